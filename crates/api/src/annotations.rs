@@ -1,0 +1,19 @@
+//! Kedge's own annotations, which mean the same in every dialect.
+
+/// `"true"` on an object or its namespace: take over a resource that exists and has no owner.
+pub const ADOPT: &str = "kedge/adopt";
+
+/// `"true"` on an object, its cluster or its namespace: observe and report, but change nothing.
+pub const PAUSED: &str = "kedge/paused";
+
+/// `"true"` on an object, its cluster or its namespace: never delete the resource.
+pub const DELETION_PROTECTION: &str = "kedge/deletion-protection";
+
+/// `delete` or `retain`: what becomes of the resource when its object is deleted.
+pub const DELETION_POLICY: &str = "kedge/deletion-policy";
+
+/// Any new value makes the engine read the object's resources again, and retry at once.
+pub const RECHECK: &str = "kedge/recheck";
+
+/// Written by the engine before it acts. Never taken from a file.
+pub const RECORD: &str = "kedge/record";

@@ -1,0 +1,1 @@
+//! Drivers that observe and change AWS through the official SDK.

@@ -1,0 +1,1 @@
+//! Seeded simulation of the whole loop under faults.
