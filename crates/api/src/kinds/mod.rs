@@ -1,0 +1,164 @@
+//! The registry of every kind that Kedge manages, or keeps because those refer to it.
+
+mod column;
+mod find;
+mod schema;
+mod spec;
+
+use std::sync::LazyLock;
+
+pub use column::{Column, ColumnType};
+pub use find::{FindError, find};
+use serde_json::Value;
+pub use spec::{Spec, SpecError};
+
+use crate::ack::{self, eks, iam};
+pub use crate::fields::IMMUTABLE;
+use crate::{GroupKind, ObjectKey};
+
+static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    vec![
+        Kind::ack::<iam::PolicySpec>(),
+        Kind::ack::<iam::RoleSpec>(),
+        Kind::ack::<eks::ClusterSpec>(),
+        Kind::ack::<eks::NodegroupSpec>(),
+        Kind::ack::<eks::AddonSpec>(),
+        Kind::core(GroupKind::NAMESPACE, "namespaces", &["ns"], schema::namespace),
+        Kind::core(GroupKind::CONFIG_MAP, "configmaps", &["cm"], schema::config_map),
+        Kind::core(GroupKind::SECRET, "secrets", &[], schema::secret),
+        Kind::referenced(ack::SUBNET, "subnets"),
+        Kind::referenced(ack::SECURITY_GROUP, "securitygroups"),
+        Kind::referenced(ack::KEY, "keys"),
+    ]
+});
+
+/// Every kind, the managed ones first.
+pub fn all() -> &'static [Kind] {
+    &KINDS
+}
+
+/// The kinds that Kedge reconciles.
+pub fn managed() -> impl Iterator<Item = &'static Kind> {
+    all().iter().filter(|kind| kind.is_managed())
+}
+
+/// The kind of an object, if it is one that Kedge manages or keeps.
+pub fn of(key: &ObjectKey) -> Option<&'static Kind> {
+    get(&key.group, &key.kind)
+}
+
+/// The kind with exactly this group and name.
+pub fn get(group: &str, kind: &str) -> Option<&'static Kind> {
+    all().iter().find(|known| known.group_kind.kind == kind && known.group_kind.group == group)
+}
+
+/// Why Kedge holds objects of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Kedge reconciles them and writes their status.
+    Managed,
+    /// They carry settings or data for managed objects.
+    Input,
+    /// Another controller manages them, and references read their status.
+    Referenced,
+}
+
+/// What is known about a kind.
+#[derive(Debug)]
+pub struct Kind {
+    /// Its group and name.
+    pub group_kind: GroupKind,
+    /// The version that objects are stored in.
+    pub version: &'static str,
+    /// Its name in URLs, such as `roles`.
+    pub plural: &'static str,
+    /// Abbreviations that kubectl accepts.
+    pub short_names: &'static [&'static str],
+    /// Whether its objects live in a namespace.
+    pub namespaced: bool,
+    /// Why Kedge holds it.
+    pub purpose: Purpose,
+    /// What `get` prints after the name. With none, it prints the age alone, as kubectl does.
+    pub columns: &'static [Column],
+    schema: LazyLock<Value>,
+}
+
+impl Kind {
+    fn ack<S: Spec>() -> Self {
+        Self {
+            group_kind: S::KIND,
+            version: ack::VERSION,
+            plural: S::PLURAL,
+            short_names: &[],
+            namespaced: true,
+            purpose: Purpose::Managed,
+            columns: S::COLUMNS,
+            schema: LazyLock::new(schema::managed::<S, ack::CommonStatus>),
+        }
+    }
+
+    fn core(
+        group_kind: GroupKind,
+        plural: &'static str,
+        short_names: &'static [&'static str],
+        schema: fn() -> Value,
+    ) -> Self {
+        Self {
+            group_kind,
+            version: "v1",
+            plural,
+            short_names,
+            namespaced: group_kind != GroupKind::NAMESPACE,
+            purpose: Purpose::Input,
+            columns: &[],
+            schema: LazyLock::new(schema),
+        }
+    }
+
+    fn referenced(group_kind: GroupKind, plural: &'static str) -> Self {
+        Self {
+            group_kind,
+            version: ack::VERSION,
+            plural,
+            short_names: &[],
+            namespaced: true,
+            purpose: Purpose::Referenced,
+            columns: &[],
+            schema: LazyLock::new(schema::anything),
+        }
+    }
+
+    /// Whether Kedge reconciles objects of this kind.
+    pub fn is_managed(&self) -> bool {
+        self.purpose == Purpose::Managed
+    }
+
+    /// `group/version`, or just the version in the core group.
+    pub fn api_version(&self) -> String {
+        match self.group_kind.group {
+            "" => self.version.into(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+
+    /// `roles.iam.services.k8s.aws`, or just the plural in the core group.
+    pub fn full_name(&self) -> String {
+        match self.group_kind.group {
+            "" => self.plural.into(),
+            group => format!("{}.{group}", self.plural),
+        }
+    }
+
+    /// The finalizer that holds a managed object until its resource is gone. It is upstream's, so
+    /// that exported manifests and objects that upstream created can be deleted.
+    pub fn finalizer(&self) -> Option<String> {
+        let GroupKind { group, kind } = self.group_kind;
+        self.is_managed().then(|| format!("finalizers.{group}/{kind}"))
+    }
+
+    /// The structural OpenAPI schema of a whole object, with nothing behind a `$ref`. Fields that
+    /// cannot change carry the keyword [`IMMUTABLE`].
+    pub fn schema(&self) -> &Value {
+        &self.schema
+    }
+}
