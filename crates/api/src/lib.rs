@@ -2,10 +2,16 @@
 
 pub mod ack;
 pub mod annotations;
+mod check;
+mod code;
 mod fields;
 pub mod kinds;
 mod object;
+mod path;
 mod text;
 
+pub use check::{Problem, check};
+pub use code::{FindingCode, Severity};
 pub use kinds::Spec;
 pub use object::{GroupKind, Metadata, Object, ObjectKey, OwnerReference};
+pub use path::{FieldPath, Segment};

@@ -1,5 +1,7 @@
 //! Puts what people typed into messages, and guesses what they meant.
 
+use std::ops::RangeInclusive;
+
 /// Long enough for any ARN that is likely, short enough for a message to stay readable.
 const LONGEST_QUOTE: usize = 160;
 
@@ -26,4 +28,33 @@ pub(crate) fn closest<'c>(
         .filter(|(distance, candidate)| *distance <= (candidate.len() / 3).clamp(1, 4))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// Input with its control and text-direction characters spelt out.
+pub(crate) fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            printable.extend(character.escape_default());
+        } else {
+            printable.push(character);
+        }
+    }
+    printable
+}
+
+/// Whether text of an allowed length holds only ASCII letters, digits and the `extra` characters.
+pub(crate) fn is_made_of(text: &str, length: RangeInclusive<usize>, extra: &str) -> bool {
+    length.contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || extra.contains(c))
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(crate) fn alternatives(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
 }

@@ -13,8 +13,9 @@ use serde_json::Value;
 pub use spec::{Spec, SpecError};
 
 use crate::ack::{self, eks, iam};
+use crate::check::{AckSpec, Field, check_ack};
 pub use crate::fields::IMMUTABLE;
-use crate::{GroupKind, ObjectKey};
+use crate::{GroupKind, Object, ObjectKey};
 
 static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     vec![
@@ -81,10 +82,12 @@ pub struct Kind {
     /// What `get` prints after the name. With none, it prints the age alone, as kubectl does.
     pub columns: &'static [Column],
     schema: LazyLock<Value>,
+    /// The rules of this kind alone.
+    pub(crate) check: fn(&Object, &Field),
 }
 
 impl Kind {
-    fn ack<S: Spec>() -> Self {
+    fn ack<S: AckSpec>() -> Self {
         Self {
             group_kind: S::KIND,
             version: ack::VERSION,
@@ -94,6 +97,7 @@ impl Kind {
             purpose: Purpose::Managed,
             columns: S::COLUMNS,
             schema: LazyLock::new(schema::managed::<S, ack::CommonStatus>),
+            check: check_ack::<S>,
         }
     }
 
@@ -112,6 +116,7 @@ impl Kind {
             purpose: Purpose::Input,
             columns: &[],
             schema: LazyLock::new(schema),
+            check: |_, _| {},
         }
     }
 
@@ -125,6 +130,7 @@ impl Kind {
             purpose: Purpose::Referenced,
             columns: &[],
             schema: LazyLock::new(schema::anything),
+            check: |_, _| {},
         }
     }
 

@@ -37,7 +37,9 @@ pub(super) fn secret() -> Value {
 }
 
 pub(super) fn anything() -> Value {
-    json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
+    let mut schema = object(json!({}));
+    schema["x-kubernetes-preserve-unknown-fields"] = true.into();
+    schema
 }
 
 fn text_map() -> Value {
