@@ -6,8 +6,10 @@ mod check;
 mod code;
 mod fields;
 pub mod kinds;
+pub mod load;
 mod object;
 mod path;
+pub mod summary;
 mod text;
 
 pub use check::{Problem, check};

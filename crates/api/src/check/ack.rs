@@ -107,10 +107,14 @@ pub(super) fn one_of(parent: &Field, required: bool, first: (&str, bool), second
     match (first, second) {
         ((first, true), (second, true)) => {
             let predicate = format!("cannot be set together with {first}");
-            parent.at(second).error(ConflictingFields, predicate, "remove one of the two");
+            parent.between(second, first).error(
+                ConflictingFields,
+                predicate,
+                "remove one of the two",
+            );
         }
         ((first, false), (second, false)) if required => {
-            parent.at(first).missing(format!("set {first} or {second}"));
+            parent.between(first, second).missing(format!("set {first} or {second}"));
         }
         _ => {}
     }

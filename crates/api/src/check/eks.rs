@@ -143,7 +143,7 @@ fn nodes(spec: &Field, group: &NodegroupSpec) {
     });
     // EKS reports both the ID and the name, so an export has both.
     if group.launch_template.as_ref().is_some_and(|it| !is_set(&it.id) && !is_set(&it.name)) {
-        spec.at("launchTemplate").at("id").missing("set id or name");
+        spec.at("launchTemplate").between("id", "name").missing("set id or name");
     }
     if let Some(ssh) = &group.remote_access {
         values_or_references(
@@ -161,15 +161,16 @@ fn scaling(field: &Field, sizes: &ScalingConfig, autoscaled: bool) {
     field.at("desiredSize").in_range(desired_size, 0..=LARGEST);
     field.at("maxSize").in_range(max_size, 1..=LARGEST);
 
-    let conflict = |key, size: i64, relation, bound: i64| {
-        let predicate = format!("is {size}, {relation} {bound}");
-        field.at(key).error(ConflictingFields, predicate, "keep minSize <= desiredSize <= maxSize");
-    };
-    match (min_size, desired_size.filter(|_| !autoscaled), max_size) {
-        (Some(min), _, Some(max)) if min > max => conflict("minSize", min, "above maxSize", max),
-        (Some(min), Some(it), _) if it < min => conflict("desiredSize", it, "below minSize", min),
-        (_, Some(it), Some(max)) if it > max => conflict("desiredSize", it, "above maxSize", max),
-        _ => {}
+    let (min, max) = (("minSize", min_size), ("maxSize", max_size));
+    let desired = ("desiredSize", desired_size.filter(|_| !autoscaled));
+    for pair in [(min, max), (min, desired), (desired, max)] {
+        if let ((lower, Some(low)), (upper, Some(high))) = pair
+            && low > high
+        {
+            let predicate = format!("is {low}, above {upper} {high}");
+            let fix = "keep minSize <= desiredSize <= maxSize";
+            return field.between(lower, upper).error(ConflictingFields, predicate, fix);
+        }
     }
 }
 

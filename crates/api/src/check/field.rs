@@ -10,22 +10,28 @@ use crate::{FieldPath, FindingCode, Severity};
 
 pub(crate) struct Field<'p> {
     path: FieldPath,
+    related: Option<FieldPath>,
     offset: Option<usize>,
     problems: &'p RefCell<Vec<Problem>>,
 }
 
 impl<'p> Field<'p> {
     pub(super) fn root(problems: &'p RefCell<Vec<Problem>>) -> Self {
-        Self { path: FieldPath::default(), offset: None, problems }
+        Self { path: FieldPath::default(), related: None, offset: None, problems }
     }
 
     pub(super) fn at(&self, key: &str) -> Self {
-        Self { path: self.path.key(key), offset: None, problems: self.problems }
+        Self { path: self.path.key(key), related: None, offset: None, problems: self.problems }
+    }
+
+    /// The field `key`, for a problem that lies between it and its sibling `other`.
+    pub(super) fn between(&self, key: &str, other: &str) -> Self {
+        Self { related: Some(self.path.key(other)), ..self.at(key) }
     }
 
     /// A position inside this field's text.
     pub(super) fn within(&self, offset: usize) -> Self {
-        Self { path: self.path.clone(), offset: Some(offset), problems: self.problems }
+        Self { path: self.path.clone(), related: None, offset: Some(offset), ..*self }
     }
 
     /// Checks each item of the list that this field holds.
@@ -35,7 +41,7 @@ impl<'p> Field<'p> {
         mut check: impl FnMut(&Self, &'v T),
     ) {
         for (index, item) in list.iter().flatten().enumerate() {
-            check(&Self { path: self.path.index(index), ..*self }, item);
+            check(&Self { path: self.path.index(index), related: None, ..*self }, item);
         }
     }
 
@@ -66,6 +72,7 @@ impl<'p> Field<'p> {
             code,
             severity,
             path: self.path.clone(),
+            related: self.related.clone(),
             offset: self.offset,
             message: format!("{} {predicate}", self.path),
             fix: fix.to_string(),

@@ -27,6 +27,8 @@ pub struct Problem {
     pub severity: Severity,
     /// The field, which may be one that is missing.
     pub path: FieldPath,
+    /// The other field, if the problem lies between two.
+    pub related: Option<FieldPath>,
     /// How many bytes into the field's text the problem is, if that is a document of its own.
     pub offset: Option<usize>,
     /// A sentence that begins with the path.

@@ -1,0 +1,133 @@
+//! Decides whether a document is ours, someone else's, or a slip of the pen.
+
+use crate::FindingCode::{self, UnknownKind, UnsupportedKind};
+use crate::ack::{eks, iam};
+use crate::kinds::{self, Kind};
+use crate::text::{alternatives, closest, quoted};
+
+/// The kinds that upstream has in our groups, and Kedge does not manage.
+const UNSERVED: &[(&str, &str)] = &[
+    (eks::GROUP, "AccessEntry"),
+    (eks::GROUP, "Capability"),
+    (eks::GROUP, "FargateProfile"),
+    (eks::GROUP, "IdentityProviderConfig"),
+    (eks::GROUP, "PodIdentityAssociation"),
+    (iam::GROUP, "Group"),
+    (iam::GROUP, "InstanceProfile"),
+    (iam::GROUP, "OpenIDConnectProvider"),
+    (iam::GROUP, "ServiceLinkedRole"),
+    (iam::GROUP, "User"),
+];
+
+/// Real groups that are one letter from one of ours, and share a kind's name with it.
+const LOOKALIKES: &[&str] = &["ecs.services.k8s.aws"];
+
+/// Why a document that seems meant for Kedge cannot be read.
+pub(super) struct Refusal {
+    /// `apiVersion` or `kind`.
+    pub field: &'static str,
+    pub code: FindingCode,
+    pub message: String,
+    pub fix: String,
+}
+
+/// The kind of a document, or `None` if it belongs to some other tool.
+pub(super) fn identify(api_version: &str, name: &str) -> Result<Option<&'static Kind>, Refusal> {
+    let group = group_of(api_version);
+    if let Some(kind) = kinds::get(group, name) {
+        let is_served = api_version == kind.api_version();
+        return if is_served { Ok(Some(kind)) } else { Err(wrong_api_version(api_version, kind)) };
+    }
+    let in_group = || kinds::all().iter().filter(|kind| kind.group_kind.group == group);
+    let mut namesakes = kinds::managed().filter(|kind| kind.group_kind.kind == name);
+
+    if is_our_group(api_version) {
+        return Err(match namesakes.next() {
+            Some(kind) if !UNSERVED.contains(&(group, name)) => {
+                wrong_api_version(api_version, kind)
+            }
+            _ => unknown_kind(group, name),
+        });
+    }
+    if let Some(kind) = in_group().find(|kind| kind.group_kind.kind.eq_ignore_ascii_case(name)) {
+        return Err(misspelt_kind(name, kind.group_kind.kind));
+    }
+    if let Some(kind) = namesakes.find(|kind| could_stand_for(group, kind.group_kind.group)) {
+        return Err(wrong_api_version(api_version, kind));
+    }
+    match kinds::managed().find(|kind| has_misspelt_domain(group, kind.group_kind.group)) {
+        Some(kind) => Err(wrong_api_version(api_version, kind)),
+        None => Ok(None),
+    }
+}
+
+/// Whether Kedge manages kinds in this group.
+pub(super) fn is_our_group(api_version: &str) -> bool {
+    kinds::managed().any(|kind| kind.group_kind.group == group_of(api_version))
+}
+
+fn group_of(api_version: &str) -> &str {
+    match api_version.split_once('/') {
+        Some((group, _)) => group,
+        // No version has a dot, so this is a group whose version was left out.
+        None if api_version.contains('.') => api_version,
+        None => "",
+    }
+}
+
+/// Whether `typed` is our group with another slip in it, given that the kind's name is ours.
+fn could_stand_for(typed: &str, ours: &str) -> bool {
+    let is_part = typed.is_empty()
+        || ours
+            .split_once('.')
+            .is_some_and(|(service, domain)| typed == service || typed == domain);
+    is_part || !LOOKALIKES.contains(&typed) && is_within(1, typed, ours)
+}
+
+/// Whether `typed` names our service under nearly our domain. ACK's other services are a letter or
+/// two away from ours, so the first label has to match.
+fn has_misspelt_domain(typed: &str, ours: &str) -> bool {
+    let service = |group: &str| group.split('.').next().map(str::to_ascii_lowercase);
+    service(typed) == service(ours) && is_within(4, typed, ours)
+}
+
+fn is_within(edits: usize, typed: &str, ours: &str) -> bool {
+    typed.len().abs_diff(ours.len()) <= edits
+        && strsim::osa_distance(&typed.to_ascii_lowercase(), ours) <= edits
+}
+
+fn wrong_api_version(typed: &str, kind: &Kind) -> Refusal {
+    Refusal {
+        field: "apiVersion",
+        code: UnknownKind,
+        message: format!("there is no such kind in apiVersion {}", quoted(typed)),
+        fix: format!("did you mean {}?", kind.api_version()),
+    }
+}
+
+fn misspelt_kind(typed: &str, meant: &str) -> Refusal {
+    Refusal {
+        field: "kind",
+        code: UnknownKind,
+        message: format!("there is no kind {}", quoted(typed)),
+        fix: format!("did you mean {meant}?"),
+    }
+}
+
+fn unknown_kind(group: &str, name: &str) -> Refusal {
+    let in_group = kinds::managed().map(|kind| kind.group_kind).filter(|it| it.group == group);
+    let served: Vec<_> = in_group.map(|it| it.kind).collect();
+    let choices = format!("in this group, Kedge manages {}", alternatives(&served));
+    if UNSERVED.contains(&(group, name)) {
+        return Refusal {
+            field: "kind",
+            code: UnsupportedKind,
+            message: format!("Kedge does not manage the kind {name} of {group}"),
+            fix: format!("take it out of the input; {choices}"),
+        };
+    }
+    match closest(name, served.iter().copied()) {
+        Some(meant) => misspelt_kind(name, meant),
+        None => Refusal { fix: choices, ..misspelt_kind(name, "") },
+    }
+}

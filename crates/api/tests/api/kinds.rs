@@ -1,0 +1,107 @@
+//! The registry, and the schemas that it derives.
+
+use std::collections::BTreeSet;
+
+use kedge_api::ack::eks::{AddonSpec, ClusterSpec, NodegroupSpec};
+use kedge_api::ack::iam::RoleSpec;
+use kedge_api::kinds::{self, IMMUTABLE};
+use kedge_api::{FindingCode, GroupKind, Object, Spec};
+use serde_json::{Value, json};
+
+use crate::support::{CLUSTER, clean};
+
+#[test]
+fn a_kind_is_found_as_kubectl_finds_it() {
+    for (name, kind) in [
+        ("role", RoleSpec::KIND),
+        ("Roles", RoleSpec::KIND),
+        ("Cluster.eks.services.k8s.aws", ClusterSpec::KIND),
+        ("clusters.eks", ClusterSpec::KIND),
+        ("clusters.v1alpha1.eks.services.k8s.aws", ClusterSpec::KIND),
+        ("ns", GroupKind::NAMESPACE),
+    ] {
+        assert_eq!(kinds::find(name).unwrap().group_kind, kind);
+    }
+}
+
+#[test]
+fn an_unknown_kind_gets_a_suggestion_or_the_list() {
+    let error = |name| kinds::find(name).unwrap_err().to_string();
+    assert_eq!(error("nodegrup"), "unknown kind \"nodegrup\"; did you mean nodegroups?");
+    assert!(error("pods").contains("the kinds are policies, roles"));
+    assert!(error("roles.eks").contains("did you mean roles?"));
+}
+
+#[test]
+fn only_managed_kinds_have_a_finalizer() {
+    let finalizer = |kind: GroupKind| kinds::of(&kind.key("a", "b")).unwrap().finalizer();
+    assert_eq!(finalizer(RoleSpec::KIND).unwrap(), "finalizers.iam.services.k8s.aws/Role");
+    assert_eq!(finalizer(GroupKind::SECRET), None);
+}
+
+#[test]
+fn typed_specs_write_back_what_they_read() {
+    fn assert_round_trip<S: Spec>(object: &Object) {
+        assert_eq!(&json!(S::of(object).unwrap()), object.spec());
+    }
+    let objects = clean(CLUSTER);
+    assert_round_trip::<ClusterSpec>(&objects[0]);
+    assert_round_trip::<RoleSpec>(&objects[2]);
+    assert_round_trip::<NodegroupSpec>(&objects[3]);
+    assert_round_trip::<AddonSpec>(&objects[4]);
+}
+
+/// Every field below a schema, by path.
+fn fields<'s>(path: &str, schema: &'s Value) -> Vec<(String, &'s Value)> {
+    let schema = schema.get("items").unwrap_or(schema);
+    let mut all = Vec::new();
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        let path = format!("{path}.{name}");
+        all.extend(fields(&path, field));
+        all.push((path, field));
+    }
+    all
+}
+
+#[test]
+fn every_field_has_one_type_and_a_description() {
+    for kind in kinds::managed() {
+        for part in ["spec", "status"] {
+            for (path, field) in fields(part, &kind.schema()["properties"][part]) {
+                assert!(field["type"].is_string(), "{path}: {field}");
+                assert!(field["description"].is_string(), "{path}: {field}");
+                assert!(field.get("default").is_none(), "{path}: {field}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_schema_marks_required_and_immutable_fields() {
+    let spec = &kinds::find("cluster").unwrap().schema()["properties"]["spec"];
+    assert_eq!(spec["required"], json!(["name", "resourcesVPCConfig"]));
+    let mut immutable = fields("spec", spec);
+    immutable.retain(|(_, field)| field[IMMUTABLE] == true);
+    assert_eq!(immutable.iter().map(|(path, _)| path).collect::<Vec<_>>(), ["spec.name"]);
+}
+
+#[test]
+fn every_column_shows_a_field_that_exists() {
+    for kind in kinds::managed() {
+        let paths: BTreeSet<_> = fields("", kind.schema()).into_iter().map(|(it, _)| it).collect();
+        for column in kind.columns.iter().filter(|column| **column != kinds::Column::AGE) {
+            let path = column.json_path.split('[').next().unwrap();
+            assert!(paths.contains(path), "{path}");
+        }
+    }
+}
+
+#[test]
+fn every_finding_code_is_explained_and_in_the_manual() {
+    let manual = include_str!("../../../../docs/manifests.md");
+    for code in FindingCode::ALL {
+        assert_eq!(FindingCode::parse(code.as_str()), Some(*code));
+        assert!(code.explain().ends_with('.'), "{code}");
+        assert!(manual.contains(&format!("| `{code}` |")), "{code}");
+    }
+}

@@ -1,0 +1,10 @@
+//! The registry, the checks and the loader, as their callers see them.
+
+mod checks;
+mod folders;
+mod forms;
+mod kinds;
+mod limits;
+mod mistakes;
+mod properties;
+mod support;
