@@ -6,8 +6,9 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::Spec;
+use crate::summary::Summary;
 
-/// A managed kind, whose status is its own fields and those `Shared` by its dialect.
+/// A managed kind, whose status is its own fields, those `Shared` by its dialect, and the summary.
 pub(super) fn managed<S: Spec, Shared: JsonSchema>() -> Value {
     let mut status = structural::<S::Status>();
     if let Value::Object(shared) = structural::<Shared>()["properties"].take() {
@@ -15,6 +16,7 @@ pub(super) fn managed<S: Spec, Shared: JsonSchema>() -> Value {
             status["properties"][name] = field;
         }
     }
+    status["properties"][Summary::FIELD] = structural::<Summary>();
     object(json!({"spec": structural::<S>(), "status": status}))
 }
 
@@ -62,6 +64,12 @@ fn structural<T: JsonSchema>() -> Value {
     let tidy = RecursiveTransform(|schema: &mut Schema| {
         schema.remove("nullable");
         schema.remove("title");
+        // Documented variants come as a `oneOf`, inside which a CRD allows no type or description.
+        if let Some(Value::Array(variants)) = schema.remove("oneOf") {
+            let names = variants.iter().map(|variant| variant["enum"][0].clone());
+            schema.insert("type".into(), "string".into());
+            schema.insert("enum".into(), names.collect());
+        }
     });
     settings.with_transform(tidy).into_generator().into_root_schema_for::<T>().to_value()
 }

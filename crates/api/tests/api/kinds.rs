@@ -86,6 +86,14 @@ fn the_schema_marks_required_and_immutable_fields() {
 }
 
 #[test]
+fn a_status_holds_its_own_fields_those_of_its_dialect_and_the_summary() {
+    let status = &kinds::find("role").unwrap().schema()["properties"]["status"]["properties"];
+    assert_eq!(status["roleID"]["type"], "string");
+    assert_eq!(status["conditions"]["type"], "array");
+    assert_eq!(status["kedge"]["properties"]["state"]["enum"][0], "Ready");
+}
+
+#[test]
 fn every_column_shows_a_field_that_exists() {
     for kind in kinds::managed() {
         let paths: BTreeSet<_> = fields("", kind.schema()).into_iter().map(|(it, _)| it).collect();
