@@ -57,6 +57,9 @@ macro_rules! codes {
 codes! {
     /// A file or folder could not be read. Check the path and its permissions.
     UnreadableInput = "unreadable-input",
+    /// A file or stream that was named as input holds no document. Often the command that should
+    /// have written it has failed.
+    EmptyInput = "empty-input",
     /// A file is not UTF-8 or UTF-16 text. Save it as UTF-8.
     InvalidEncoding = "invalid-encoding",
     /// The input is past a limit on size, nesting or alias expansion, far above what a real fleet

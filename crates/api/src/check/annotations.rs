@@ -50,7 +50,10 @@ const KNOWN: &[(&str, Values)] = &[
 pub(super) fn check(object: &Object, kind: &Kind, annotations: &Field) {
     for (name, value) in &object.metadata.annotations {
         let field = annotations.at(name);
-        if let Some((_, values)) = KNOWN.iter().find(|(known, _)| known == name) {
+        if !kind.is_managed() && name == ack::DELETION_POLICY {
+            let fix = format!("on a namespace, write {}", kedge::DELETION_POLICY);
+            field.warn(UnknownAnnotation, "has an effect only on an object", fix);
+        } else if let Some((_, values)) = KNOWN.iter().find(|(known, _)| known == name) {
             check_value(&field, value, *values);
         } else if !kind.is_managed() && is_service_deletion_policy(name) {
             check_value(&field, value, DELETION);

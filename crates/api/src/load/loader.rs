@@ -69,13 +69,18 @@ impl<'o> Loader<'o> {
             return self.report_in(&input, flaw, None);
         }
         let mut documents = Documents::new(&input.text);
+        let mut is_empty = true;
         while !self.stopped
             && let Some(document) = documents.next(&mut self.aliased)
         {
+            is_empty &= document.as_ref().is_ok_and(Node::is_null);
             match document {
                 Ok(root) => self.document(&root, None, &input),
                 Err(flaw) => self.report_in(&input, flaw, None),
             }
+        }
+        if is_empty && origin == Origin::Named {
+            self.report_in(&input, empty(), None);
         }
     }
 
@@ -147,6 +152,11 @@ impl<'o> Loader<'o> {
 fn unreadable(error: &io::Error) -> Flaw {
     let message = format!("cannot be read: {error}");
     Flaw::new(0, FindingCode::UnreadableInput, message, "check the path and its permissions")
+}
+
+fn empty() -> Flaw {
+    let fix = "check the command that wrote it";
+    Flaw::new(0, FindingCode::EmptyInput, "this input holds no objects", fix).into_warning()
 }
 
 fn too_large() -> Flaw {

@@ -28,9 +28,12 @@ pub(super) fn diagnose(text: &str, start: usize, at: usize, error: &ErrorKind) -
     }
     let lines = lines(text, start.min(at), at);
     let culprit = lines.iter().rfind(|line| line.at <= at);
-    template(&lines, culprit)
+    fence(&lines)
+        .or_else(|| slash_comment(&lines, at))
+        .or_else(|| template(&lines, culprit))
         .or_else(|| wrong_blanks(&lines, at))
         .or_else(|| flattened(&lines))
+        .or_else(|| no_break_separator(&lines, at))
         .or_else(|| variable(culprit?))
         .unwrap_or_else(|| as_reported(at, error))
 }
@@ -53,6 +56,20 @@ fn lines(text: &str, start: usize, error: usize) -> Vec<Line<'_>> {
     lines
 }
 
+fn fence(lines: &[Line]) -> Option<Flaw> {
+    let line =
+        lines.iter().find(|it| it.indentation.is_empty() && it.content.starts_with("```"))?;
+    let message = "this line is a Markdown code fence, copied along with the manifest";
+    Some(Flaw::new(line.at, InvalidSyntax, message, "remove the lines that begin with ```"))
+}
+
+fn slash_comment(lines: &[Line], error: usize) -> Option<Flaw> {
+    let is_comment = |line: &&Line| line.content.starts_with("//");
+    let line = lines.first().filter(is_comment).or_else(|| near(lines, error).find(is_comment))?;
+    let (at, message) = (line.at + line.indentation.len(), "// does not begin a comment here");
+    Some(Flaw::new(at, InvalidSyntax, message, "remove the line, or begin it with #"))
+}
+
 fn template(lines: &[Line], culprit: Option<&Line>) -> Option<Flaw> {
     let has_braces = |line: &&Line| line.content.contains("{{") && line.content.contains("}}");
     let line = lines
@@ -65,9 +82,7 @@ fn template(lines: &[Line], culprit: Option<&Line>) -> Option<Flaw> {
 fn wrong_blanks(lines: &[Line], error: usize) -> Option<Flaw> {
     // Tabs are fine inside JSON and block scalars, so only those near the error are suspects.
     let is_json = lines.first()?.content.starts_with(['{', '[']);
-    let after = lines.partition_point(|line| line.at <= error);
-    let mut near = lines.iter().take(after + 1).skip(after.saturating_sub(2));
-    let tabbed = near.find(|line| !is_json && line.indentation.contains('\t'));
+    let tabbed = near(lines, error).find(|line| !is_json && line.indentation.contains('\t'));
     if let Some(line) = tabbed {
         let fix = "indent with spaces; YAML does not allow tabs";
         return Some(Flaw::new(line.at, BadIndentation, "this line is indented with a tab", fix));
@@ -89,6 +104,20 @@ fn flattened(lines: &[Line]) -> Option<Flaw> {
     Some(lost_indentation(inner.at + inner.indentation.len()))
 }
 
+fn no_break_separator(lines: &[Line], error: usize) -> Option<Flaw> {
+    near(lines, error).find_map(|line| {
+        let at = line.at + line.indentation.len() + line.content.find(":\u{a0}")?;
+        let message = "this colon is followed by a no-break space, as can happen in a paste";
+        Some(Flaw::new(at, InvalidSyntax, message, "replace it with an ordinary space"))
+    })
+}
+
+/// The line of the error and its neighbours.
+fn near<'l>(lines: &'l [Line], error: usize) -> impl Iterator<Item = &'l Line<'l>> {
+    let after = lines.partition_point(|line| line.at <= error);
+    lines.iter().take(after + 1).skip(after.saturating_sub(2))
+}
+
 fn variable(line: &Line) -> Option<Flaw> {
     let (offset, _) = leftovers::variables(line.content).next()?;
     // Unquoted, its braces break a `[...]` or `{...}` that is open around it.
@@ -106,7 +135,8 @@ fn variable(line: &Line) -> Option<Flaw> {
 fn as_reported(at: usize, error: &ErrorKind) -> Flaw {
     let fix = match error {
         ErrorKind::MappingValueNotAllowed | ErrorKind::InvalidColonPlacement => {
-            "check this line's indentation, and put quotes around a value that contains \": \""
+            "check this line's indentation, and that the line before has a space after its colon; \
+             quote a value that contains \": \""
         }
         ErrorKind::ExpectedBlockMappingKey
         | ErrorKind::ExpectedBlockSequenceEntry

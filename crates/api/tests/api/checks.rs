@@ -177,6 +177,8 @@ fn a_namespaces_annotations_are_checked_too() {
         |value| annotated(namespace.clone(), "iam.services.k8s.aws/deletion-policy", value);
     assert_eq!(check(&policy("retain")), []);
     assert!(check(&policy("keep"))[0].is_error());
+    let misplaced = annotated(namespace, "services.k8s.aws/deletion-policy", "retain");
+    assert_eq!(check(&misplaced)[0].fix, "on a namespace, write kedge/deletion-policy");
 }
 
 #[test]

@@ -42,7 +42,6 @@ fn empty_documents_are_passed_over() {
         clean(format!("---\n# nothing\n---\n{CLUSTER}---\n...\n---\nnull\n")),
         clean(CLUSTER)
     );
-    assert_eq!(load(""), load::Loaded::default());
 }
 
 #[test]

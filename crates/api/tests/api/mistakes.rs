@@ -81,6 +81,19 @@ fn tabs_and_no_break_spaces_are_named() {
 }
 
 #[test]
+fn what_a_paste_brings_along_is_named() {
+    assert_finding(format!("```yaml\n{}```\n", addon("")), "invalid-syntax", "1:1", "code fence");
+    assert_finding("// roles\n{\n  \"kind\": \"List\"\n}", "invalid-syntax", "1:1", "comment");
+    let joined = addon("").replace("name: coredns", "name:\u{a0}coredns");
+    assert_finding(joined, "invalid-syntax", "6:7", "no-break space");
+}
+
+#[test]
+fn an_empty_input_gets_a_warning() {
+    assert_finding("# nothing\n---\n", "empty-input", "1:1", "warning");
+}
+
+#[test]
 fn a_duplicate_names_both_places() {
     assert_finding(addon("  name: again"), "duplicate-key", "8:3", "first at in.yaml:6:3");
     let twice = addon(&format!("---\n{}", addon("")));
