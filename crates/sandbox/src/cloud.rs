@@ -1,0 +1,190 @@
+//! The life of a call: who made it, what goes wrong with it, what it does, and what is kept of it.
+
+use std::io;
+
+use bytes::Bytes;
+use http::{Request, Response};
+use jiff::Timestamp;
+
+use crate::call::CallLog;
+use crate::context::Context;
+use crate::fault::Faults;
+use crate::state::{Journal, MAX_LAG, World};
+use crate::throttle::Buckets;
+use crate::wire::{Answer, ApiError, Handler, Input, Protocol, Scope};
+use crate::{Call, Config, Effect, Outcome, entropy, sts};
+
+/// What comes back from a request.
+#[derive(Debug)]
+pub enum Reply {
+    /// An answer, which may be an AWS error.
+    Response(Response<Bytes>),
+    /// The connection drops without an answer.
+    Lost,
+    /// The connection stays open, and no answer ever comes.
+    Hang,
+}
+
+/// The state behind a [`Sandbox`](crate::Sandbox).
+pub struct Cloud {
+    pub config: Config,
+    pub world: World,
+    pub faults: Faults,
+    pub log: CallLog,
+    pub now: Timestamp,
+    buckets: Buckets,
+    journal: Option<Journal>,
+}
+
+impl Cloud {
+    pub fn new(config: Config, world: World, now: Timestamp, journal: Option<Journal>) -> Self {
+        let faults = Faults::new(config.seed);
+        Self {
+            config,
+            world,
+            faults,
+            log: CallLog::default(),
+            now,
+            buckets: Buckets::default(),
+            journal,
+        }
+    }
+
+    /// Reads the clock, and lets everything happen that was due by then, each at its own time.
+    pub fn catch_up(&mut self) -> io::Result<()> {
+        self.now = self.now.max((self.config.clock)());
+        while let Some(due) = self.world.take_due(self.now) {
+            due.event.happen(&mut self.world, &mut self.faults, due.at);
+            self.commit(due.at)?;
+        }
+        self.commit(self.now)
+    }
+
+    /// Ends the open transaction: kept if it can be saved, and undone if not.
+    pub fn commit(&mut self, at: Timestamp) -> io::Result<()> {
+        if let Some(journal) = &mut self.journal {
+            journal.save(&mut self.world, self.now).inspect_err(|_| self.world.roll_back())?;
+        }
+        self.world.tables().into_iter().for_each(|(_, table)| table.commit(at));
+        Ok(())
+    }
+
+    pub fn handle(&mut self, request: &Request<Bytes>) -> Reply {
+        let id = entropy::uuid(&format!("request/{}/{}", self.config.seed, self.log.next_seq()));
+        let refuse =
+            |protocol: Protocol, error| Reply::Response(protocol.encode("", &id, Err(error)));
+        let addressed = Scope::of(request).and_then(|it| Ok((Protocol::of(&it.service)?, it)));
+        let (protocol, scope) = match addressed {
+            Ok(addressed) => addressed,
+            Err(error) => return refuse(Protocol::guess(request), error),
+        };
+        let decoded = match protocol.decode(request) {
+            Ok(decoded) => decoded,
+            Err(error) => return refuse(protocol, error),
+        };
+        if let Err(error) = self.catch_up() {
+            return refuse(protocol, unsaved(protocol, &error));
+        }
+        let mut call = Call {
+            seq: self.log.next_seq(),
+            time: self.now,
+            account: sts::account_of(&self.world, &scope.access_key),
+            access_key: scope.access_key,
+            region: scope.region,
+            service: scope.service,
+            operation: decoded.operation.to_owned(),
+            mutating: decoded.is_mutating(),
+            resource: decoded.resource,
+            parameters: decoded.parameters,
+            outcome: Outcome::Lost,
+        };
+        let effect = self.faults.strike(&call, |effect| on_the_wire(effect, &call));
+        let reply = match self.answer(&call, protocol, decoded.handler, effect.as_ref()) {
+            Some(answer) => {
+                call.outcome = match &answer {
+                    Ok(_) => Outcome::Ok,
+                    Err(error) => Outcome::Error(error.code.to_owned()),
+                };
+                Reply::Response(protocol.encode(&call.operation, &id, answer))
+            }
+            None if effect == Some(Effect::Hang) => Reply::Hang,
+            None => Reply::Lost,
+        };
+        self.log.record(call, self.config.call_log_limit);
+        reply
+    }
+
+    /// What the caller gets to see, if anything.
+    fn answer(
+        &mut self,
+        call: &Call,
+        protocol: Protocol,
+        handler: Handler,
+        effect: Option<&Effect>,
+    ) -> Option<Answer> {
+        let failure = || protocol.failed("The request failed because of an internal error.");
+        let refusal = match effect {
+            Some(Effect::LoseRequest | Effect::Hang) => return None,
+            Some(Effect::Throttle) => Some(protocol.throttled(false)),
+            Some(Effect::TooManyRequests) => Some(protocol.throttled(true)),
+            Some(Effect::ErrorBefore) => Some(failure()),
+            Some(Effect::AccessDenied) => Some(protocol.denied(sts::denial(&self.world, call))),
+            _ => (!self.admit(call)).then(|| protocol.throttled(false)),
+        };
+        if let Some(error) = refusal {
+            return Some(Err(error));
+        }
+        let answer = self.run(call, protocol, handler, effect == Some(&Effect::StaleRead));
+        match effect {
+            Some(Effect::LoseReply) => None,
+            Some(Effect::ErrorAfter) => Some(Err(failure())),
+            _ => Some(answer),
+        }
+    }
+
+    fn admit(&mut self, call: &Call) -> bool {
+        let bucket = format!("{}/{}/{}", call.account, call.region, call.service);
+        self.config.rate_limit.is_none_or(|limit| self.buckets.admit(bucket, limit, call.time))
+    }
+
+    fn run(&mut self, call: &Call, protocol: Protocol, handler: Handler, stale: bool) -> Answer {
+        if stale {
+            let draw = entropy::fraction(&format!("lag/{}/{}", self.config.seed, call.seq));
+            let lag = MAX_LAG.mul_f64(0.1 + 0.9 * draw);
+            self.world.tables().into_iter().for_each(|(_, table)| table.rewind(call.time, lag));
+        }
+        let Self { world, faults, config, .. } = self;
+        let mut cx = Context { world, faults, config, call };
+        let answer = handler(&mut cx, &Input::new(&call.parameters, protocol));
+        if stale || answer.is_err() {
+            self.world.roll_back();
+        }
+        self.commit(call.time).map_err(|error| unsaved(protocol, &error))?;
+        answer
+    }
+}
+
+/// The effect, if it is one on the call itself. Operations look for the others themselves.
+fn on_the_wire(effect: &Effect, call: &Call) -> Option<Effect> {
+    let applies = match effect {
+        Effect::Throttle
+        | Effect::TooManyRequests
+        | Effect::ErrorBefore
+        | Effect::ErrorAfter
+        | Effect::LoseRequest
+        | Effect::LoseReply
+        | Effect::Hang
+        | Effect::AccessDenied => true,
+        Effect::StaleRead => !call.mutating && call.service != "sts",
+        Effect::CreateFails { .. }
+        | Effect::UpdateFails { .. }
+        | Effect::Degraded { .. }
+        | Effect::Patching { .. }
+        | Effect::UpgradeInsight => false,
+    };
+    applies.then(|| effect.clone())
+}
+
+fn unsaved(protocol: Protocol, error: &io::Error) -> ApiError {
+    protocol.failed(format!("The sandbox cannot save its state: {error}."))
+}

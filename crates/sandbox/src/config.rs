@@ -1,0 +1,70 @@
+//! What a sandbox is set up with.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+/// The sandbox's only source of time.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+/// Settings for a [`Sandbox`](crate::Sandbox).
+#[derive(Clone)]
+pub struct Config {
+    /// Read once per call. While it is behind a time already seen, time stands still.
+    pub clock: Clock,
+    /// Decides generated IDs and which calls a probable fault hits.
+    pub seed: u64,
+    /// Take any subnet, security group, key, launch template, outpost, add-on or AWS-managed
+    /// policy to exist.
+    pub assume_existing: bool,
+    /// Limits on how much an account may hold.
+    pub quotas: Quotas,
+    /// Throttling per account, region and service. `None` turns it off.
+    pub rate_limit: Option<RateLimit>,
+    /// How many of the latest calls the log keeps.
+    pub call_log_limit: usize,
+}
+
+impl Config {
+    /// The defaults: seed 0, nothing assumed, AWS's default quotas and a generous rate limit.
+    pub fn new(clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self {
+            clock: Arc::new(clock),
+            seed: 0,
+            assume_existing: false,
+            quotas: Quotas::default(),
+            rate_limit: Some(RateLimit { burst: 1000, per_second: 200 }),
+            call_log_limit: 100_000,
+        }
+    }
+}
+
+/// The limits that AWS raises on request.
+#[derive(Clone, Copy, Debug)]
+pub struct Quotas {
+    /// Roles in an account.
+    pub roles: usize,
+    /// Customer-managed policies in an account.
+    pub policies: usize,
+    /// Managed policies attached to one role.
+    pub attached_policies: usize,
+    /// Clusters in a region.
+    pub clusters: usize,
+    /// Node groups in a cluster.
+    pub node_groups: usize,
+}
+
+impl Default for Quotas {
+    fn default() -> Self {
+        Self { roles: 1000, policies: 1500, attached_policies: 10, clusters: 100, node_groups: 30 }
+    }
+}
+
+/// The size and refill rate of a token bucket.
+#[derive(Clone, Copy, Debug)]
+pub struct RateLimit {
+    /// Calls that may be made at once.
+    pub burst: u32,
+    /// Calls regained each second.
+    pub per_second: u32,
+}

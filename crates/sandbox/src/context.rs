@@ -1,0 +1,58 @@
+//! What an operation has to work with.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::fault::Faults;
+use crate::state::{Event, World};
+use crate::{Call, Config, arn, entropy};
+
+/// One call in progress. Its changes to the world are undone if the operation fails.
+pub struct Context<'a> {
+    pub world: &'a mut World,
+    pub faults: &'a mut Faults,
+    pub config: &'a Config,
+    pub call: &'a Call,
+}
+
+impl Context<'_> {
+    pub fn now(&self) -> Timestamp {
+        self.call.time
+    }
+
+    pub fn partition(&self) -> &'static str {
+        arn::partition_of(&self.call.region)
+    }
+
+    /// The key of `name` in the caller's account and region.
+    pub fn key(&self, name: &str) -> String {
+        format!("{}/{}/{name}", self.call.account, self.call.region)
+    }
+
+    /// The key of an IAM entity in the caller's account.
+    pub fn iam_key(&self, name: &str) -> String {
+        arn::iam_key(self.partition(), &self.call.account, name)
+    }
+
+    /// The ARN of `resource` in the service that was called.
+    pub fn arn(&self, resource: &str) -> String {
+        let Call { service, account, region, .. } = self.call;
+        let region = if service == "iam" { "" } else { region };
+        format!("arn:{}:{service}:{region}:{account}:{resource}", self.partition())
+    }
+
+    /// Hexadecimal digits that were not handed out before.
+    pub fn fresh_hex(&mut self, digits: usize) -> String {
+        entropy::hex(&format!("{}/{}", self.config.seed, self.world.next_serial()), digits)
+    }
+
+    /// A UUID that was not handed out before.
+    pub fn fresh_uuid(&mut self) -> String {
+        entropy::uuid(&self.fresh_hex(32))
+    }
+
+    /// Has `event` happen once `delay` has passed.
+    pub fn after(&mut self, delay: SignedDuration, event: impl Into<Event>) {
+        let at = self.now().checked_add(delay).unwrap_or(Timestamp::MAX);
+        self.world.schedule(at, event.into());
+    }
+}

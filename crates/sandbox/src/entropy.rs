@@ -1,0 +1,22 @@
+//! Values that look random and are functions of their input.
+
+use sha2::{Digest, Sha256};
+
+/// Up to 64 hexadecimal digits that depend only on `text`.
+pub fn hex(text: &str, digits: usize) -> String {
+    let digest = Sha256::digest(text);
+    let nibbles = digest.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
+    nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).take(digits).collect()
+}
+
+/// Text in the shape of a UUID that depends only on `text`.
+pub fn uuid(text: &str) -> String {
+    let hex = hex(text, 32);
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+}
+
+/// A number in `0.0..1.0` that depends only on `text`.
+pub fn fraction(text: &str) -> f64 {
+    let digest = Sha256::digest(text);
+    f64::from(u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]])) / 2_f64.powi(32)
+}

@@ -1,0 +1,143 @@
+//! The handle that tests and the command line hold.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bytes::Bytes;
+use http::Request;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::cloud::Cloud;
+use crate::state::{self, Journal, World};
+use crate::{Assumed, Call, Config, DeclareError, Existing, Fault, Reply, Resource, StorageError};
+use crate::{arn::Arn, existing};
+
+/// A simulated AWS. Clones share one world.
+#[derive(Clone)]
+pub struct Sandbox(Arc<Mutex<Cloud>>);
+
+impl Sandbox {
+    /// An empty world that lives in memory.
+    pub fn new(config: Config) -> Self {
+        let now = (config.clock)();
+        Self::of(Cloud::new(config, World::default(), now, None))
+    }
+
+    /// The world saved at `path`, or a new one there. Every change is written before its reply.
+    /// Faults and the call log are not saved. Only one sandbox can have a file open at a time.
+    pub fn open(path: impl AsRef<Path>, config: Config) -> Result<Self, StorageError> {
+        let (journal, world, now) = Journal::open(path.as_ref(), (config.clock)())?;
+        Ok(Self::of(Cloud::new(config, world, now, Some(journal))))
+    }
+
+    /// A copy in memory of the world saved at `path`; an empty world if there is no such file.
+    /// It writes nothing, and works while another process has the file open.
+    pub fn open_copy(path: impl AsRef<Path>, config: Config) -> Result<Self, StorageError> {
+        let (world, saved) = state::read(path.as_ref())?;
+        let now = saved.unwrap_or_else(|| (config.clock)());
+        Ok(Self::of(Cloud::new(config, world, now, None)))
+    }
+
+    /// The latest time that the world saved at `path` has seen, for a fast clock to resume from.
+    pub fn saved_time(path: impl AsRef<Path>) -> Result<Option<Timestamp>, StorageError> {
+        Ok(state::read(path.as_ref())?.1)
+    }
+
+    /// Answers one request to EKS, IAM or STS. The host that it names is ignored.
+    pub fn handle(&self, request: Request<Bytes>) -> Reply {
+        self.lock().handle(&request)
+    }
+
+    /// The calls in the log, oldest first.
+    pub fn calls(&self) -> Vec<Call> {
+        self.calls_after(0)
+    }
+
+    /// The calls whose [`seq`](Call::seq) is greater than `seq`.
+    pub fn calls_after(&self, seq: u64) -> Vec<Call> {
+        self.lock().log.after(seq)
+    }
+
+    /// The [`seq`](Call::seq) of the latest call, or 0.
+    pub fn last_seq(&self) -> u64 {
+        self.lock().log.next_seq() - 1
+    }
+
+    /// Puts a fault in force. Where several select a call, the oldest wins.
+    pub fn inject(&self, fault: Fault) {
+        let mut cloud = self.current();
+        let now = cloud.now;
+        cloud.faults.inject(fault, now);
+    }
+
+    /// Lifts every fault. A create or an update that one has already doomed still fails.
+    pub fn clear_faults(&self) {
+        self.current().faults.clear();
+    }
+
+    /// The settings and tags of all that clients made, as `account.region.kind.name`, with IAM
+    /// under the region `global`. Two runs that reach the same end state give equal values.
+    pub fn world(&self) -> Value {
+        self.current().world.inventory()
+    }
+
+    /// The ARN and tags of all that clients made.
+    pub fn resources(&self) -> Vec<Resource> {
+        self.current().world.resources()
+    }
+
+    /// What has been taken to exist so far.
+    pub fn assumed(&self) -> Vec<Assumed> {
+        self.lock().world.assumed.under("").cloned().collect()
+    }
+
+    /// Makes something exist that the sandbox has no API to create.
+    pub fn declare(&self, existing: Existing) -> Result<(), DeclareError> {
+        let mut cloud = self.current();
+        let now = cloud.now;
+        existing.add_to(&mut cloud.world, now)?;
+        // Dated long ago, so that no lagging reader misses it.
+        Ok(cloud.commit(Timestamp::MIN)?)
+    }
+
+    /// Takes a role to exist, unless there is one of that name. It passes every check.
+    pub fn assume_role_exists(&self, arn: &str) -> Result<(), DeclareError> {
+        self.declare(Existing::Role { arn: arn.to_owned() })
+    }
+
+    /// Takes a managed policy to exist, unless there is one of that name.
+    pub fn assume_policy_exists(&self, arn: &str) -> Result<(), DeclareError> {
+        self.declare(Existing::Policy { arn: arn.to_owned() })
+    }
+
+    /// Removes a role or policy that was only assumed, so that it can be created.
+    /// One that a client made is left alone.
+    pub fn forget_assumed(&self, arn: &str) -> Result<(), DeclareError> {
+        let mut cloud = self.current();
+        let parsed = Arn::parse(arn).ok_or_else(|| DeclareError::Arn(arn.to_owned()))?;
+        existing::forget(&mut cloud.world, parsed);
+        Ok(cloud.commit(Timestamp::MIN)?)
+    }
+
+    fn of(cloud: Cloud) -> Self {
+        Self(Arc::new(Mutex::new(cloud)))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Cloud> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn current(&self) -> MutexGuard<'_, Cloud> {
+        let mut cloud = self.lock();
+        // What cannot be saved stays on the agenda, and the next AWS call reports why.
+        cloud.catch_up().ok();
+        cloud
+    }
+}
+
+impl std::fmt::Debug for Sandbox {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Sandbox").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,44 @@
+//! What is yet to happen. Nothing runs in the background: each call first catches up on it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Row, World};
+use crate::fault::Faults;
+
+/// A change that the cloud makes by itself, some time after the call that caused it.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Event {
+    SessionExpired(String),
+}
+
+impl Event {
+    pub fn happen(self, world: &mut World, _faults: &mut Faults, _at: Timestamp) {
+        match self {
+            Self::SessionExpired(key) => drop(world.sessions.remove(&key)),
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Due {
+    pub at: Timestamp,
+    pub event: Event,
+}
+
+impl Row for Due {}
+
+impl World {
+    pub fn schedule(&mut self, at: Timestamp, event: Event) {
+        // Keys sort by time, and then by order of scheduling.
+        let nanoseconds = at.duration_since(Timestamp::MIN).as_nanos();
+        let key = format!("{nanoseconds:021}/{:012}", self.next_serial());
+        self.agenda.insert(key, Due { at, event });
+    }
+
+    /// Takes the earliest event off the agenda, if its time has come.
+    pub fn take_due(&mut self, now: Timestamp) -> Option<Due> {
+        let (key, _) = self.agenda.entries("").next().filter(|(_, due)| due.at <= now)?;
+        self.agenda.remove(&key.clone())
+    }
+}

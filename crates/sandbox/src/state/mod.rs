@@ -1,0 +1,60 @@
+//! Everything that the simulated cloud remembers.
+
+mod agenda;
+mod inventory;
+mod journal;
+mod table;
+
+pub use agenda::Event;
+pub use inventory::{Listing, Resource, Tags};
+pub use journal::{Journal, StorageError, read};
+pub use table::{MAX_LAG, Row, Table};
+
+use crate::{existing, iam, sts};
+use table::AnyTable;
+
+macro_rules! world {
+    ($($name:ident: $row:ty,)*) => {
+        /// Every table. A table's name is also its name on disk and in the inventory.
+        #[derive(Default)]
+        pub struct World {
+            $(pub $name: Table<$row>,)*
+        }
+
+        impl World {
+            pub fn tables(&mut self) -> Vec<(&'static str, &mut dyn AnyTable)> {
+                vec![$((stringify!($name), &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+world! {
+    serials: u64,
+    agenda: agenda::Due,
+    assumed: existing::Assumed,
+    subnets: existing::Subnet,
+    security_groups: existing::SecurityGroup,
+    opaque: existing::Opaque,
+    launch_templates: existing::LaunchTemplate,
+    sessions: sts::Session,
+    roles: iam::Role,
+    policies: iam::Policy,
+    instance_profiles: iam::InstanceProfile,
+}
+
+impl Row for u64 {}
+
+impl World {
+    /// A number that this world has not given out before.
+    pub fn next_serial(&mut self) -> u64 {
+        let serial = self.serials.get("last").map_or(1, |last| last + 1);
+        self.serials.insert("last".to_owned(), serial);
+        serial
+    }
+
+    /// Undoes the open transaction.
+    pub fn roll_back(&mut self) {
+        self.tables().into_iter().for_each(|(_, table)| table.roll_back());
+    }
+}
