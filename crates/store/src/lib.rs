@@ -2,8 +2,12 @@
 //!
 //! A store promises compare-and-swap on one object, and nothing across objects.
 
+mod instance;
+pub mod sqlite;
+
 use async_trait::async_trait;
 use futures::stream::BoxStream;
+pub use instance::{Instance, InvalidInstance};
 use kedge_api::{Object, ObjectKey};
 
 /// Holds objects.

@@ -1,0 +1,179 @@
+//! The store's folder and its database file.
+
+use std::fs::{self, DirBuilder, OpenOptions};
+use std::io::{self, ErrorKind};
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+
+use super::format::{self, MIGRATIONS};
+use super::{OpenError, Profile, profile};
+
+const DATABASE: &str = "kedge.db";
+const LOG: &str = "kedge.db-wal";
+
+/// How long to wait for another process's transaction. The longest is the apply of a whole fleet.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(super) fn open(folder: &Path, first: &Profile) -> Result<(Connection, Profile), OpenError> {
+    open_with(folder, first, MIGRATIONS)
+}
+
+fn open_with(
+    folder: &Path,
+    first: &Profile,
+    migrations: &[&str],
+) -> Result<(Connection, Profile), OpenError> {
+    create_folder(folder).map_err(|error| OpenError::io(folder, error))?;
+    let path = folder.join(DATABASE);
+    // SQLite gives its log and index the mode of this file. An existing one must not be opened
+    // here: closing it would drop the locks that SQLite holds on it for this process.
+    match private_file().create_new(true).open(&path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            return Err(OpenError::io(&path, error));
+        }
+        _ => {}
+    }
+    let failed = |error| OpenError::sqlite(&path, error);
+    let mut db = connect(&path).map_err(failed)?;
+    format::of(&db, &path, migrations)?;
+    check_integrity(&db, &path)?;
+    make_durable(&db).map_err(failed)?;
+
+    let setup = db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(failed)?;
+    // Read again, since another process may have been setting it up too.
+    let found = format::of(&setup, &path, migrations)?;
+    format::migrate(&setup, migrations, found).map_err(failed)?;
+    if found == 0 {
+        let seed = uuid::Uuid::new_v4().as_u64_pair().0 as i64;
+        profile::write(&setup, first.instance.as_str(), first.sandbox.as_ref(), seed)
+            .map_err(failed)?;
+    }
+    let stored = profile::read(&setup).map_err(failed)?;
+    setup.commit().map_err(failed)?;
+    Ok((db, stored))
+}
+
+pub(super) fn open_read_only(folder: &Path) -> Result<Option<(Connection, Profile)>, OpenError> {
+    let path = folder.join(DATABASE);
+    if !path.try_exists().map_err(|error| OpenError::io(folder, error))? {
+        return Ok(None);
+    }
+    let failed = |error| OpenError::sqlite(&path, error);
+    // Any reader needs the log and its index. A connection opened read-only would create them and
+    // be unable to remove them; this one removes them unless they were there before.
+    let keep_log = folder.join(LOG).exists();
+    let db = connect(&path).map_err(failed)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep_log).map_err(failed)?;
+    db.pragma_update(None, "query_only", true).map_err(failed)?;
+    match format::of(&db, &path, MIGRATIONS)? as usize {
+        0 => return Ok(None),
+        found if found < MIGRATIONS.len() => return Err(OpenError::Older { path }),
+        _ => check_integrity(&db, &path)?,
+    }
+    let stored = profile::read(&db).map_err(failed)?;
+    Ok(Some((db, stored)))
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    // SQLite reads a relative path that starts with `file:` as a URI.
+    let path = Path::new(".").join(path);
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(path, flags)?;
+    db.busy_timeout(PATIENCE)?;
+    Ok(db)
+}
+
+fn check_integrity(db: &Connection, path: &Path) -> Result<(), OpenError> {
+    let verdict: String = db
+        .query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
+        .map_err(|error| OpenError::sqlite(path, error))?;
+    match verdict.lines().last().unwrap_or_default() {
+        "ok" => Ok(()),
+        detail => Err(OpenError::Damaged { path: path.into(), detail: detail.into() }),
+    }
+}
+
+/// A record must be on disk before the cloud call that it announces, hence `FULL`. Deleted
+/// Secrets are overwritten.
+fn make_durable(db: &Connection) -> rusqlite::Result<()> {
+    let started = Instant::now();
+    // SQLite does not wait for other processes when it changes the journal mode.
+    while let Err(error) = db.pragma_update(None, "journal_mode", "WAL") {
+        let busy = error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
+        if !busy || started.elapsed() > PATIENCE {
+            return Err(error);
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    db.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+}
+
+/// A folder that already holds something is the user's, and keeps its mode.
+pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    builder.mode(0o700);
+    builder.recursive(true).create(folder)?;
+    #[cfg(unix)]
+    if fs::read_dir(folder)?.next().is_none() {
+        // A mounted volume may belong to someone else. The files in it are private all the same.
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700)).ok();
+    }
+    Ok(())
+}
+
+pub(super) fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    options.mode(0o600);
+    options.write(true);
+    options
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ADD_NOTE: &str = "ALTER TABLE store ADD note TEXT; UPDATE store SET note = instance";
+
+    fn open_after(folder: &Path, further: &[&str]) -> Result<Connection, OpenError> {
+        let profile = Profile { instance: "test".parse().unwrap(), sandbox: None };
+        Ok(open_with(folder, &profile, &[MIGRATIONS, further].concat())?.0)
+    }
+
+    fn note(db: &Connection) -> rusqlite::Result<String> {
+        db.query_row("SELECT note FROM store", [], |row| row.get(0))
+    }
+
+    #[test]
+    fn a_migration_runs_once_over_what_is_stored_and_shuts_out_older_releases() {
+        let folder = tempfile::tempdir().unwrap();
+        open_after(folder.path(), &[]).unwrap();
+        for _ in 0..2 {
+            assert_eq!(note(&open_after(folder.path(), &[ADD_NOTE]).unwrap()).unwrap(), "test");
+        }
+        assert!(matches!(open_after(folder.path(), &[]), Err(OpenError::Newer { .. })));
+    }
+
+    #[test]
+    fn a_failed_migration_takes_back_those_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        open_after(folder.path(), &[]).unwrap();
+        assert!(open_after(folder.path(), &[ADD_NOTE, "DROP TABLE missing"]).is_err());
+        assert!(note(&open_after(folder.path(), &[]).unwrap()).is_err());
+    }
+
+    #[test]
+    fn every_commit_is_synced_to_a_write_ahead_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let db = open_after(folder.path(), &[]).unwrap();
+        let query = "SELECT * FROM pragma_journal_mode, pragma_synchronous";
+        let modes: (String, i64) = db.query_row(query, [], |row| row.try_into()).unwrap();
+        assert_eq!(modes, ("wal".into(), 2));
+    }
+}

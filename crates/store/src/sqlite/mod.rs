@@ -1,0 +1,213 @@
+//! The embedded store: one SQLite file, which any number of processes may use at once.
+
+mod error;
+mod files;
+mod format;
+mod lock;
+mod merge;
+mod objects;
+mod profile;
+mod rows;
+mod watch;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use async_trait::async_trait;
+pub use error::OpenError;
+use futures::stream::BoxStream;
+use jiff::Timestamp;
+use kedge_api::{Object, ObjectKey};
+pub use lock::EngineLock;
+pub use profile::{Profile, SandboxScope};
+use rusqlite::{Connection, TransactionBehavior};
+
+use self::objects::Objects;
+use self::rows::Rows;
+use crate::{Change, Error, Mode, Store};
+
+/// Tells the time that goes into creation and deletion timestamps.
+pub type Now = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+/// A [`Store`] in a SQLite database. Clones share one connection.
+#[derive(Clone)]
+pub struct SqliteStore {
+    database: Arc<Database>,
+    now: Now,
+}
+
+struct Database {
+    connection: Mutex<Connection>,
+    medium: Medium,
+    instance: String,
+    sandbox: Option<SandboxScope>,
+    /// Wakes this process's watchers.
+    written: tokio::sync::watch::Sender<()>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Medium {
+    Disk,
+    Memory,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Read,
+    Write,
+}
+
+impl SqliteStore {
+    /// Opens the store in a folder, creating it or bringing its format up to date.
+    ///
+    /// A new store takes the profile for good, and an existing one must already have it.
+    pub fn open(folder: &Path, profile: &Profile) -> Result<Self, OpenError> {
+        let (connection, stored) = files::open(folder, profile)?;
+        stored.check_instance(folder, &profile.instance)?;
+        stored.check_sandbox(folder, profile.sandbox.is_some())?;
+        Ok(Self::on_disk(connection, stored))
+    }
+
+    /// Opens the store in a folder for reading and dry runs; `None` if there is none yet.
+    /// The folder is left as it was found.
+    pub fn open_read_only(folder: &Path) -> Result<Option<(Self, Profile)>, OpenError> {
+        let opened = files::open_read_only(folder)?;
+        Ok(opened.map(|(connection, stored)| (Self::on_disk(connection, stored.clone()), stored)))
+    }
+
+    /// An empty store that lives as long as its clones.
+    ///
+    /// It uses no thread, timer or entropy, so the same calls at the same times give the same
+    /// objects. Stores made at different times give different UIDs.
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for an empty database.
+    pub fn in_memory(instance: &str, now: Now) -> Self {
+        let seed = now().as_nanosecond() as i64;
+        let create = || -> rusqlite::Result<Connection> {
+            let connection = Connection::open_in_memory()?;
+            format::migrate(&connection, format::MIGRATIONS, 0)?;
+            profile::write(&connection, instance, None, seed)?;
+            Ok(connection)
+        };
+        let connection = create().expect("an empty database in memory needs nothing but memory");
+        Self::new(connection, Medium::Memory, instance.into(), None).with_clock(now)
+    }
+
+    /// Takes timestamps from another clock than the wall's.
+    pub fn with_clock(self, now: Now) -> Self {
+        Self { now, ..self }
+    }
+
+    /// The account and region that the store rehearses in, if it is a sandbox's.
+    pub fn sandbox(&self) -> Option<&SandboxScope> {
+        self.database.sandbox.as_ref()
+    }
+
+    fn on_disk(connection: Connection, profile: Profile) -> Self {
+        Self::new(connection, Medium::Disk, profile.instance.to_string(), profile.sandbox)
+    }
+
+    fn new(
+        connection: Connection,
+        medium: Medium,
+        instance: String,
+        sandbox: Option<SandboxScope>,
+    ) -> Self {
+        let (connection, written) = (Mutex::new(connection), tokio::sync::watch::Sender::new(()));
+        let database = Database { connection, medium, instance, sandbox, written };
+        Self { database: Arc::new(database), now: Arc::new(Timestamp::now) }
+    }
+
+    /// Runs `work` in one transaction; on disk, away from the runtime's threads.
+    async fn transact<T: Send + 'static>(
+        &self,
+        access: Access,
+        work: impl FnOnce(&Objects) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let Self { database, now } = self.clone();
+        let run = move || database.transact(access, now(), work);
+        match self.database.medium {
+            Medium::Memory => run(),
+            Medium::Disk => tokio::task::spawn_blocking(run)
+                .await
+                .map_err(|error| Error::Unavailable(format!("the store gave up: {error}")))?,
+        }
+    }
+}
+
+impl Database {
+    fn transact<T>(
+        &self,
+        access: Access,
+        now: Timestamp,
+        work: impl FnOnce(&Objects) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        // A panic rolls its transaction back, so the connection is still sound.
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let changes = connection.total_changes();
+        // SQLite fails a reader that turns writer after another's commit, rather than queueing it.
+        let transaction = connection.transaction_with_behavior(match access {
+            Access::Read => TransactionBehavior::Deferred,
+            Access::Write => TransactionBehavior::Immediate,
+        })?;
+        if self.medium == Medium::Disk {
+            format::check_unchanged(&transaction)?;
+        }
+        let result = work(&Objects::new(Rows(&transaction), now))?;
+        transaction.commit()?;
+        if connection.total_changes() != changes {
+            self.written.send_replace(());
+        }
+        Ok(result)
+    }
+}
+
+#[async_trait]
+impl Store for SqliteStore {
+    fn instance(&self) -> &str {
+        &self.database.instance
+    }
+
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Object>, Error> {
+        let key = key.clone();
+        self.transact(Access::Read, move |objects| objects.rows.object(&key)).await
+    }
+
+    async fn list(&self) -> Result<Vec<Object>, Error> {
+        self.transact(Access::Read, |objects| objects.rows.all()).await
+    }
+
+    fn watch(&self) -> BoxStream<'static, Change> {
+        watch::follow(self.clone())
+    }
+
+    /// Applying an object that is being deleted takes the deletion back.
+    async fn apply(&self, manifests: &[Object], mode: Mode) -> Result<Vec<Object>, Error> {
+        let manifests = manifests.to_vec();
+        let access = if mode == Mode::Write { Access::Write } else { Access::Read };
+        self.transact(access, move |objects| objects.apply(manifests, mode)).await
+    }
+
+    async fn create(&self, object: &Object) -> Result<Object, Error> {
+        let object = object.clone();
+        self.transact(Access::Write, |objects| objects.create(object)).await
+    }
+
+    async fn update(&self, object: &Object) -> Result<Option<Object>, Error> {
+        let object = object.clone();
+        self.transact(Access::Write, |objects| objects.update(object)).await
+    }
+
+    async fn update_status(&self, object: &Object) -> Result<Object, Error> {
+        let object = object.clone();
+        self.transact(Access::Write, move |objects| objects.update_status(&object)).await
+    }
+
+    async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
+        let keys = keys.to_vec();
+        let each = move |objects: &Objects| keys.iter().try_for_each(|key| objects.delete(key));
+        self.transact(Access::Write, each).await
+    }
+}
