@@ -12,7 +12,7 @@ use crate::fault::Faults;
 use crate::state::{Journal, MAX_LAG, World};
 use crate::throttle::Buckets;
 use crate::wire::{Answer, ApiError, Handler, Input, Protocol, Scope};
-use crate::{Call, Config, Effect, Outcome, entropy, sts};
+use crate::{Call, Config, Effect, Outcome, entropy, sts, token};
 
 /// What comes back from a request.
 #[derive(Debug)]
@@ -155,7 +155,7 @@ impl Cloud {
         }
         let Self { world, faults, config, .. } = self;
         let mut cx = Context { world, faults, config, call };
-        let answer = handler(&mut cx, &Input::new(&call.parameters, protocol));
+        let answer = token::once(&mut cx, &Input::new(&call.parameters, protocol), handler);
         if stale || answer.is_err() {
             self.world.roll_back();
         }

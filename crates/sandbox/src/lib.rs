@@ -13,6 +13,7 @@ mod call;
 mod cloud;
 mod config;
 mod context;
+mod eks;
 mod entropy;
 mod existing;
 mod fault;
@@ -23,6 +24,7 @@ mod state;
 mod sts;
 mod tag;
 mod throttle;
+mod token;
 mod wire;
 
 pub use arn::DEFAULT_ACCOUNT;

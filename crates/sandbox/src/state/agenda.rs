@@ -4,18 +4,21 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, World};
+use crate::eks;
 use crate::fault::Faults;
 
 /// A change that the cloud makes by itself, some time after the call that caused it.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Event {
-    SessionExpired(String),
+    TokenExpired(String),
+    Eks(eks::Step),
 }
 
 impl Event {
-    pub fn happen(self, world: &mut World, _faults: &mut Faults, _at: Timestamp) {
+    pub fn happen(self, world: &mut World, faults: &mut Faults, at: Timestamp) {
         match self {
-            Self::SessionExpired(key) => drop(world.sessions.remove(&key)),
+            Self::TokenExpired(key) => drop(world.receipts.remove(&key)),
+            Self::Eks(step) => step.happen(world, faults, at),
         }
     }
 }

@@ -10,7 +10,7 @@ pub use inventory::{Listing, Resource, Tags};
 pub use journal::{Journal, StorageError, read};
 pub use table::{MAX_LAG, Row, Table};
 
-use crate::{existing, iam, sts};
+use crate::{eks, existing, iam, sts, token};
 use table::AnyTable;
 
 macro_rules! world {
@@ -32,6 +32,7 @@ macro_rules! world {
 world! {
     serials: u64,
     agenda: agenda::Due,
+    receipts: token::Receipt,
     assumed: existing::Assumed,
     subnets: existing::Subnet,
     security_groups: existing::SecurityGroup,
@@ -41,6 +42,10 @@ world! {
     roles: iam::Role,
     policies: iam::Policy,
     instance_profiles: iam::InstanceProfile,
+    clusters: eks::Cluster,
+    nodegroups: eks::Nodegroup,
+    addons: eks::Addon,
+    updates: eks::Update,
 }
 
 impl Row for u64 {}

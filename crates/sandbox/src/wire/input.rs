@@ -18,12 +18,17 @@ impl<'a> Input<'a> {
         Self { parameters, protocol }
     }
 
+    /// A parameter as it came, or null. Dots lead into structures: `scalingConfig.minSize`.
+    pub fn value(&self, name: &str) -> &'a Value {
+        name.split('.').fold(self.parameters, |parent, member| &parent[member])
+    }
+
     pub fn has(&self, name: &str) -> bool {
-        !self.parameters[name].is_null()
+        !self.value(name).is_null()
     }
 
     pub fn text(&self, name: &str) -> Option<&'a str> {
-        self.parameters[name].as_str()
+        self.value(name).as_str()
     }
 
     pub fn required(&self, name: &str) -> Result<&'a str> {
@@ -33,7 +38,7 @@ impl<'a> Input<'a> {
 
     /// A boolean, from a body or from a query string. Absent is false.
     pub fn flag(&self, name: &str) -> bool {
-        self.parameters[name] == true
+        self.value(name) == true
             || self.text(name).is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
@@ -56,20 +61,19 @@ impl<'a> Input<'a> {
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        serde::Deserialize::deserialize(&self.parameters[name])
+        serde::Deserialize::deserialize(self.value(name))
             .map_err(|error| self.invalid(format!("{name} is not valid: {error}.")))
+    }
+
+    /// Overwrites `slot` if the parameter is there.
+    pub fn read_into<T: DeserializeOwned>(&self, name: &str, slot: &mut T) -> Result<()> {
+        if let Some(value) = self.get(name)? {
+            *slot = value;
+        }
+        Ok(())
     }
 
     pub fn invalid(&self, message: impl Into<String>) -> ApiError {
         ApiError::new(400, self.protocol.invalid_code(), message)
     }
-}
-
-/// Checks a value of an enumeration.
-pub fn one_of(name: &str, value: &str, allowed: &[&str]) -> Result<()> {
-    if allowed.contains(&value) {
-        return Ok(());
-    }
-    let message = format!("{name} {value} is not valid. Use one of: {}.", allowed.join(", "));
-    Err(ApiError::new(400, "InvalidParameterException", message))
 }

@@ -9,17 +9,17 @@ use bytes::Bytes;
 use http::{HeaderValue, Request, Response, StatusCode};
 use serde_json::Value;
 
-pub use input::{Input, one_of};
+pub use input::Input;
 pub use query::Action;
 pub use rest::Route;
 pub use scope::Scope;
 
 use crate::context::Context;
-use crate::{iam, sts};
+use crate::{eks, iam, sts};
 
 /// The services, by the names that requests are signed for.
 const SERVICES: &[(&str, Protocol)] = &[
-    ("eks", Protocol::Rest(&[])),
+    ("eks", Protocol::Rest(eks::ROUTES)),
     ("iam", Protocol::Query(iam::ACTIONS)),
     ("sts", Protocol::Query(sts::ACTIONS)),
 ];

@@ -1,0 +1,33 @@
+//! Kubernetes versions.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::invalid;
+use crate::wire::Result;
+
+/// The 34 of Kubernetes 1.34.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Minor(pub u8);
+
+impl Minor {
+    pub const SUPPORTED: RangeInclusive<u8> = 28..=36;
+    pub const DEFAULT: Self = Self(34);
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let found = Self::SUPPORTED.map(Self).find(|minor| minor.to_string() == text);
+        found.ok_or_else(|| invalid(format!("unsupported Kubernetes version {text}")))
+    }
+
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl fmt::Display for Minor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "1.{}", self.0)
+    }
+}

@@ -1,0 +1,129 @@
+//! EKS.
+
+mod addon;
+mod cluster;
+mod lifecycle;
+mod minor;
+mod nodegroup;
+mod pod_identity;
+mod role;
+mod tags;
+mod update;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+pub use addon::Addon;
+pub use cluster::Cluster;
+pub use lifecycle::Step;
+pub use nodegroup::Nodegroup;
+pub use update::Update;
+
+use crate::wire::{Answer, ApiError, Input, Result, Route};
+
+#[rustfmt::skip]
+pub const ROUTES: &[Route] = &[
+    Route("CreateCluster", "POST /clusters", cluster::create),
+    Route("ListClusters", "GET /clusters", cluster::list),
+    Route("DescribeCluster", "GET /clusters/{name}", cluster::describe),
+    Route("DeleteCluster", "DELETE /clusters/{name}", cluster::delete),
+    Route("UpdateClusterConfig", "POST /clusters/{name}/update-config", cluster::update_config),
+    Route("UpdateClusterVersion", "POST /clusters/{name}/updates", cluster::update_version),
+    Route("AssociateEncryptionConfig", "POST /clusters/{clusterName}/encryption-config/associate", cluster::associate_encryption),
+    Route("ListUpdates", "GET /clusters/{name}/updates", update::list),
+    Route("DescribeUpdate", "GET /clusters/{name}/updates/{updateId}", update::describe),
+    Route("CreateNodegroup", "POST /clusters/{clusterName}/node-groups", nodegroup::create),
+    Route("ListNodegroups", "GET /clusters/{clusterName}/node-groups", nodegroup::list),
+    Route("DescribeNodegroup", "GET /clusters/{clusterName}/node-groups/{nodegroupName}", nodegroup::describe),
+    Route("DeleteNodegroup", "DELETE /clusters/{clusterName}/node-groups/{nodegroupName}", nodegroup::delete),
+    Route("UpdateNodegroupConfig", "POST /clusters/{clusterName}/node-groups/{nodegroupName}/update-config", nodegroup::update_config),
+    Route("UpdateNodegroupVersion", "POST /clusters/{clusterName}/node-groups/{nodegroupName}/update-version", nodegroup::update_version),
+    Route("CreateAddon", "POST /clusters/{clusterName}/addons", addon::create),
+    Route("ListAddons", "GET /clusters/{clusterName}/addons", addon::list),
+    Route("DescribeAddon", "GET /clusters/{clusterName}/addons/{addonName}", addon::describe),
+    Route("DeleteAddon", "DELETE /clusters/{clusterName}/addons/{addonName}", addon::delete),
+    Route("UpdateAddon", "POST /clusters/{clusterName}/addons/{addonName}/update", addon::update),
+    Route("DescribeAddonVersions", "GET /addons/supported-versions", addon::describe_versions),
+    Route("ListPodIdentityAssociations", "GET /clusters/{clusterName}/pod-identity-associations", pod_identity::list),
+    Route("DescribePodIdentityAssociation", "GET /clusters/{clusterName}/pod-identity-associations/{associationId}", pod_identity::describe),
+    Route("TagResource", "POST /tags/{resourceArn}", tags::add),
+    Route("UntagResource", "DELETE /tags/{resourceArn}", tags::remove),
+    Route("ListTagsForResource", "GET /tags/{resourceArn}", tags::list),
+];
+
+fn invalid(message: impl Into<String>) -> ApiError {
+    ApiError::new(400, "InvalidParameterException", message)
+}
+
+fn invalid_request(message: impl Into<String>) -> ApiError {
+    ApiError::new(400, "InvalidRequestException", message)
+}
+
+fn not_found(message: impl Into<String>) -> ApiError {
+    ApiError::new(404, "ResourceNotFoundException", message)
+}
+
+fn in_use(message: impl Into<String>) -> ApiError {
+    ApiError::new(409, "ResourceInUseException", message)
+}
+
+/// Refuses a call's parameters unless `holds`.
+fn ensure(holds: bool, message: impl Into<String>) -> Result<()> {
+    if holds { Ok(()) } else { Err(invalid(message)) }
+}
+
+/// Checks a value of an enumeration.
+fn one_of(name: &str, value: &str, allowed: &[&str]) -> Result<String> {
+    let message = format!("{name} {value} is not valid. Use one of: {}.", allowed.join(", "));
+    ensure(allowed.contains(&value), message).map(|()| value.to_owned())
+}
+
+/// Refuses to make one more of something when there are `count` already.
+fn room_for_another(what: &str, count: usize, quota: usize) -> Result<()> {
+    if count >= quota {
+        let message = format!("You have reached the limit of {quota} {what}.");
+        return Err(ApiError::new(400, "ResourceLimitExceededException", message));
+    }
+    Ok(())
+}
+
+/// A parameter that is the name of a new resource.
+fn name<'a>(input: &Input<'a>, parameter: &str, longest: usize) -> Result<&'a str> {
+    let name = input.required(parameter)?;
+    let valid = name.len() <= longest
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let rule =
+        format!("must match [0-9A-Za-z][A-Za-z0-9_-]* and have at most {longest} characters");
+    ensure(valid, format!("{parameter} {rule}.")).map(|()| name)
+}
+
+fn epoch(time: Timestamp) -> f64 {
+    time.as_millisecond() as f64 / 1000.0
+}
+
+/// One page of `items` under `member`. Each item comes with a key, and the keys ascend.
+fn page<K: AsRef<str>>(
+    input: &Input,
+    member: &str,
+    items: impl IntoIterator<Item = (K, Value)>,
+) -> Answer {
+    let size = input.number("maxResults", 1..=100)?.unwrap_or(100);
+    let token = input.text("nextToken").unwrap_or_default();
+    let mut rest = items.into_iter().skip_while(|(key, _)| key.as_ref() < token);
+    let items: Vec<_> = rest.by_ref().take(size).map(|(_, item)| item).collect();
+    Ok(json!({member: items, "nextToken": rest.next().map(|(key, _)| key.as_ref().to_owned())}))
+}
+
+/// Overwrites the members of `base` that `patch` sets, at every depth.
+fn merge(base: &mut Value, patch: Value) {
+    match (base, patch) {
+        (_, Value::Null) => {}
+        (Value::Object(base), Value::Object(patch)) => {
+            for (name, member) in patch {
+                merge(base.entry(name).or_insert(Value::Null), member);
+            }
+        }
+        (base, patch) => *base = patch,
+    }
+}

@@ -1,0 +1,219 @@
+//! Managed node groups.
+
+mod config;
+mod image;
+
+use std::collections::BTreeSet;
+
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::lifecycle::{Life, Status, Target};
+use super::update::{self, Change, Work};
+use super::{Cluster, cluster, ensure, epoch, in_use, merge, name, not_found, one_of, page};
+use super::{role, room_for_another};
+use crate::context::Context;
+use crate::iam::InstanceProfile;
+use crate::state::{Listing, Row, World};
+use crate::wire::{Answer, Input, Result};
+use config::Config;
+use image::Image;
+
+const CREATION: SignedDuration = SignedDuration::from_mins(2);
+const RECONFIGURATION: SignedDuration = SignedDuration::from_secs(45);
+const ROLL: SignedDuration = SignedDuration::from_mins(5);
+const DELETION: SignedDuration = SignedDuration::from_mins(3);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Nodegroup {
+    pub name: String,
+    pub life: Life,
+    pub settings: Settings,
+    cluster: String,
+    id: String,
+    /// The key of the instance profile that EKS made for it.
+    profile: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Settings {
+    pub image: Image,
+    config: Config,
+    fixed: Fixed,
+}
+
+/// What no update can change.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Fixed {
+    node_role: String,
+    subnets: BTreeSet<String>,
+    capacity_type: String,
+    instance_types: Option<Vec<String>>,
+    disk_size: Option<u32>,
+    remote_access: Option<RemoteAccess>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RemoteAccess {
+    ec2_ssh_key: Option<String>,
+    source_security_groups: Option<BTreeSet<String>>,
+}
+
+impl Fixed {
+    fn parse(cx: &mut Context, input: &Input, cluster: &Cluster) -> Result<Self> {
+        let capacity = input.text("capacityType").unwrap_or("ON_DEMAND");
+        let mut fixed = Self {
+            node_role: input.required("nodeRole")?.to_owned(),
+            subnets: input.get("subnets")?.unwrap_or_default(),
+            capacity_type: one_of(
+                "capacityType",
+                capacity,
+                &["ON_DEMAND", "SPOT", "CAPACITY_BLOCK"],
+            )?,
+            instance_types: input.get::<Vec<_>>("instanceTypes")?.filter(|it| !it.is_empty()),
+            disk_size: input.get("diskSize")?,
+            remote_access: input.get("remoteAccess")?,
+        };
+        let vpc = &cluster.settings.vpc;
+        ensure(!vpc.zones(cx, &fixed.subnets)?.is_empty(), "subnets is required.")?;
+        for kind in fixed.instance_types.iter().flatten() {
+            ensure(kind.contains('.'), format!("The instance type {kind} does not exist."))?;
+        }
+        if let Some(access) = &fixed.remote_access {
+            input.required("remoteAccess.ec2SshKey")?;
+            let mut groups = access.source_security_groups.iter();
+            groups.try_for_each(|groups| vpc.check_security_groups(cx, groups))?;
+        }
+        if input.has("launchTemplate") {
+            ensure(
+                fixed.disk_size.is_none() && fixed.remote_access.is_none(),
+                "With a launch template, diskSize and remoteAccess must be set in the template.",
+            )?;
+        } else {
+            let windows = input.text("amiType").is_some_and(|it| it.starts_with("WINDOWS"));
+            fixed.disk_size.get_or_insert(if windows { 50 } else { 20 });
+            fixed.instance_types.get_or_insert_with(|| vec!["t3.medium".to_owned()]);
+        }
+        Ok(fixed)
+    }
+}
+
+impl Settings {
+    fn render(&self) -> Value {
+        let mut view = json!(self.fixed);
+        merge(&mut view, self.config.render());
+        merge(&mut view, self.image.render());
+        view
+    }
+}
+
+impl Row for Nodegroup {
+    fn listing(&self) -> Option<Listing> {
+        Some(self.life.listing(self.settings.render()))
+    }
+}
+
+impl Nodegroup {
+    /// Whether pods have somewhere to run.
+    pub fn has_nodes(&self) -> bool {
+        matches!(self.life.status, Status::Active | Status::Updating)
+            && self.settings.config.desired_size > 0
+    }
+
+    fn render(&self, cx: &Context, key: String) -> Value {
+        let launched = self.life.status != Status::Creating;
+        let group = json!({"name": format!("eks-{}-{}", self.name, self.id)});
+        let mut view = json!({
+            "nodegroupName": self.name,
+            "nodegroupArn": self.life.arn,
+            "clusterName": self.cluster,
+            "modifiedAt": epoch(self.life.modified),
+            "resources": launched.then(|| json!({"autoScalingGroups": [group]})),
+        });
+        merge(&mut view, self.settings.render());
+        merge(&mut view, self.life.render(Target::Nodegroup(key).degradation(cx)));
+        json!({"nodegroup": view})
+    }
+}
+
+/// The node group that a call names, and its key.
+pub fn find(cx: &Context, input: &Input) -> Result<(String, Nodegroup)> {
+    let name = input.required("nodegroupName")?;
+    let key = format!("{}/{name}", cluster::find(cx, input)?.0);
+    let group = cx.world.nodegroups.get(&key).cloned();
+    Ok((key, group.ok_or_else(|| not_found(format!("No node group found for name: {name}.")))?))
+}
+
+pub fn create(cx: &mut Context, input: &Input) -> Answer {
+    let name = name(input, "nodegroupName", 63)?;
+    let (parent, cluster) = cluster::find_active(cx, input)?;
+    let key = format!("{parent}/{name}");
+    if cx.world.nodegroups.get(&key).is_some() {
+        return Err(in_use(format!("NodeGroup already exists with name {name}")));
+    }
+    let settings = Settings {
+        image: Image::parse(cx, input, &cluster)?,
+        config: Config::parse(input)?,
+        fixed: Fixed::parse(cx, input, &cluster)?,
+    };
+    let role_arn = settings.fixed.node_role.clone();
+    role::check(cx, &role_arn, &role::NODE)?;
+    let siblings = cx.world.nodegroups.under(&format!("{parent}/")).count();
+    room_for_another("node groups", siblings, cx.config.quotas.node_groups)?;
+
+    let id = cx.fresh_uuid();
+    let arn = cx.arn(&format!("nodegroup/{}/{name}/{id}", cluster.name));
+    let profile = InstanceProfile { name: format!("eks-{id}"), role_arn, created: cx.now() };
+    let group = Nodegroup {
+        name: name.to_owned(),
+        life: Life::begin(cx, input, Target::Nodegroup(key.clone()), arn, CREATION)?,
+        settings,
+        cluster: cluster.name,
+        id,
+        profile: cx.iam_key(&profile.name),
+    };
+    cx.world.instance_profiles.insert(group.profile.clone(), profile);
+    cx.world.nodegroups.insert(key, group);
+    describe(cx, input)
+}
+
+pub fn describe(cx: &mut Context, input: &Input) -> Answer {
+    let (key, group) = find(cx, input)?;
+    Ok(group.render(cx, key))
+}
+
+pub fn list(cx: &mut Context, input: &Input) -> Answer {
+    let groups = cx.world.nodegroups.under(&format!("{}/", cluster::find(cx, input)?.0));
+    page(input, "nodegroups", groups.map(|group| (&group.name, json!(group.name))))
+}
+
+pub fn update_config(cx: &mut Context, input: &Input) -> Answer {
+    let (key, Nodegroup { mut settings, .. }) = find(cx, input)?;
+    update::ensure_idle(cx, &Target::Nodegroup(key.clone()))?;
+    let params = settings.config.update(input)?;
+    let work = Work { kind: "ConfigUpdate", delay: RECONFIGURATION, params };
+    update::start(cx, input, Change::Nodegroup(key, Box::new(settings)), work)
+}
+
+pub fn update_version(cx: &mut Context, input: &Input) -> Answer {
+    let (key, Nodegroup { mut settings, .. }) = find(cx, input)?;
+    update::ensure_idle(cx, &Target::Nodegroup(key.clone()))?;
+    let (_, cluster) = cluster::find(cx, input)?;
+    let params = settings.image.update(cx, input, &cluster)?;
+    let work = Work { kind: "VersionUpdate", delay: ROLL, params };
+    update::start(cx, input, Change::Nodegroup(key, Box::new(settings)), work)
+}
+
+pub fn delete(cx: &mut Context, input: &Input) -> Answer {
+    Target::Nodegroup(find(cx, input)?.0).delete(cx, DELETION);
+    describe(cx, input)
+}
+
+pub fn remove(world: &mut World, key: &str) {
+    if let Some(group) = world.nodegroups.remove(key) {
+        world.instance_profiles.remove(&group.profile);
+    }
+}
