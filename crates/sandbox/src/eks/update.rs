@@ -51,7 +51,7 @@ pub struct Work {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-enum Progress {
+enum Stage {
     InProgress { change: Change, doom: Option<Issue> },
     Successful,
     Failed(Issue),
@@ -64,18 +64,18 @@ pub struct Update {
     kind: String,
     params: Value,
     created: Timestamp,
-    progress: Progress,
+    stage: Stage,
 }
 
 impl Row for Update {}
 
 impl Update {
     fn render(&self) -> Value {
-        let (status, error) = match &self.progress {
-            Progress::InProgress { .. } => ("InProgress", None),
-            Progress::Successful => ("Successful", None),
-            Progress::Cancelled => ("Cancelled", None),
-            Progress::Failed(Issue { code, message }) => {
+        let (status, error) = match &self.stage {
+            Stage::InProgress { .. } => ("InProgress", None),
+            Stage::Successful => ("Successful", None),
+            Stage::Cancelled => ("Cancelled", None),
+            Stage::Failed(Issue { code, message }) => {
                 ("Failed", Some(json!({"errorCode": code, "errorMessage": message})))
             }
         };
@@ -98,7 +98,7 @@ impl Update {
 /// The key of the update that is running on `target`.
 pub fn running(world: &World, target: &Target) -> Option<String> {
     let mut updates = world.updates.entries(&prefix(target));
-    let found = updates.find(|(_, it)| matches!(it.progress, Progress::InProgress { .. }));
+    let found = updates.find(|(_, it)| matches!(it.stage, Stage::InProgress { .. }));
     found.map(|(key, _)| key.clone())
 }
 
@@ -131,7 +131,7 @@ pub fn start(cx: &mut Context, input: &Input, change: Change, work: Work) -> Ans
         kind: work.kind.to_owned(),
         params: work.params,
         created: cx.now(),
-        progress: Progress::InProgress { change, doom },
+        stage: Stage::InProgress { change, doom },
     };
     let output = update.render();
     cx.world.updates.insert(key.clone(), update);
@@ -141,8 +141,8 @@ pub fn start(cx: &mut Context, input: &Input, change: Change, work: Work) -> Ans
 }
 
 fn pending(world: &World, key: &str) -> Option<(Change, Option<Issue>)> {
-    match &world.updates.get(key)?.progress {
-        Progress::InProgress { change, doom } => Some((change.clone(), doom.clone())),
+    match &world.updates.get(key)?.stage {
+        Stage::InProgress { change, doom } => Some((change.clone(), doom.clone())),
         _ => None,
     }
 }
@@ -167,13 +167,13 @@ pub fn end(world: &mut World, faults: &mut Faults, key: &str, at: Timestamp) {
         faults.cure(&target.path());
     }
     if let Some(update) = world.updates.get_mut(key) {
-        update.progress = doom.map_or(Progress::Successful, Progress::Failed);
+        update.stage = doom.map_or(Stage::Successful, Stage::Failed);
     }
 }
 
 pub fn cancel(world: &mut World, target: &Target) {
     if let Some(update) = running(world, target).and_then(|key| world.updates.get_mut(&key)) {
-        update.progress = Progress::Cancelled;
+        update.stage = Stage::Cancelled;
     }
 }
 
