@@ -13,7 +13,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use super::format::{self, MIGRATIONS};
 use super::{OpenError, Profile, profile};
 
-const DATABASE: &str = "kedge.db";
+pub(super) const DATABASE: &str = "kedge.db";
 const LOG: &str = "kedge.db-wal";
 
 /// How long to wait for another process's transaction. The longest is the apply of a whole fleet.

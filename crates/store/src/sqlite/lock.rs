@@ -5,6 +5,8 @@ use std::path::Path;
 
 use super::{OpenError, files};
 
+const FILE: &str = "engine.lock";
+
 /// The right to run the engine on a store, until it is dropped or the process ends in any way.
 #[derive(Debug)]
 pub struct EngineLock {
@@ -16,7 +18,7 @@ impl EngineLock {
     pub fn try_acquire(folder: &Path) -> Result<Option<Self>, OpenError> {
         files::create_folder(folder).map_err(|error| OpenError::io(folder, error))?;
         // The file is never removed: two processes could then each lock a different one.
-        let path = folder.join("engine.lock");
+        let path = folder.join(FILE);
         let failed = |error| OpenError::io(&path, error);
         let file = files::private_file().create(true).open(&path).map_err(failed)?;
         match file.try_lock() {
@@ -24,5 +26,11 @@ impl EngineLock {
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(failed(error)),
         }
+    }
+
+    /// Whether an engine has the lock. Asking creates nothing, but holds a free lock for an instant.
+    pub fn is_held(folder: &Path) -> bool {
+        let attempt = File::open(folder.join(FILE)).map(|file| file.try_lock_shared());
+        matches!(attempt, Ok(Err(TryLockError::WouldBlock)))
     }
 }

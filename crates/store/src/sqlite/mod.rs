@@ -40,7 +40,6 @@ struct Database {
     connection: Mutex<Connection>,
     medium: Medium,
     instance: String,
-    sandbox: Option<SandboxScope>,
     /// Wakes this process's watchers.
     written: tokio::sync::watch::Sender<()>,
 }
@@ -65,14 +64,21 @@ impl SqliteStore {
         let (connection, stored) = files::open(folder, profile)?;
         stored.check_instance(folder, &profile.instance)?;
         stored.check_sandbox(folder, profile.sandbox.is_some())?;
-        Ok(Self::on_disk(connection, stored))
+        Ok(Self::new(connection, Medium::Disk, stored.instance.as_str()))
     }
 
     /// Opens the store in a folder for reading and dry runs; `None` if there is none yet.
     /// The folder is left as it was found.
     pub fn open_read_only(folder: &Path) -> Result<Option<(Self, Profile)>, OpenError> {
         let opened = files::open_read_only(folder)?;
-        Ok(opened.map(|(connection, stored)| (Self::on_disk(connection, stored.clone()), stored)))
+        Ok(opened.map(|(connection, stored)| {
+            (Self::new(connection, Medium::Disk, stored.instance.as_str()), stored)
+        }))
+    }
+
+    /// Whether a folder holds a store, usable or not.
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(files::DATABASE).exists()
     }
 
     /// An empty store that lives as long as its clones.
@@ -92,7 +98,7 @@ impl SqliteStore {
             Ok(connection)
         };
         let connection = create().expect("an empty database in memory needs nothing but memory");
-        Self::new(connection, Medium::Memory, instance.into(), None).with_clock(now)
+        Self::new(connection, Medium::Memory, instance).with_clock(now)
     }
 
     /// Takes timestamps from another clock than the wall's.
@@ -100,23 +106,9 @@ impl SqliteStore {
         Self { now, ..self }
     }
 
-    /// The account and region that the store rehearses in, if it is a sandbox's.
-    pub fn sandbox(&self) -> Option<&SandboxScope> {
-        self.database.sandbox.as_ref()
-    }
-
-    fn on_disk(connection: Connection, profile: Profile) -> Self {
-        Self::new(connection, Medium::Disk, profile.instance.to_string(), profile.sandbox)
-    }
-
-    fn new(
-        connection: Connection,
-        medium: Medium,
-        instance: String,
-        sandbox: Option<SandboxScope>,
-    ) -> Self {
+    fn new(connection: Connection, medium: Medium, instance: &str) -> Self {
         let (connection, written) = (Mutex::new(connection), tokio::sync::watch::Sender::new(()));
-        let database = Database { connection, medium, instance, sandbox, written };
+        let database = Database { connection, medium, instance: instance.into(), written };
         Self { database: Arc::new(database), now: Arc::new(Timestamp::now) }
     }
 

@@ -145,8 +145,9 @@ fn one_engine_holds_the_lock_at_a_time() {
     let folder = tempdir().unwrap();
     let acquire = || EngineLock::try_acquire(folder.path()).unwrap();
     let held = acquire().unwrap();
-    assert!(acquire().is_none());
+    assert!(acquire().is_none() && EngineLock::is_held(folder.path()));
     drop(held);
+    assert!(!EngineLock::is_held(folder.path()));
     assert!(acquire().is_some());
 }
 
