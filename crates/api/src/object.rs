@@ -36,7 +36,9 @@ impl GroupKind {
 }
 
 /// What identifies an object. It leaves out the version and the UID, so it survives both changing.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema,
+)]
 pub struct ObjectKey {
     /// The API group; empty for the core group.
     pub group: String,

@@ -1,1 +1,52 @@
 //! Resources and the pure planners that turn a difference into steps and waits.
+//!
+//! Nothing here does I/O or reads a clock. A dialect [declares](Model::declare) what objects
+//! want, the engine feeds in what drivers [observed](Model::observed), and the [`Model`] answers
+//! with what to read, what to do, and what each object is waiting for.
+//!
+//! A [`Resource`] says only what is particular to its kind. What all kinds share (ownership,
+//! settling, retries, order of deletion) is written once, in `lifecycle`.
+
+mod arn;
+mod cause;
+mod claim;
+mod code;
+mod diff;
+pub mod driver;
+mod dynamic;
+mod fault;
+mod id;
+mod lifecycle;
+pub mod lookups;
+mod model;
+pub mod owner;
+mod planner;
+mod record;
+mod resource;
+pub mod resources;
+mod route;
+mod step;
+mod view;
+
+pub use arn::Arn;
+pub use cause::{Cause, Pending};
+pub use claim::{Claim, ClaimKey, Declaration, Field, Link, Terms, Want};
+pub use code::Code;
+pub use diff::{MapEdit, Tags};
+pub use dynamic::Dynamic;
+pub use fault::{Fault, FaultKind};
+pub use id::{Access, ResourceId, Scope};
+pub use model::{Batch, Model, Reading, Report, Settings};
+pub use planner::Planner;
+pub use record::Record;
+pub use resource::{Kind, Observable, Phase, Resource};
+pub use route::{PlannedStep, Route};
+pub use step::{Change, Lock, Step, Verb};
+pub use view::{Declared, Observed, View};
+
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of a text, in hexadecimal.
+pub(crate) fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -74,6 +74,8 @@ manifest! {
         pub reason: Option<String>,
         /// Why, for people.
         pub message: Option<String>,
+        /// The `metadata.generation` that the statement is about.
+        pub observed_generation: Option<i64>,
         /// When `status` last changed.
         #[schemars(with = "Option<String>")]
         pub last_transition_time: Option<Timestamp>,

@@ -1,0 +1,140 @@
+//! What a dialect hands to the planners: the resources that an object wants, and on what terms.
+
+use kedge_api::ObjectKey;
+use kedge_api::summary::Wait;
+
+use crate::{Access, Arn, Cause, Dynamic, Pending, Resource, ResourceId, Tags};
+
+/// All that one object asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    /// The object.
+    pub object: ObjectKey,
+    /// Differs when the object is made again under the same name.
+    pub uid: String,
+    /// Differs when the user edits the object.
+    pub revision: String,
+    /// Whether the object is being deleted.
+    pub deleting: bool,
+    /// The credentials for all of its resources.
+    pub access: Pending<Access>,
+    /// The terms for all of its resources.
+    pub terms: Terms,
+    /// Its resources. One that the record shows and this list has dropped is deleted.
+    pub claims: Vec<Claim>,
+    /// The stored [`Record`](crate::Record), read when the object is first declared.
+    pub record: Option<String>,
+    /// The stored waits, so that a restart does not make them new.
+    pub waits: Vec<Wait>,
+}
+
+/// One resource that an object asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    /// Tells an object's resources apart in its record.
+    pub slot: String,
+    /// The resource, and the field that names it.
+    pub id: Field<Pending<ResourceId>>,
+    /// What it should be like.
+    pub want: Want,
+}
+
+/// Names a claim.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClaimKey {
+    /// The object that makes it.
+    pub object: ObjectKey,
+    /// Its [`Claim::slot`].
+    pub slot: String,
+}
+
+/// What a resource should be like.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Want {
+    /// As this [`Resource::Wanted`] says.
+    Spec(Dynamic),
+    /// As it is: it only has to exist.
+    AsFound,
+    /// The manifest cannot be understood.
+    Broken(Cause),
+    /// Gone.
+    Nothing,
+}
+
+impl Want {
+    /// Wants an `R` like this.
+    pub fn spec<R: Resource>(wanted: R::Wanted) -> Self {
+        Self::Spec(Dynamic::new(wanted))
+    }
+}
+
+/// What Kedge may do to an object's resources.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Terms {
+    /// Take over a resource that has no owner.
+    pub adopt: bool,
+    /// Never create the resource, even if it goes missing.
+    pub must_exist: bool,
+    /// Never change, own or delete it.
+    pub read_only: bool,
+    /// Change nothing for now. Covers its parts.
+    pub paused: bool,
+    /// Never delete it. Where unset, it is as its parent.
+    pub protected: Option<bool>,
+    /// Leave it in place when its object is deleted. Where unset, it is as its parent.
+    pub retain: Option<bool>,
+    /// Leave it in place, without covering parts that are deleted while it stays declared.
+    pub retain_alone: bool,
+    /// Fields that others manage once the resource exists.
+    pub ignored: Vec<String>,
+    /// Tags that are set at creation, and never compared.
+    pub birth_tags: Tags,
+    /// The user's own idempotency token for the first create.
+    pub token: Option<String>,
+}
+
+impl Terms {
+    /// Whether others manage this field, or one that it is inside of.
+    pub fn ignores(&self, path: &str) -> bool {
+        let rests = self.ignored.iter().filter_map(|ignored| path.strip_prefix(ignored.as_str()));
+        rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    }
+}
+
+/// A wanted value that remembers where the user wrote it, or would have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Field<T> {
+    /// Such as `spec.roleARN`.
+    pub path: &'static str,
+    /// The value. For an `Option`, `None` means that the field is not managed.
+    pub value: T,
+}
+
+impl<T> Field<T> {
+    /// The value written at `path`.
+    pub fn new(path: &'static str, value: T) -> Self {
+        Self { path, value }
+    }
+
+    /// Another value from the same field.
+    pub fn with<U>(&self, value: U) -> Field<U> {
+        Field { path: self.path, value }
+    }
+
+    /// A required field, in the form of an optional one.
+    pub fn some(&self) -> Field<Option<T>>
+    where
+        T: Clone,
+    {
+        self.with(Some(self.value.clone()))
+    }
+}
+
+/// Names another resource, by reference or by ARN: the planner treats both alike.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// The resource.
+    pub id: ResourceId,
+    /// Its ARN, where that is known without looking.
+    pub arn: Option<Arn>,
+}

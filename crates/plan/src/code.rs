@@ -1,0 +1,173 @@
+//! Every reason to wait: its stable code, who must act, and what `kedge explain` says.
+
+use kedge_api::summary::{Actor, Pace};
+
+macro_rules! codes {
+    ($($name:ident = $code:literal, $actor:ident, $pace:ident, $fix:expr, $meaning:literal;)*) => {
+        /// A reason to wait. The codes are public, and never change their meaning.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Code {
+            $(#[doc = $meaning] $name,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// The code as users see it.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$name => $code,)* }
+            }
+
+            /// Who must usually act.
+            pub fn actor(self) -> Actor {
+                match self { $(Self::$name => Actor::$actor,)* }
+            }
+
+            /// How often the wait is checked.
+            pub fn pace(self) -> Pace {
+                match self { $(Self::$name => Pace::$pace,)* }
+            }
+
+            /// What usually helps.
+            pub fn fix(self) -> &'static str {
+                match self { $(Self::$name => $fix,)* }
+            }
+
+            /// What the code means.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$name => $meaning,)* }
+            }
+        }
+    };
+}
+
+impl Code {
+    /// The code with this name.
+    pub fn parse(code: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|known| known.as_str() == code)
+    }
+}
+
+const NOTHING: &str = "nothing to do: this goes on by itself";
+
+codes! {
+    // Work under way.
+    Observing = "observing", Kedge, Patient, NOTHING,
+        "Kedge is reading the resource. It decides nothing until it knows what is there.";
+    Changing = "changing", Kedge, Patient, NOTHING,
+        "Kedge has recorded a change and is asking the cloud to make it.";
+    Creating = "creating", Cloud, Brisk, NOTHING,
+        "The cloud is creating the resource. An EKS cluster takes about ten minutes.";
+    Updating = "updating", Cloud, Brisk, NOTHING,
+        "The cloud is updating the resource, at Kedge's request or someone else's.";
+    Deleting = "deleting", Cloud, Brisk, NOTHING,
+        "The cloud is deleting the resource.";
+    Settling = "settling", Cloud, Brisk, NOTHING,
+        "A change was asked for and does not show yet. Reads can lag behind writes, so Kedge \
+         lets twenty seconds pass before it believes that the change was not made.";
+    IamPropagating = "iam-propagating", Cloud, Patient, NOTHING,
+        "The role is complete, but it takes IAM some seconds to tell the other services.";
+    Busy = "busy", Cloud, Patient, NOTHING,
+        "The cloud is doing something else to the resource, such as its own patching.";
+    Throttled = "throttled", Cloud, Patient, NOTHING,
+        "The cloud asked for fewer calls. Kedge slows down for that account and region only.";
+    CloudUnavailable = "cloud-unavailable", Cloud, Patient,
+        "if it lasts, check the network, the proxy and the endpoint",
+        "The cloud did not answer, or answered with a server error. Kedge keeps trying.";
+
+    // Order.
+    DependencyNotReady = "dependency-not-ready", Kedge, Patient, NOTHING,
+        "The object needs another one, which is not ready. The other's wait is the root cause.";
+    DependentsFirst = "dependents-first", Kedge, Patient, NOTHING,
+        "The resource is deleted only after everything that uses it has gone.";
+    Queued = "queued", Kedge, Patient, NOTHING,
+        "Another change comes first. A cluster takes one update at a time, and only \
+         --max-concurrent-upgrades clusters are upgraded at once.";
+    ClusterUpgrading = "cluster-upgrading", Kedge, Patient, NOTHING,
+        "This part follows its control plane, which has not reached the version yet.";
+    NodeGroupBehind = "node-group-behind", Kedge, Patient, NOTHING,
+        "EKS moves a control plane one minor version at a time, and only once every node group \
+         has caught up. A node group that is pinned, or not declared, must be upgraded by you.";
+    DependencyCycle = "dependency-cycle", User, Patient, "remove one of the references",
+        "Objects wait for each other in a circle, so none can go first.";
+
+    // The manifest.
+    InvalidSpec = "invalid-spec", User, Patient, "correct the manifest",
+        "The manifest cannot work as written. Nothing is changed until it is corrected, but the \
+         object can still be deleted.";
+    ImmutableField = "immutable-field", User, Patient,
+        "put the old value back, or declare a second resource and delete this one",
+        "The cloud cannot change this field. Kedge never replaces a working resource to get \
+         around that. Other fields are still kept in line.";
+    VersionDowngrade = "version-downgrade", User, Patient, "set the version that is running",
+        "The manifest asks for an older version than is running. Kedge never downgrades.";
+    ReferenceMissing = "reference-missing", User, Patient,
+        "apply the object that is referred to, or correct its name",
+        "A reference names an object that the store does not hold, or that lacks the value.";
+    ResourceMissing = "resource-missing", User, Patient, "create it, or correct its name",
+        "A resource must exist that Kedge is not to create: it is only named, or read-only, or \
+         was adopted. Kedge keeps looking, and goes on when it appears.";
+    RoleNotReady = "role-not-ready", User, Patient,
+        "create the role, with the trust policy and the policies that EKS needs",
+        "The IAM role does not exist, does not trust the service, or lacks a policy.";
+    Refused = "refused", User, Patient, "correct the manifest, or what the message names",
+        "The cloud refused the change. Kedge tries again at once when the manifest or anything \
+         that it depends on changes, and at least every five minutes.";
+    DifferenceRemains = "difference-remains", User, Patient,
+        "write the value as the cloud reports it, or stop whatever else changes it",
+        "The cloud accepted the same change three times, and still reports another value. Kedge \
+         keeps checking, but repeats the change only once an hour.";
+
+    // Ownership and permission.
+    NotOurs = "not-ours", User, Patient,
+        "to manage it, apply with --adopt or annotate the object kedge/adopt: \"true\"",
+        "A resource of this name exists, and nothing shows that it belongs to this object. Kedge \
+         neither changes nor deletes it until you adopt it.";
+    OtherInstance = "other-instance", User, Patient,
+        "manage it from that store, or choose another name",
+        "The resource is tagged as belonging to another Kedge instance, and not even --adopt \
+         takes it. If that store is gone, apply the same manifests to a new store with that \
+         --instance name; or remove the kedge/owner tag and adopt the resource.";
+    ClaimedTwice = "claimed-twice", User, Patient, "delete one of the objects, or rename one resource",
+        "Two objects describe the same resource. Only one of them manages it.";
+    AccountChanged = "account-changed", User, Patient,
+        "use credentials for the account that holds the resource",
+        "The object's credentials lead to another account than the one that its resource is in. \
+         Kedge does not guess: it changes nothing in either.";
+    NoCredentials = "no-credentials", User, Patient,
+        "provide AWS credentials and a region, for instance through AWS_PROFILE and AWS_REGION",
+        "Kedge cannot tell which account or region the object is for, or cannot sign in to it. \
+         It never falls back to another account.";
+    AccessDenied = "access-denied", User, Patient, "allow the call to Kedge's role",
+        "Kedge's credentials may not make a call that it needs. Other changes go on.";
+    QuotaExceeded = "quota-exceeded", User, Patient, "raise the quota, or free some of it",
+        "The change would exceed a quota of the account.";
+
+    // Health.
+    CreateFailed = "create-failed", User, Patient, "remove the cause that the message names",
+        "The cloud gave up creating the resource. As it never worked, Kedge deletes it and creates \
+         it again: at once when the manifest changes, and otherwise after up to five minutes.";
+    UpdateFailed = "update-failed", User, Patient, "remove the cause that the message names",
+        "The cloud accepted an update, which then failed. Kedge tries it again, and never forces it \
+         unless the manifest says so.";
+    Unhealthy = "unhealthy", User, Patient, "remove the cause that the message names",
+        "The cloud reports health issues. Updates that may cure them still go ahead.";
+
+    // Held on purpose.
+    Paused = "paused", User, Patient, "remove the annotation kedge/paused",
+        "The object, its cluster or its namespace is annotated kedge/paused. Kedge observes and \
+         reports, and changes nothing.";
+    ObserveOnly = "observe-only", User, Patient, "run the controller without --observe-only",
+        "There is a change to make, and the controller runs with --observe-only.";
+    DeletionProtected = "deletion-protected", User, Patient,
+        "to delete it, set kedge/deletion-protection: \"false\" on the object",
+        "The object, its cluster or its namespace is protected from deletion.";
+    InUse = "in-use", User, Patient,
+        "delete what uses it first, or keep it with kedge/deletion-policy: retain",
+        "Something that is not being deleted still uses the resource.";
+
+    Internal = "internal-error", User, Patient, "report this as a bug, with the message",
+        "Kedge failed while planning this object, or cannot read the record that a newer release \
+         left on it. Other objects are not affected.";
+}

@@ -1,0 +1,74 @@
+//! A call that did not go through, in terms that no longer depend on the cloud.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cause, Code};
+
+/// Why a call failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{operation}: {message}")]
+pub struct Fault {
+    /// What sort of failure it was.
+    pub kind: FaultKind,
+    /// The call, such as `eks:CreateCluster`.
+    pub operation: String,
+    /// The cloud's own words, without request IDs.
+    pub message: String,
+}
+
+/// The sorts of failure that Kedge treats differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FaultKind {
+    /// Too many calls.
+    Throttled,
+    /// No answer, or a server error: the call may or may not have taken effect.
+    Unanswered,
+    /// There are no credentials, or the cloud does not know them.
+    Credentials,
+    /// The credentials may not do this.
+    Denied,
+    /// The resource is in a state that does not allow it yet.
+    Busy,
+    /// Something that the call names does not exist.
+    NotFound,
+    /// A quota is used up.
+    Quota,
+    /// The cloud will not do this as asked.
+    Invalid,
+    /// The cloud accepted the call, and its work then failed.
+    Failed,
+}
+
+impl FaultKind {
+    /// Whether the same call may well go through in a moment.
+    pub fn is_transient(self) -> bool {
+        matches!(self, Self::Throttled | Self::Unanswered)
+    }
+}
+
+impl Fault {
+    /// A fault of `operation`.
+    pub fn new(kind: FaultKind, operation: &str, message: impl Into<String>) -> Self {
+        Self { kind, operation: operation.into(), message: message.into() }
+    }
+
+    /// The wait for having failed to do `what`, such as "create IAM role tern".
+    pub fn cause(&self, what: &str) -> Cause {
+        let code = match self.kind {
+            FaultKind::Throttled => Code::Throttled,
+            FaultKind::Unanswered => Code::CloudUnavailable,
+            FaultKind::Credentials => Code::NoCredentials,
+            FaultKind::Denied => Code::AccessDenied,
+            FaultKind::Busy => Code::Busy,
+            FaultKind::NotFound | FaultKind::Invalid => Code::Refused,
+            FaultKind::Quota => Code::QuotaExceeded,
+            FaultKind::Failed => Code::UpdateFailed,
+        };
+        let cause = code.because(format!("cannot {what}: {}", self.message));
+        match self.kind {
+            FaultKind::Denied => cause.fix(format!("allow {} to Kedge's role", self.operation)),
+            _ => cause,
+        }
+    }
+}

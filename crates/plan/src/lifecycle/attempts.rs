@@ -1,0 +1,258 @@
+//! Which proposed steps may run now, given how their earlier tries went.
+
+use jiff::{SignedDuration, Timestamp};
+use kedge_api::summary::Actor;
+
+use super::{FRESH, SETTLING};
+use crate::driver::Receipt;
+use crate::lookups::Operation;
+use crate::record::{Attempt, Memory, Progress};
+use crate::{
+    Cause, Code, Dynamic, Fault, FaultKind, Lock, Observed, Pending, Planner, Resource, Step, Verb,
+    digest,
+};
+
+/// No back-off is longer, so that a cure is never missed for long.
+const LONGEST_BACKOFF: SignedDuration = SignedDuration::from_mins(5);
+
+/// A change that succeeded this often, and changed nothing, will not help at once.
+const FUTILE_AFTER: u32 = 3;
+
+/// How often such a change is still repeated. It may be one that rolls nodes.
+const FUTILE_INTERVAL: SignedDuration = SignedDuration::from_hours(1);
+
+/// The pause after the nth failure in a row.
+pub(crate) fn backoff(first: SignedDuration, failures: u32) -> SignedDuration {
+    (first * (1 << failures.saturating_sub(1).min(12))).min(LONGEST_BACKOFF)
+}
+
+/// A step that may run now.
+#[derive(Clone, Debug)]
+pub(crate) struct Proposal {
+    /// Its key in [`Memory::attempts`].
+    pub key: String,
+    pub step: Step<Dynamic>,
+}
+
+impl<R: Resource> Planner<'_, R> {
+    /// Notes the end of the operations that the cloud was working on.
+    pub(super) fn follow_operations(&mut self) {
+        let now = self.view.now();
+        for (key, attempt) in self.memory.attempts.clone() {
+            let Progress::Running(name) = &attempt.progress else { continue };
+            let operation = self.view.observe::<Operation>(&self.id.part::<Operation>(name));
+            let end = match operation {
+                Observed::Present(Operation::Succeeded) => Ok(Receipt::Done),
+                Observed::Present(Operation::Failed(reason)) => {
+                    Err(Fault::new(FaultKind::Failed, &attempt.what, reason))
+                }
+                // Where it cannot be followed, the resource's own state has to do.
+                Observed::Absent if now >= attempt.at + SETTLING => Ok(Receipt::Done),
+                _ if operation.is_forbidden() => Ok(Receipt::Done),
+                Observed::Unknown(cause) => {
+                    self.wait(cause);
+                    continue;
+                }
+                Observed::Present(Operation::Running) | Observed::Absent => {
+                    self.wait(
+                        Code::Updating.because(format!("the cloud is working to {}", attempt.what)),
+                    );
+                    continue;
+                }
+            };
+            self.memory.conclude(&key, end, now);
+            self.scratch.acted_at = Some(now);
+        }
+    }
+
+    /// Sorts the proposed steps into those that may run, and waits for the others.
+    pub(super) fn admit_steps(&mut self) -> Vec<Proposal> {
+        let proposed: Vec<_> = std::mem::take(&mut self.steps)
+            .into_iter()
+            .map(|step| (digest(&format!("{:?}", step.action))[..16].to_owned(), step))
+            .collect();
+        self.forget_attempts_but(|key| proposed.iter().any(|(wanted, _)| wanted == key));
+
+        let mut ready: Vec<Proposal> = Vec::new();
+        for (key, step) in proposed {
+            let admitted = self.is_due(&key, &step) && {
+                let locks = self.can_lock(&key, &step, &ready);
+                self.or_wait(locks) == Some(true)
+            };
+            if admitted {
+                ready.push(Proposal { key, step: step.map(Dynamic::new) });
+            }
+        }
+
+        // A routine observation can be minutes old: the resource may be someone else's by now.
+        let Some(first) = ready.first() else {
+            self.scratch.confirming_since = None;
+            return ready;
+        };
+        let since = *self.scratch.confirming_since.get_or_insert(self.view.now());
+        if let Err(reading) = self.view.refresh_all(since - FRESH) {
+            self.wait(reading);
+            return Vec::new();
+        }
+        self.wait(Code::Changing.because(format!("about to {}", first.step.what)));
+        ready
+    }
+
+    fn forget_attempts_but(&mut self, is_proposed: impl Fn(&str) -> bool) {
+        // While something is under way, a step may only be out of sight, and keeps its history.
+        let under_way = self.waits.iter().any(|cause| cause.actor() != Actor::User);
+        let undecided = self.waits.iter().any(|cause| cause.code() == Code::Observing);
+        self.memory.attempts.retain(|key, attempt| {
+            let needed = is_proposed(key) || matches!(attempt.progress, Progress::Running(_));
+            if !needed && !undecided {
+                attempt.locks.clear();
+            }
+            needed || under_way
+        });
+    }
+
+    /// Whether the step's earlier tries allow another now. Reports what became of them.
+    fn is_due(&mut self, key: &str, step: &Step<R::Action>) -> bool {
+        let Some(attempt) = self.memory.attempts.get(key).cloned() else { return true };
+        let due = match &attempt.progress {
+            Progress::Started | Progress::Running(_) => return false,
+            Progress::Done if attempt.successes < FUTILE_AFTER => {
+                let message = || format!("waiting to see the effect of: {}", step.what);
+                let settled = self.settle(attempt.at, message);
+                return self.or_wait(settled).is_some();
+            }
+            Progress::Done => {
+                let message = format!("the cloud agreed to {}, but nothing changed", step.what);
+                self.wait(about(Code::DifferenceRemains.because(message), step));
+                attempt.at + FUTILE_INTERVAL
+            }
+            Progress::Failed(fault) => {
+                let cause = self.explain(step, fault, &attempt);
+                self.wait(cause);
+                self.retry_time(fault, &attempt)
+            }
+        };
+        self.wake_at(due);
+        self.view.now() >= due || self.scratch.edited_at > attempt.at
+    }
+
+    fn retry_time(&self, fault: &Fault, attempt: &Attempt) -> Timestamp {
+        let second = SignedDuration::from_secs(1);
+        let pause = match fault.kind {
+            // Starting it again is costly, and its end changes the resource as a matter of course.
+            FaultKind::Failed => backoff(second * 60, attempt.failures),
+            kind if !kind.is_transient() && self.view.changed_since(attempt.at) => second,
+            _ => backoff(second, attempt.failures),
+        };
+        attempt.at + pause
+    }
+
+    fn explain(&self, step: &Step<R::Action>, fault: &Fault, attempt: &Attempt) -> Cause {
+        let is_new = self.memory.claimed_at.is_some_and(|at| attempt.at < at + SETTLING);
+        if fault.kind == FaultKind::NotFound && is_new && step.verb == Verb::Update {
+            return Code::Settling.because(format!("waiting for {} to show", self.id));
+        }
+        let diagnosis = R::diagnose(&step.action, fault, self.view);
+        match diagnosis {
+            // Propagation takes seconds. After some minutes, it was something else.
+            Some(cause) if cause.code() != Code::IamPropagating || attempt.failures < 9 => cause,
+            _ => about(fault.cause(&step.what), step),
+        }
+    }
+
+    /// Whether the step can have its locks; a wait if another claim has one of them.
+    fn can_lock(&self, key: &str, step: &Step<R::Action>, ready: &[Proposal]) -> Pending<bool> {
+        let tried = self.memory.attempts.iter().filter(|(other, _)| *other != key);
+        let tried = tried.flat_map(|(_, attempt)| &attempt.locks);
+        let own: Vec<_> = tried.chain(ready.iter().flat_map(|it| &it.step.locks)).collect();
+        for lock in step.locks.iter().filter(|lock| !self.holds(lock)) {
+            if matches!(lock, Lock::Exclusive(_)) && own.contains(&lock) {
+                return Ok(false);
+            }
+            if let Some(other) = self.view.contender(lock) {
+                let message = format!("waiting to {}, behind {}", step.what, other.object());
+                return Err(match lock {
+                    Lock::Upgrade => self.view.behind(other, Code::Queued, &message),
+                    _ => Code::Queued.because(message),
+                });
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Points a cause at the field that a step changes, if it is only one.
+fn about<A>(cause: Cause, step: &Step<A>) -> Cause {
+    match step.changes.as_slice() {
+        [change] => cause.at(&change.path),
+        [first, ..] if cause.code() == Code::DifferenceRemains => cause.at(&first.path),
+        _ => cause,
+    }
+}
+
+impl Memory {
+    /// Writes down that a step is about to be sent, and returns its idempotency token.
+    pub fn begin(&mut self, proposal: &Proposal, new_token: String, now: Timestamp) -> String {
+        let Proposal { key, step } = proposal;
+        let earlier = self.attempts.remove(key);
+        let unanswered = earlier.as_ref().filter(|earlier| match &earlier.progress {
+            Progress::Failed(fault) => fault.kind.is_transient(),
+            progress => progress.is_in_doubt(),
+        });
+        let token = unanswered.map_or(new_token, |earlier| earlier.token.clone());
+        let (lasting, locks): (Vec<_>, _) =
+            step.locks.iter().cloned().partition(|lock| *lock == Lock::Upgrade);
+        let removed = step.changes.iter().filter(|change| change.to.is_null());
+        self.held.extend(lasting);
+        let attempt = Attempt {
+            verb: step.verb,
+            what: step.what.clone(),
+            token: token.clone(),
+            progress: Progress::Started,
+            at: now,
+            failures: earlier.as_ref().map_or(0, |earlier| earlier.failures),
+            successes: earlier.as_ref().map_or(0, |earlier| earlier.successes),
+            locks,
+            removes: removed.map(|change| change.path.clone()).collect(),
+        };
+        self.attempts.insert(key.clone(), attempt);
+        token
+    }
+
+    /// Writes down the cloud's answer to a step, or the end of its operation.
+    pub fn conclude(&mut self, key: &str, answer: Result<Receipt, Fault>, now: Timestamp) {
+        let Some(attempt) = self.attempts.get_mut(key) else { return };
+        attempt.at = now;
+        attempt.progress = match answer {
+            Ok(Receipt::Running(operation)) => Progress::Running(operation),
+            Ok(Receipt::Done) => {
+                (attempt.successes, attempt.failures) = (attempt.successes + 1, 0);
+                self.set.retain(|path| !attempt.removes.contains(path));
+                Progress::Done
+            }
+            Err(fault) => {
+                attempt.failures += 1;
+                Progress::Failed(fault)
+            }
+        };
+        let in_doubt = attempt.progress.is_in_doubt();
+        if !in_doubt && !matches!(attempt.progress, Progress::Running(_)) {
+            attempt.locks.clear();
+        }
+        let done = attempt.progress == Progress::Done;
+        match attempt.verb {
+            Verb::Create | Verb::Adopt if done || in_doubt => self.claimed_at = Some(now),
+            Verb::Delete | Verb::Replace if done => self.claimed_at = None,
+            _ => {}
+        }
+    }
+
+    /// Takes over a stored record: whoever began a step will not hear its answer.
+    pub fn resume(&mut self, now: Timestamp) {
+        let started = self.attempts.iter().filter(|(_, it)| it.progress == Progress::Started);
+        for key in started.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+            let message = "Kedge was stopped before the answer came";
+            self.conclude(&key, Err(Fault::new(FaultKind::Unanswered, "", message)), now);
+        }
+    }
+}

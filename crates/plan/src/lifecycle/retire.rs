@@ -1,0 +1,123 @@
+//! Letting go of a resource: deleting it in the right order, or leaving it in place.
+
+use super::ownership::Ownership;
+use super::{SETTLING, Tenure};
+use crate::{Code, Pending, Phase, Planner, Resource, ResourceId, Verb, Want, owner};
+
+impl<R: Resource> Planner<'_, R> {
+    pub(super) fn retire(&mut self, want: &Want, tenure: &mut Tenure) -> Pending<()> {
+        self.memory.held.clear();
+        if self.terms.read_only {
+            *tenure = Tenure::Released;
+            return Ok(());
+        }
+        if self.is_retained() {
+            self.check_protection()?;
+            return self.keep("as its deletion policy says", tenure);
+        }
+
+        let is_ours =
+            |cx: &Self, it: &R| matches!(cx.ownership(it), Ownership::Ours | Ownership::Unmarked);
+        let Some(observed) = self.look()?.filter(|it| is_ours(self, it)) else {
+            self.settle_claim()?;
+            *tenure = Tenure::Released;
+            return Ok(());
+        };
+        *tenure = Tenure::Held;
+        if observed.phase() == Phase::Deleting {
+            return Err(Code::Deleting.because(format!("{} is being deleted", self.id)));
+        }
+        self.check_protection()?;
+        if let Some(keeper) = self.keeper(observed)? {
+            // It may only seem to be there still, and keeping is for good.
+            let since = *self.scratch.kept_since.get_or_insert(self.view.now());
+            self.settle(since, || format!("making sure that {keeper} stays"))?;
+            self.view.refresh_all(since + SETTLING)?;
+            return self.keep(&format!("with {keeper}, which was retained"), tenure);
+        }
+        self.scratch.kept_since = None;
+
+        let wanted = if let Want::Spec(wanted) = want { wanted.get() } else { None };
+        let step = observed.delete(wanted, self)?;
+        self.propose(Verb::Delete, step);
+        Ok(())
+    }
+
+    fn keep(&mut self, why: &str, tenure: &mut Tenure) -> Pending<()> {
+        self.warn(format!("{} is left in place, {why}", self.id));
+        *tenure = Tenure::Released;
+        Ok(())
+    }
+
+    fn is_retained(&self) -> bool {
+        let parent = self.id.parent().and_then(|parent| self.view.declared(parent));
+        let with_parent = parent.is_some_and(|parent| {
+            let terms = parent.terms();
+            terms.retain.unwrap_or(terms.retain_alone && parent.is_deleting())
+        });
+        self.terms.retain.unwrap_or(self.terms.retain_alone || with_parent)
+    }
+
+    fn check_protection(&self) -> Pending<()> {
+        let protected = |by: String| Err(Code::DeletionProtected.because(by));
+        let parent = self.id.parent().and_then(|id| Some((id, self.view.declared(id)?)));
+        match (self.terms.protected, parent) {
+            (Some(true), _) => protected(format!("{} is protected from deletion", self.id)),
+            (None, Some((id, parent))) => {
+                // The cloud's own switch covers the parts only while all are being deleted.
+                let by_cloud = parent.is_deleting()
+                    && !self.is_retained()
+                    && self.view.facts(id)?.is_some_and(|it| it.protected);
+                if by_cloud || parent.terms().protected == Some(true) {
+                    return protected(format!("{} is a part of {id}, which is protected", self.id));
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Waits for whatever uses the resource. If that was retained, the resource stays with it.
+    fn keeper(&self, observed: &R) -> Pending<Option<ResourceId>> {
+        let (id, view) = (self.id, self.view);
+        let may_keep = self.terms.retain.is_none();
+        let is_ours = |owner: &Option<String>| {
+            owner.as_deref().map(owner::instance) == Some(owner::instance(self.owner))
+        };
+
+        let users = view.users_of(id).filter(|user| user.key != view.claim);
+        if let Some(user) = users.min_by_key(|user| user.is_deleting()) {
+            let object = user.object();
+            return Err(if user.is_deleting() {
+                view.behind(user, Code::DependentsFirst, &format!("{object} must go first"))
+            } else if user.entry.standing.decided {
+                Code::InUse.because(format!("{id} is still used by {object}"))
+            } else {
+                Code::Observing.because(format!("reading {object}"))
+            });
+        }
+
+        if let Some(parent) = id.parent().filter(|it| may_keep && view.declared(it).is_none())
+            && view.facts(parent)?.is_some_and(|it| is_ours(&it.owner) && it.phase == Phase::Live)
+        {
+            return Ok(Some(parent.clone()));
+        }
+
+        for other in observed.possible_users(id, view)? {
+            let is_part = other.parent() == Some(id);
+            if view.declared(&other).is_some_and(|it| it.is_held() && !it.is_deleting()) {
+                continue;
+            }
+            let Some(facts) = view.facts(&other)?.filter(|it| is_part || it.uses.contains(id))
+            else {
+                continue;
+            };
+            return match facts.phase {
+                Phase::Deleting => Err(Code::Deleting.because(format!("{other} must go first"))),
+                _ if may_keep && !is_part && is_ours(&facts.owner) => Ok(Some(other)),
+                _ => Err(Code::InUse.because(format!("{id} is still used by {other}"))),
+            };
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,283 @@
+//! Everything that is wanted and everything that was seen, kept planned.
+//!
+//! The model is a state machine without I/O. Its owner tells it what happened, calls
+//! [`replan`](Model::replan), and then asks what to read and what to run. Only claims whose inputs
+//! changed are planned again, and no step is handed out while any claim is still to be planned:
+//! so each step follows from one consistent snapshot of its cluster and of all that it uses.
+
+mod agenda;
+mod dispatch;
+mod index;
+mod observations;
+mod replan;
+mod report;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
+
+use jiff::{SignedDuration, Timestamp};
+use kedge_api::ObjectKey;
+use kedge_api::summary::Wait;
+
+pub use dispatch::Batch;
+pub(crate) use index::Topic;
+pub use report::Report;
+
+use self::agenda::Agenda;
+use self::index::Index;
+use self::observations::Observations;
+use crate::driver::Sighting;
+use crate::lifecycle::{Proposal, Scratch, Tenure};
+use crate::record::Memory;
+use crate::{
+    Access, Cause, Claim, ClaimKey, Declaration, Dynamic, Field, Pending, Record, ResourceId,
+    Terms, Want, owner,
+};
+
+/// What holds for every object.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The store's instance name.
+    pub instance: String,
+    /// How often everything is read again, to find drift.
+    pub resync: SignedDuration,
+    /// Whether steps are only reported.
+    pub observe_only: bool,
+    /// How many clusters may be upgrading at once.
+    pub max_concurrent_upgrades: NonZeroUsize,
+}
+
+impl Settings {
+    /// The defaults for an instance.
+    pub fn new(instance: &str) -> Self {
+        Self {
+            instance: instance.into(),
+            resync: SignedDuration::from_mins(10),
+            observe_only: false,
+            max_concurrent_upgrades: NonZeroUsize::MIN.saturating_add(2),
+        }
+    }
+}
+
+/// A read that is due.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What to read.
+    pub id: ResourceId,
+    /// With which credentials.
+    pub access: Access,
+    /// Whether a planner is waiting for it; otherwise it is a routine check for drift.
+    pub urgent: bool,
+}
+
+/// One claim, and all that the model knows of it.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub claim: Claim,
+    pub owner: String,
+    pub terms: Terms,
+    pub memory: Memory,
+    pub scratch: Scratch,
+    pub standing: Standing,
+    /// The resource: the one in the record, or else the one that is named.
+    pub id: Option<ResourceId>,
+    access: Pending<Access>,
+    uid: String,
+    revision: String,
+    deleting: bool,
+    /// Set if the stored record must be neither acted on nor overwritten.
+    unreadable: Option<Cause>,
+    tenure: Tenure,
+    paused: bool,
+    steps: Vec<Proposal>,
+    planned_at: Timestamp,
+    running: bool,
+    waits: Vec<Wait>,
+    warnings: Vec<String>,
+}
+
+/// What other planners may know of a claim's progress. When it changes, they are planned again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Standing {
+    /// Whether it has seen all that it needs to say where it stands.
+    pub decided: bool,
+    pub held: bool,
+    pub settled: bool,
+    /// What the user must see to, if anything.
+    pub blocker: Option<String>,
+    pub waits_for: Option<ClaimKey>,
+}
+
+impl Entry {
+    pub fn is_leaving(&self) -> bool {
+        self.deleting || self.claim.want == Want::Nothing
+    }
+}
+
+/// Everything that is wanted and everything that was seen.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) settings: Settings,
+    pub(crate) claims: BTreeMap<ClaimKey, Entry>,
+    pub(crate) observations: Observations,
+    /// The claims that make up each topic.
+    pub(crate) subjects: Index,
+    /// Whether steps are predicted instead of run, and time is no obstacle.
+    pub(crate) predicting: bool,
+    /// The claims that read each topic.
+    readers: Index,
+    dirty: BTreeSet<ClaimKey>,
+    checks: Agenda<ClaimKey>,
+    /// The objects whose report may have changed.
+    touched: BTreeSet<ObjectKey>,
+}
+
+impl Model {
+    /// A model of nothing.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            claims: BTreeMap::new(),
+            observations: Observations::default(),
+            subjects: Index::default(),
+            predicting: false,
+            readers: Index::default(),
+            dirty: BTreeSet::new(),
+            checks: Agenda::default(),
+            touched: BTreeSet::new(),
+        }
+    }
+
+    /// Says what an object wants now. Saying the same again changes nothing.
+    ///
+    /// The stored record is read only the first time: from then on the model's own is ahead.
+    pub fn declare(&mut self, declaration: &Declaration, now: Timestamp) {
+        let Declaration { object, uid, revision, deleting, access, terms, .. } = declaration;
+        if self.entries(object).any(|(_, entry)| entry.uid != *uid) {
+            self.forget(object);
+        }
+        let owner = owner::of(&self.settings.instance, object);
+        let mut memories: BTreeMap<_, _> =
+            self.entries(object).map(|(key, it)| (key.slot.clone(), it.memory.clone())).collect();
+        let mut unreadable = None;
+        if memories.is_empty() {
+            match Record::read(declaration.record.as_deref(), &owner) {
+                Ok(record) => memories = record.resources,
+                Err(cause) => unreadable = Some(cause),
+            }
+            memories.values_mut().for_each(|memory| memory.resume(now));
+        }
+
+        for claim in with_dropped(declaration.claims.clone(), &memories) {
+            let key = ClaimKey { object: object.clone(), slot: claim.slot.clone() };
+            let before = self.claims.get(&key);
+            if before.is_some_and(|it| {
+                (&it.claim, &it.terms, &it.access) == (&claim, terms, access)
+                    && (&it.revision, &it.deleting) == (revision, deleting)
+            }) {
+                continue;
+            }
+            let entry = self.claims.entry(key.clone()).or_insert_with(|| Entry {
+                claim: claim.clone(),
+                owner: owner.clone(),
+                terms: terms.clone(),
+                memory: memories.remove(&claim.slot).unwrap_or_default(),
+                scratch: Scratch::default(),
+                standing: Standing::default(),
+                id: None,
+                access: access.clone(),
+                uid: uid.clone(),
+                revision: String::new(),
+                deleting: false,
+                unreadable: unreadable.clone(),
+                tenure: Tenure::Unknown,
+                paused: false,
+                steps: Vec::new(),
+                planned_at: now,
+                running: false,
+                waits: declaration.waits.clone(),
+                warnings: Vec::new(),
+            });
+            (entry.claim, entry.terms, entry.access) = (claim, terms.clone(), access.clone());
+            (entry.revision, entry.deleting) = (revision.clone(), *deleting);
+            (entry.scratch.edited_at, entry.scratch.kept_since) = (now, None);
+            (entry.standing.decided, entry.standing.settled) = (false, false);
+            entry.tenure = Tenure::Unknown;
+            for topic in self.readers.topics(&key) {
+                if let Topic::Observation(id) = topic {
+                    self.observations.retry(id, now);
+                }
+            }
+            self.publish(&key, true);
+            self.dirty.insert(key);
+        }
+    }
+
+    /// Says that an object is gone.
+    pub fn forget(&mut self, object: &ObjectKey) {
+        let keys: Vec<_> = self.entries(object).map(|(key, _)| key.clone()).collect();
+        keys.iter().for_each(|key| self.remove(key));
+    }
+
+    /// The reads that are due. Each must be answered through [`observed`](Self::observed).
+    pub fn take_readings(&mut self, now: Timestamp) -> Vec<Reading> {
+        let mut readings = Vec::new();
+        while let Some((id, urgent)) = self.observations.pop_due(now) {
+            let (own, any) = (Topic::Claims(id.clone()), Topic::Observation(id.clone()));
+            let is_read = self.readers.get(&any).next().is_some();
+            let interested = self.subjects.get(&own).chain(self.readers.get(&any));
+            let mut accesses =
+                interested.filter_map(|key| self.claims.get(key)?.access.as_ref().ok());
+            match accesses.find(|it| it.reaches(&id)).filter(|_| is_read) {
+                Some(access) => readings.push(Reading { access: access.clone(), id, urgent }),
+                None => self.observations.forget(&id),
+            }
+        }
+        readings
+    }
+
+    /// Says what a read that was begun at `begun` gave.
+    pub fn observed(
+        &mut self,
+        id: &ResourceId,
+        sighting: Sighting<Dynamic>,
+        begun: Timestamp,
+        now: Timestamp,
+    ) {
+        self.observations.put(id, sighting, (begun, now), self.settings.resync);
+        self.dirty.extend(self.readers.get(&Topic::Observation(id.clone())).cloned());
+    }
+
+    /// When a read or a check is next due.
+    pub fn next_due(&self) -> Option<Timestamp> {
+        self.checks.next().into_iter().chain(self.observations.next_due()).min()
+    }
+
+    /// Whether any object claims this resource.
+    pub fn is_claimed(&self, id: &ResourceId) -> bool {
+        self.subjects.get(&Topic::Claims(id.clone())).next().is_some()
+    }
+
+    fn entries(&self, object: &ObjectKey) -> impl Iterator<Item = (&ClaimKey, &Entry)> + Clone {
+        let first = ClaimKey { object: object.clone(), slot: String::new() };
+        self.claims.range(first..).take_while(move |(key, _)| key.object == *object)
+    }
+
+    fn remove(&mut self, key: &ClaimKey) {
+        self.claims.remove(key);
+        self.readers.set(key, BTreeSet::new());
+        self.checks.set(key, None);
+        self.publish(key, true);
+    }
+}
+
+/// Adds a claim on nothing for each remembered resource that the object no longer asks for.
+fn with_dropped(mut claims: Vec<Claim>, memories: &BTreeMap<String, Memory>) -> Vec<Claim> {
+    for (slot, memory) in memories {
+        if !claims.iter().any(|claim| claim.slot == *slot) {
+            let id = memory.id.clone().ok_or_else(|| crate::Code::Observing.because("letting go"));
+            claims.push(Claim { slot: slot.clone(), id: Field::new("", id), want: Want::Nothing });
+        }
+    }
+    claims
+}

@@ -1,0 +1,123 @@
+//! What the model has to say about each object.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kedge_api::ObjectKey;
+use kedge_api::summary::{Actor, State, Summary};
+
+use super::{Model, Topic};
+use crate::lifecycle::Tenure;
+use crate::record::Memory;
+use crate::{Dynamic, Observable, Record, ResourceId};
+
+/// Where an object and its resources stand.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The part of the status that all dialects share.
+    pub summary: Summary,
+    /// Whether all was read that the summary depends on. If not, the last status still stands.
+    pub decided: bool,
+    /// Whether every resource is as the object wants it, paused or not.
+    pub settled: bool,
+    /// The object's region, once its credentials are known.
+    pub region: Option<String>,
+    /// Whether the object is being deleted, and is done with all its resources.
+    pub released: bool,
+    /// The record to store; `None` if the stored one must be left alone.
+    pub record: Option<Record>,
+    resources: BTreeMap<String, (ResourceId, Option<Option<Dynamic>>)>,
+}
+
+impl Report {
+    /// The resource in a slot, whether or not it exists.
+    pub fn id(&self, slot: &str) -> Option<&ResourceId> {
+        self.resources.get(slot).map(|(id, _)| id)
+    }
+
+    /// The resource in a slot as last seen, if it is the object's own, or is read by it.
+    pub fn observed<T: Observable>(&self, slot: &str) -> Option<&T> {
+        self.resources.get(slot)?.1.as_ref()?.as_ref()?.get()
+    }
+
+    /// Whether the resource in a slot has been read at all. If not, what an earlier status says
+    /// of it is the best there is.
+    pub fn has_seen(&self, slot: &str) -> bool {
+        self.resources.get(slot).is_some_and(|(_, seen)| seen.is_some())
+    }
+}
+
+impl Model {
+    /// The objects whose report, or whose steps, may have changed since the last call.
+    pub fn take_touched(&mut self) -> BTreeSet<ObjectKey> {
+        std::mem::take(&mut self.touched)
+    }
+
+    /// The report on a declared object.
+    pub fn report(&self, object: &ObjectKey) -> Option<Report> {
+        let entries = self.entries(object);
+        let (_, first) = entries.clone().next()?;
+        let all = |test: fn(&super::Entry) -> bool| entries.clone().all(|(_, entry)| test(entry));
+
+        let mut waits: Vec<_> = entries.clone().flat_map(|(_, it)| it.waits.clone()).collect();
+        waits.sort_by_key(|wait| wait.actor);
+        let state = match waits.first() {
+            _ if first.deleting => State::Deleting,
+            _ if first.paused => State::Paused,
+            None => State::Ready,
+            Some(wait) if wait.actor == Actor::User => State::Blocked,
+            Some(_) => State::Progressing,
+        };
+
+        let (mut part_of, mut uses) = (None, BTreeSet::new());
+        for topic in entries.clone().flat_map(|(key, _)| self.subjects.topics(key)) {
+            match topic {
+                Topic::Parts(id) => part_of = part_of.or(self.other_claimant(id, object)),
+                Topic::Needs(id) => uses.extend(self.other_claimant(id, object)),
+                _ => {}
+            }
+        }
+
+        let remembered = entries.clone().filter(|(_, it)| it.memory != Memory::default());
+        let remembered = remembered.map(|(key, it)| (key.slot.clone(), it.memory.clone()));
+        let resources = entries.clone().filter_map(|(key, entry)| {
+            let id = entry.id.clone()?;
+            // A spec that cannot be planned says nothing against a resource that is on record.
+            let ours = entry.standing.held || entry.memory.incarnation.is_some();
+            let observed = self.observations.last(&id).map(|seen| seen.filter(|_| ours).cloned());
+            Some((key.slot.clone(), (id, observed)))
+        });
+        Some(Report {
+            summary: Summary {
+                revision: first.revision.clone(),
+                state,
+                resource: first.id.as_ref().map(ToString::to_string).unwrap_or_default(),
+                waits,
+                warnings: entries.clone().flat_map(|(_, it)| it.warnings.clone()).collect(),
+                part_of,
+                uses: uses.into_iter().collect(),
+            },
+            decided: all(|entry| entry.standing.decided),
+            settled: !first.deleting && all(|entry| entry.standing.settled),
+            region: first.access.as_ref().ok().map(|access| access.scope.region.clone()),
+            released: first.deleting && all(|entry| entry.tenure == Tenure::Released),
+            record: all(|entry| entry.unreadable.is_none())
+                .then(|| Record::new(&first.owner, remembered.collect())),
+            resources: resources.collect(),
+        })
+    }
+
+    /// The resources that objects need, and that no object declares.
+    pub fn undeclared_needs(&self) -> BTreeSet<ResourceId> {
+        let topics = self.claims.keys().flat_map(|key| self.subjects.topics(key));
+        let needs = topics.filter_map(|topic| match topic {
+            Topic::Needs(id) | Topic::Parts(id) => Some(id),
+            _ => None,
+        });
+        needs.filter(|id| !self.is_claimed(id)).cloned().collect()
+    }
+
+    fn other_claimant(&self, id: &ResourceId, object: &ObjectKey) -> Option<ObjectKey> {
+        let mut claimants = self.subjects.get(&Topic::Claims(id.clone())).map(|key| &key.object);
+        claimants.find(|other| *other != object).cloned()
+    }
+}

@@ -1,0 +1,66 @@
+//! What a resource's planner works with.
+
+use jiff::Timestamp;
+
+use crate::lifecycle::Scratch;
+use crate::record::Memory;
+use crate::{Cause, Lock, Resource, ResourceId, Step, Terms, View};
+
+/// Collects the steps and waits of one resource. The comparisons are in `diff`.
+pub struct Planner<'a, R: Resource> {
+    /// The resource.
+    pub id: &'a ResourceId,
+    /// The rest of the world. Whatever is read through it wakes this planner when it changes.
+    pub view: &'a View<'a>,
+    /// The proof of ownership that the resource has, or is to get.
+    pub owner: &'a str,
+    /// What Kedge may do to it.
+    pub terms: &'a Terms,
+    pub(crate) memory: Memory,
+    pub(crate) scratch: Scratch,
+    pub(crate) steps: Vec<Step<R::Action>>,
+    pub(crate) waits: Vec<Cause>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) wake: Option<Timestamp>,
+}
+
+impl<R: Resource> Planner<'_, R> {
+    /// Proposes a step. Steps run in this order, and the failure of one stops no other.
+    pub fn step(&mut self, step: Step<R::Action>) {
+        self.steps.push(step);
+    }
+
+    /// Reports a wait, which stops no step.
+    pub fn wait(&mut self, cause: Cause) {
+        if !self.waits.contains(&cause) {
+            self.waits.push(cause);
+        }
+    }
+
+    /// The value, or else a wait for it: for what one step needs and the others do not.
+    pub fn or_wait<T>(&mut self, pending: Result<T, Cause>) -> Option<T> {
+        pending.map_err(|cause| self.wait(cause)).ok()
+    }
+
+    /// Says something that holds nothing up.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// Whether a lock that outlasts its step is still held.
+    pub fn holds(&self, lock: &Lock) -> bool {
+        self.memory.held.contains(lock)
+    }
+
+    /// Gives up a lock that outlasts its step.
+    pub fn release(&mut self, lock: &Lock) {
+        self.memory.held.remove(lock);
+    }
+
+    /// Has everything read and planned again at this time, at the latest.
+    pub fn wake_at(&mut self, time: Timestamp) {
+        if time > self.view.now() {
+            self.wake = Some(self.wake.map_or(time, |wake| wake.min(time)));
+        }
+    }
+}

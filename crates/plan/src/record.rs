@@ -1,0 +1,147 @@
+//! What Kedge writes down about an object before it acts.
+//!
+//! This is a stored format. A new field needs a default; any other change needs a new `format`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, Fault, FaultKind, Lock, Pending, ResourceId, Verb};
+
+const FORMAT: u32 = 1;
+
+/// An object's record. Losing it is safe: resources are found again by their names and tags.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    /// Whose record it is, so that a copy of the object does not inherit it.
+    owner: String,
+    pub(crate) resources: BTreeMap<String, Memory>,
+}
+
+impl Record {
+    pub(crate) fn new(owner: &str, resources: BTreeMap<String, Memory>) -> Self {
+        Self { format: FORMAT, owner: owner.into(), resources }
+    }
+
+    /// Reads a stored record. One that is damaged, or another object's, counts as none.
+    pub(crate) fn read(stored: Option<&str>, owner: &str) -> Pending<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let stored = stored.unwrap_or_default();
+        if let Ok(Header { format }) = serde_json::from_str(stored)
+            && format > FORMAT
+        {
+            let message = format!("its record has format {format}; this release reads {FORMAT}");
+            return Err(Code::Internal.because(message).fix("upgrade Kedge"));
+        }
+        let record = serde_json::from_str::<Self>(stored).ok();
+        Ok(record.filter(|it| it.owner == owner).unwrap_or_else(|| Self::new(owner, [].into())))
+    }
+
+    /// The text to store; `None` when there is nothing to remember.
+    pub fn encode(&self) -> Option<String> {
+        serde_json::to_string(self).ok().filter(|_| !self.resources.is_empty())
+    }
+}
+
+/// What is remembered about one resource.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Memory {
+    /// The resource that is ours, or may be. It pins the account, region and name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<ResourceId>,
+    /// Tells that resource from a later one of the same name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incarnation: Option<String>,
+    /// When a create or an adoption may last have taken effect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claimed_at: Option<Timestamp>,
+    /// The creation that has not yet given a working resource.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub birth: Option<Birth>,
+    /// The fields and keys that we set, and so may remove.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub set: BTreeSet<String>,
+    /// Keys that were there when the resource was found without a record.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unexplained: BTreeSet<String>,
+    /// Whether the resource was found without a record, and has not been compared since.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub found: bool,
+    /// Locks that outlast their step.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub held: BTreeSet<Lock>,
+    /// Steps that were tried and are still wanted, by the digest of their action.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub attempts: BTreeMap<String, Attempt>,
+}
+
+impl Memory {
+    /// Every lock that is held, whether for a step or beyond it.
+    pub fn locks(&self) -> BTreeSet<Lock> {
+        let for_steps = self.attempts.values().flat_map(|attempt| &attempt.locks);
+        self.held.iter().chain(for_steps).cloned().collect()
+    }
+}
+
+/// A creation that has not yet given a working resource.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Birth {
+    /// How many in a row were made and failed.
+    pub failures: u32,
+    /// The digest of the spec that the last one was made from.
+    pub spec: String,
+    /// When the last one was first seen to have failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_at: Option<Timestamp>,
+}
+
+/// The tries of one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attempt {
+    pub verb: Verb,
+    pub what: String,
+    /// The idempotency token. It stays the same until the cloud has given a clear answer.
+    pub token: String,
+    pub progress: Progress,
+    /// When `progress` last changed.
+    pub at: Timestamp,
+    /// Failures since the last success.
+    #[serde(default)]
+    pub failures: u32,
+    /// Successes that left the difference in place.
+    #[serde(default)]
+    pub successes: u32,
+    /// The locks held while the cloud may be working on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locks: Vec<Lock>,
+    /// What leaves [`Memory::set`] when it succeeds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removes: Vec<String>,
+}
+
+/// How far the latest try of a step has come.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Progress {
+    /// About to be sent, or sent.
+    Started,
+    /// Accepted, and followed by this ID.
+    Running(String),
+    Failed(Fault),
+    Done,
+}
+
+impl Progress {
+    /// Whether the cloud may have acted without our knowing.
+    pub fn is_in_doubt(&self) -> bool {
+        matches!(self, Self::Started | Self::Failed(Fault { kind: FaultKind::Unanswered, .. }))
+    }
+}

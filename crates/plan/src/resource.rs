@@ -1,0 +1,169 @@
+//! What a kind of resource must say about itself.
+
+use std::fmt::Debug;
+
+use crate::lifecycle::{self, Scene, Verdict};
+use crate::{Arn, Cause, Dynamic, Fault, Pending, Planner, ResourceId, Step, View};
+
+/// Something that a driver can read: a resource, or a lookup such as a list of versions.
+pub trait Observable: Clone + Debug + PartialEq + Send + Sync + 'static {
+    /// A stable name, which records store. What precedes the first `-` is the service, whose
+    /// call budget it draws on.
+    const KIND: &'static str;
+}
+
+/// A kind of resource. The implementing type is the resource as observed.
+///
+/// These methods are only asked once the shared lifecycle has settled ownership, pausing and
+/// protection, and what they propose still passes through its retries and locks.
+pub trait Resource: Observable {
+    /// What people call it: `IAM role`.
+    const NOUN: &'static str;
+
+    /// Whether one call reads many, so that all in an account are best checked at the same time.
+    const READ_TOGETHER: bool = false;
+
+    /// What a dialect asks for.
+    type Wanted: Debug + PartialEq + Send + Sync + 'static;
+
+    /// What its driver can be asked to do.
+    type Action: Clone + Debug + PartialEq + Send + Sync + 'static;
+
+    /// Its proof of ownership: the value of [`owner::TAG`](crate::owner::TAG), or its like.
+    fn owner(&self) -> Option<&str>;
+
+    /// Tells it from an earlier or later resource of the same name.
+    fn incarnation(&self) -> String;
+
+    /// Its ARN, if it has one.
+    fn arn(&self) -> Option<&Arn>;
+
+    /// Where it is in its life.
+    fn phase(&self) -> Phase {
+        Phase::Live
+    }
+
+    /// What it uses as it is, its parent aside. None of these is deleted before it.
+    fn uses(&self) -> Vec<ResourceId> {
+        Vec::new()
+    }
+
+    /// What it would use as wanted, its parent aside.
+    fn needs(_wanted: &Self::Wanted) -> Vec<ResourceId> {
+        Vec::new()
+    }
+
+    /// The step that makes it, with its proof of ownership.
+    fn create(wanted: &Self::Wanted, cx: &mut Planner<Self>) -> Pending<Step<Self::Action>>;
+
+    /// The action that gives an existing one this proof of ownership.
+    fn adopt(&self, owner: &str) -> Self::Action;
+
+    /// Proposes a step for each difference, and a wait for each that must stay for now.
+    ///
+    /// An error is one more wait: steps proposed before it still run.
+    fn update(&self, wanted: &Self::Wanted, cx: &mut Planner<Self>) -> Pending<()>;
+
+    /// What is wrong with it, whatever is wanted.
+    fn trouble(&self, _id: &ResourceId) -> Option<Cause> {
+        None
+    }
+
+    /// Whether the cloud's own switch protects it, and so its parts, from deletion.
+    fn is_protected(&self) -> bool {
+        false
+    }
+
+    /// Resources that may use it although no object declares them.
+    fn possible_users(&self, _id: &ResourceId, _view: &View) -> Pending<Vec<ResourceId>> {
+        Ok(Vec::new())
+    }
+
+    /// The step that deletes it, once nothing is known to use it. `wanted` is its last spec, if
+    /// that could be read.
+    fn delete(
+        &self,
+        wanted: Option<&Self::Wanted>,
+        cx: &mut Planner<Self>,
+    ) -> Pending<Step<Self::Action>>;
+
+    /// A better cause for a refused action than the cloud's own words.
+    fn diagnose(_action: &Self::Action, _fault: &Fault, _view: &View) -> Option<Cause> {
+        None
+    }
+
+    /// What will be there once the cloud has finished with the action.
+    fn predict(id: &ResourceId, before: Option<Self>, action: &Self::Action) -> Option<Self>;
+
+    /// What will be there once the cloud has finished whatever it is doing now.
+    fn at_rest(self) -> Option<Self> {
+        Some(self)
+    }
+}
+
+/// Where a resource is in its life.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Phase {
+    /// The cloud is making it.
+    Creating,
+    /// It exists, in whatever health.
+    Live,
+    /// The cloud gave up making it, for this reason. It can only be deleted.
+    Stillborn(String),
+    /// The cloud is deleting it.
+    Deleting,
+}
+
+/// A [`Resource`] with its types erased, for the registry.
+pub struct Kind {
+    /// Its [`Observable::KIND`].
+    pub name: &'static str,
+    /// Its [`Resource::NOUN`].
+    pub noun: &'static str,
+    /// Its [`Resource::READ_TOGETHER`].
+    pub read_together: bool,
+    pub(crate) plan: fn(Scene) -> Verdict,
+    pub(crate) facts: fn(&Dynamic) -> Option<Facts>,
+    pub(crate) needs: fn(&Dynamic) -> Vec<ResourceId>,
+    pub(crate) predict: fn(&ResourceId, Option<&Dynamic>, &Dynamic) -> Option<Dynamic>,
+    pub(crate) at_rest: fn(&Dynamic) -> Option<Dynamic>,
+}
+
+/// What can be asked of a resource of any kind.
+pub(crate) struct Facts {
+    pub owner: Option<String>,
+    pub phase: Phase,
+    pub protected: bool,
+    pub uses: Vec<ResourceId>,
+}
+
+impl Kind {
+    /// The registry's entry for `R`.
+    pub const fn of<R: Resource>() -> Self {
+        Self {
+            name: R::KIND,
+            noun: R::NOUN,
+            read_together: R::READ_TOGETHER,
+            plan: lifecycle::plan::<R>,
+            facts: |observed| {
+                observed.get::<R>().map(|it| Facts {
+                    owner: it.owner().map(str::to_owned),
+                    phase: it.phase(),
+                    protected: it.is_protected(),
+                    uses: it.uses(),
+                })
+            },
+            needs: |wanted| wanted.get().map(R::needs).unwrap_or_default(),
+            predict: |id, before, action| {
+                let before = before.and_then(Dynamic::get::<R>).cloned();
+                R::predict(id, before, action.get()?).map(Dynamic::new)
+            },
+            at_rest: |observed| observed.get::<R>()?.clone().at_rest().map(Dynamic::new),
+        }
+    }
+
+    /// The proof of ownership on an observed resource of this kind.
+    pub fn owner(&self, observed: &Dynamic) -> Option<String> {
+        (self.facts)(observed)?.owner
+    }
+}

@@ -1,0 +1,310 @@
+//! The world as one planner sees it.
+//!
+//! Every read is noted. That is how the model knows what to observe, and whom to wake when
+//! something changes, whether it was named by reference, by name or by ARN.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use kedge_api::ObjectKey;
+
+use crate::lookups::Listing;
+use crate::model::{Entry, Model, Topic};
+use crate::resource::Facts;
+use crate::{
+    Access, Arn, Cause, ClaimKey, Code, Dynamic, Field, Link, Lock, Observable, Pending, Resource,
+    ResourceId, Terms, Want, resources,
+};
+
+/// What is known of a resource.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Observed<T> {
+    /// It exists.
+    Present(T),
+    /// The cloud said that it does not.
+    Absent,
+    /// It has not been read, or cannot be.
+    Unknown(Cause),
+}
+
+impl<T> Observed<T> {
+    /// Present or absent; a wait if unknown.
+    pub fn known(self) -> Pending<Option<T>> {
+        match self {
+            Self::Present(value) => Ok(Some(value)),
+            Self::Absent => Ok(None),
+            Self::Unknown(cause) => Err(cause),
+        }
+    }
+
+    /// Whether Kedge may not read it. A check that is only a courtesy is then left to the cloud.
+    pub fn is_forbidden(&self) -> bool {
+        matches!(self, Self::Unknown(cause) if cause.code() == Code::AccessDenied)
+    }
+}
+
+/// An object's claim on a resource, as other planners see it.
+#[derive(Clone, Copy)]
+pub struct Declared<'a> {
+    pub(crate) key: &'a ClaimKey,
+    pub(crate) entry: &'a Entry,
+}
+
+impl<'a> Declared<'a> {
+    /// The object.
+    pub fn object(&self) -> &'a ObjectKey {
+        &self.key.object
+    }
+
+    /// What it wants, if it has a readable spec and is not being deleted.
+    pub fn wanted<R: Resource>(&self) -> Option<&'a R::Wanted> {
+        match &self.entry.claim.want {
+            Want::Spec(wanted) if !self.is_deleting() => wanted.get(),
+            _ => None,
+        }
+    }
+
+    /// Its terms.
+    pub fn terms(&self) -> &'a Terms {
+        &self.entry.terms
+    }
+
+    /// Whether the resource exists and is this object's, or is only read by it.
+    pub fn is_held(&self) -> bool {
+        self.entry.standing.held
+    }
+
+    /// Whether the resource is as the object wants it.
+    pub fn is_settled(&self) -> bool {
+        self.entry.standing.settled
+    }
+
+    /// Whether it is being deleted.
+    pub fn is_deleting(&self) -> bool {
+        self.entry.is_leaving()
+    }
+}
+
+/// What one planning pass read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reads {
+    pub topics: BTreeSet<Topic>,
+    /// The observations that had a value, and so may have shaped a step.
+    pub relied_on: BTreeSet<ResourceId>,
+    /// The observations that were too old.
+    pub stale: BTreeSet<ResourceId>,
+}
+
+/// The world as one planner sees it: one snapshot, which does not change while it plans.
+pub struct View<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) claim: &'a ClaimKey,
+    access: &'a Access,
+    now: Timestamp,
+    pub(crate) reads: RefCell<Reads>,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn new(
+        model: &'a Model,
+        claim: &'a ClaimKey,
+        access: &'a Access,
+        now: Timestamp,
+    ) -> Self {
+        Self { model, claim, access, now, reads: RefCell::default() }
+    }
+
+    /// The time.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    /// The account and region of the object that is being planned.
+    pub fn access(&self) -> &'a Access {
+        self.access
+    }
+
+    /// Whether the world is a prediction, in which the cloud's side effects are missing.
+    pub fn is_prediction(&self) -> bool {
+        self.model.predicting
+    }
+
+    /// The latest observation of a resource or lookup. Asking is what gets it observed.
+    pub fn observe<T: Observable>(&self, id: &ResourceId) -> Observed<&'a T> {
+        match self.observe_any(id) {
+            Observed::Present(value) => value.get().map_or_else(
+                || Observed::Unknown(Code::Internal.because(format!("{id} is no {}", T::KIND))),
+                Observed::Present,
+            ),
+            Observed::Absent => Observed::Absent,
+            Observed::Unknown(cause) => Observed::Unknown(cause),
+        }
+    }
+
+    /// The members of a [`Listing`]; none if Kedge may not list them.
+    pub fn listed(&self, listing: &ResourceId) -> Pending<&'a [ResourceId]> {
+        match self.observe::<Listing>(listing) {
+            listing if listing.is_forbidden() => Ok(&[]),
+            listing => Ok(listing.known()?.map_or(&[], |listing| &listing.0)),
+        }
+    }
+
+    /// The claim that manages a resource, if an object declares it.
+    pub fn declared(&self, id: &ResourceId) -> Option<Declared<'a>> {
+        self.claims_on(id).min_by_key(|it| (it.terms().read_only, !it.is_held()))
+    }
+
+    /// The declared parts of a resource that are of kind `R`, whether or not they exist yet.
+    pub fn declared_parts<R: Resource>(&self, id: &ResourceId) -> Vec<&'a ResourceId> {
+        let parts = self.about(Topic::Parts(id.clone())).filter_map(|it| it.entry.id.as_ref());
+        parts.filter(|part| part.is::<R>()).collect()
+    }
+
+    /// The ARN that a link leads to. If an object declares the resource, it must be complete.
+    pub fn resolve<R: Resource>(&self, link: &Field<Pending<Link>>) -> Pending<Arn> {
+        let resolve = |Link { id, arn }: Link| {
+            match (self.declared(&id), &arn) {
+                (None, Some(arn)) => return Ok(arn.clone()),
+                (Some(declared), _) if !declared.is_settled() || declared.is_deleting() => {
+                    return Err(self.waiting_for(declared));
+                }
+                _ => {}
+            }
+            let observed = self.observe::<R>(&id).known()?.and_then(R::arn).cloned();
+            observed.ok_or_else(|| Code::ResourceMissing.because(format!("{id} does not exist")))
+        };
+        link.value.clone().and_then(resolve).map_err(|cause| cause.at(link.path))
+    }
+
+    /// As [`resolve`](Self::resolve), for a link that may be left out.
+    pub fn resolve_optional<R: Resource>(
+        &self,
+        link: &Field<Option<Pending<Link>>>,
+    ) -> Pending<Field<Option<Arn>>> {
+        let arn = link.value.clone().map(|value| self.resolve::<R>(&link.with(value)));
+        Ok(link.with(arn.transpose()?))
+    }
+
+    /// The wait for a claim that must come first.
+    pub fn waiting_for(&self, other: Declared) -> Cause {
+        let object = other.object();
+        if other.is_deleting() {
+            let message = format!("it needs {object}, which is being deleted");
+            return Code::ReferenceMissing.because(message);
+        }
+        self.behind(other, Code::DependencyNotReady, &format!("waiting for {object}"))
+    }
+
+    /// A wait that ends when another claim moves on. It is the user's if that claim's is.
+    pub fn behind(&self, other: Declared, code: Code, message: &str) -> Cause {
+        let standing = &other.entry.standing;
+        if !standing.decided {
+            return Code::Observing.because(message);
+        }
+        let cause = match (self.cycle_through(other), &standing.blocker) {
+            (Some(cycle), _) => Code::DependencyCycle.because(cycle),
+            (None, Some(blocker)) => {
+                code.because(message).rooted_in(blocker).fix(format!("see {}", other.object()))
+            }
+            (None, None) => code.because(message),
+        };
+        cause.behind(other.key)
+    }
+
+    fn cycle_through(&self, first: Declared) -> Option<String> {
+        let mut chain = vec![self.claim];
+        let mut next = first.key;
+        while !chain.contains(&next) {
+            chain.push(next);
+            let entry = self.model.claims.get(next)?;
+            if let Some(id) = &entry.id {
+                self.note(Topic::Claims(id.clone()));
+            }
+            next = entry.standing.waits_for.as_ref()?;
+        }
+        let names: Vec<_> = chain.iter().map(|claim| claim.object.to_string()).collect();
+        (next == self.claim).then(|| format!("{} wait for each other", names.join(" and ")))
+    }
+
+    pub(crate) fn observe_any(&self, id: &ResourceId) -> Observed<&'a Dynamic> {
+        if !self.access.reaches(id) {
+            let message = format!("{id} is in another account, {}", id.scope.account);
+            return Observed::Unknown(Code::AccessDenied.because(message));
+        }
+        self.note(Topic::Observation(id.clone()));
+        let observed = self.model.observations.get(id);
+        if !matches!(observed, Observed::Unknown(_)) {
+            self.reads.borrow_mut().relied_on.insert(id.clone());
+        }
+        observed
+    }
+
+    pub(crate) fn facts(&self, id: &ResourceId) -> Pending<Option<Facts>> {
+        let observed = self.observe_any(id).known()?;
+        Ok(observed.zip(resources::kind(&id.kind)).and_then(|(it, kind)| (kind.facts)(it)))
+    }
+
+    /// Whether the observation of `id` was begun at or after this time.
+    pub(crate) fn seen_since(&self, id: &ResourceId, time: Timestamp) -> bool {
+        self.is_prediction() || self.model.observations.taken_at(id) >= Some(time)
+    }
+
+    /// Waits until these observations are no older than this time, and asks for that.
+    pub(crate) fn refresh<'i>(
+        &self,
+        ids: impl IntoIterator<Item = &'i ResourceId>,
+        time: Timestamp,
+    ) -> Pending<()> {
+        let stale: Vec<_> = ids.into_iter().filter(|id| !self.seen_since(id, time)).collect();
+        self.reads.borrow_mut().stale.extend(stale.iter().copied().cloned());
+        stale.first().map_or(Ok(()), |id| Err(Code::Observing.because(format!("reading {id}"))))
+    }
+
+    /// As [`refresh`](Self::refresh), for all that was read so far.
+    pub(crate) fn refresh_all(&self, time: Timestamp) -> Pending<()> {
+        let relied_on = self.reads.borrow().relied_on.clone();
+        self.refresh(&relied_on, time)
+    }
+
+    /// Whether anything that was read so far has changed since this time.
+    pub(crate) fn changed_since(&self, time: Timestamp) -> bool {
+        let reads = self.reads.borrow();
+        reads.relied_on.iter().any(|id| self.model.observations.changed_at(id) > Some(time))
+    }
+
+    pub(crate) fn claims_on(&self, id: &ResourceId) -> impl Iterator<Item = Declared<'a>> {
+        self.about(Topic::Claims(id.clone()))
+    }
+
+    pub(crate) fn users_of(&self, id: &ResourceId) -> impl Iterator<Item = Declared<'a>> {
+        self.about(Topic::Users(id.clone()))
+    }
+
+    /// Another claim that keeps this one from taking a lock.
+    pub fn contender(&self, lock: &Lock) -> Option<Declared<'a>> {
+        let others = |lock| self.about(Topic::Lock(lock)).filter(|it| it.key != self.claim);
+        match lock {
+            Lock::Shared(id) => others(Lock::Exclusive(id.clone())).next(),
+            Lock::Exclusive(id) => {
+                others(lock.clone()).chain(others(Lock::Shared(id.clone()))).next()
+            }
+            Lock::Upgrade if self.is_prediction() => None,
+            Lock::Upgrade => {
+                let places = self.model.settings.max_concurrent_upgrades.get();
+                others(Lock::Upgrade).nth(places - 1)
+            }
+        }
+    }
+
+    fn about(&self, topic: Topic) -> impl Iterator<Item = Declared<'a>> + use<'a> {
+        let model = self.model;
+        let keys = model.subjects.get(&topic);
+        self.note(topic);
+        keys.filter_map(move |key| Some(Declared { key, entry: model.claims.get(key)? }))
+    }
+
+    fn note(&self, topic: Topic) {
+        self.reads.borrow_mut().topics.insert(topic);
+    }
+}
