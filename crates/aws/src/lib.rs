@@ -1,1 +1,27 @@
 //! Drivers that observe and change AWS through the official SDK.
+//!
+//! The SDK is the only path to AWS: the sandbox, too, is reached through it.
+
+mod calls;
+mod clients;
+mod iam;
+mod identity;
+mod in_process;
+
+use kedge_plan::driver::Drivers;
+use kedge_plan::resources::iam::policy::HoldersOfPolicy;
+use kedge_plan::resources::iam::role::ProfilesOfRole;
+use kedge_plan::resources::iam::{Policy, Role};
+
+pub use clients::Aws;
+
+impl Aws {
+    /// The driver of every AWS resource and lookup.
+    pub fn drivers(&self) -> Drivers {
+        Drivers::default()
+            .resource::<Policy>(self.clone())
+            .lookup::<HoldersOfPolicy>(self.clone())
+            .resource::<Role>(self.clone())
+            .lookup::<ProfilesOfRole>(self.clone())
+    }
+}

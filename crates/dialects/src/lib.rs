@@ -1,1 +1,80 @@
 //! Translation between manifests and resources.
+//!
+//! A dialect does two things, both pure: it lowers an object to the resources that it wants, and
+//! it words the model's report as that dialect's status. It decides nothing about the cloud.
+
+mod ack;
+mod context;
+mod terms;
+
+use jiff::Timestamp;
+use kedge_api::summary::{self, Summary};
+use kedge_api::{GroupKind, Object, annotations};
+use kedge_plan::{Access, Cause, Claim, Declaration, Field, Pending, Report, Terms, Want};
+use serde_json::{Map, Value};
+
+pub use context::{Context, Defaults, Objects};
+
+/// How one kind is translated.
+struct Translator {
+    kind: GroupKind,
+    lower: fn(&Object, &Context) -> Lowered,
+    status: fn(&Object, &Report, Timestamp) -> Map<String, Value>,
+    amend: fn(&mut Object, &Report),
+}
+
+/// The part of a [`Declaration`] that depends on the dialect.
+struct Lowered {
+    access: Pending<Access>,
+    terms: Terms,
+    claims: Vec<Claim>,
+}
+
+fn translator(object: &Object) -> Option<&'static Translator> {
+    let key = object.key();
+    ack::KINDS.iter().find(|translator| key.is(translator.kind))
+}
+
+/// What an object wants; `None` for a kind that Kedge does not manage.
+pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
+    let lower = translator(object)?.lower;
+    let lowered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(object, context)));
+    let Lowered { access, terms, claims } = lowered.unwrap_or_else(|panic| {
+        // Without credentials nothing is done, not even to what the record shows.
+        let cause = Cause::from_panic(&*panic);
+        let id = Field::new("", Err(cause.clone()));
+        let claim = Claim { slot: ack::SLOT.into(), id, want: Want::Broken(cause.clone()) };
+        Lowered { access: Err(cause), terms: Terms::default(), claims: vec![claim] }
+    });
+    Some(Declaration {
+        object: object.key(),
+        uid: object.metadata.uid.clone().unwrap_or_default(),
+        revision: summary::revision(object),
+        deleting: object.is_deleting(),
+        record: object.annotation(annotations::RECORD).map(str::to_owned),
+        waits: Summary::of(object).map(|summary| summary.waits).unwrap_or_default(),
+        access,
+        terms,
+        claims,
+    })
+}
+
+/// The status that an object should have. It equals the stored one unless something has changed.
+pub fn status(object: &Object, report: &Report, now: Timestamp) -> Value {
+    translator(object).map_or(Value::Null, |it| (it.status)(object, report, now).into())
+}
+
+/// Fills in what the dialect's contract has the controller write outside the status.
+pub fn amend(object: &mut Object, report: &Report) {
+    if let Some(translator) = translator(object) {
+        (translator.amend)(object, report);
+    }
+}
+
+/// The fields of a value that serialises as an object.
+fn fields(value: impl serde::Serialize) -> Map<String, Value> {
+    match serde_json::to_value(value) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}

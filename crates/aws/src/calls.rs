@@ -1,0 +1,152 @@
+//! Turning the SDK's answers into the planner's terms.
+
+use std::error::Error;
+
+use aws_credential_types::provider::error::CredentialsError;
+use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
+use aws_smithy_runtime_api::client::result::SdkError;
+use aws_smithy_types::DateTime;
+use aws_smithy_types::error::metadata::ProvideErrorMetadata;
+use jiff::Timestamp;
+use kedge_plan::{Arn, Fault, FaultKind};
+
+/// The result of one SDK call.
+pub(crate) trait Answer<T>: Sized {
+    /// The answer to `operation`, which is named as in an IAM policy.
+    fn of(self, operation: &str) -> Result<T, Fault>;
+
+    /// As [`of`](Self::of), where "it does not exist" is an answer.
+    fn if_found(self, operation: &str) -> Result<Option<T>, Fault> {
+        match self.of(operation) {
+            Err(fault) if fault.kind == FaultKind::NotFound => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
+    /// As [`of`](Self::of), for a later call of one observation. If that finds nothing, the
+    /// resource changed between the calls, and is best read again.
+    fn further(self, operation: &str) -> Result<T, Fault> {
+        let changed =
+            || Fault::new(FaultKind::Unanswered, operation, "it changed while being read");
+        self.if_found(operation)?.ok_or_else(changed)
+    }
+}
+
+impl<T, E> Answer<T> for Result<T, SdkError<E, HttpResponse>>
+where
+    E: ProvideErrorMetadata + Error + 'static,
+{
+    fn of(self, operation: &str) -> Result<T, Fault> {
+        let answer = self.map_err(|error| {
+            let (kind, message) = classify(&error);
+            Fault::new(kind, operation, message)
+        });
+        let outcome = answer.as_ref().err().map(|fault| fault.kind);
+        tracing::debug!(operation, ?outcome, "called AWS");
+        answer
+    }
+}
+
+fn classify<E>(error: &SdkError<E, HttpResponse>) -> (FaultKind, String)
+where
+    E: ProvideErrorMetadata + Error + 'static,
+{
+    match error {
+        SdkError::ServiceError(refusal) => {
+            let (code, status) =
+                (error.code().unwrap_or_default(), refusal.raw().status().as_u16());
+            let message = match error.message().map(without_request_id) {
+                Some(message) if !message.is_empty() => message.into(),
+                _ => format!("{code} (HTTP {status})").trim().into(),
+            };
+            (kind_of(code, status), message)
+        }
+        SdkError::ConstructionFailure(_) => (FaultKind::Invalid, root_cause(error)),
+        SdkError::TimeoutError(_) => (FaultKind::Unanswered, "no answer came in time".into()),
+        _ if causes(error).any(|cause| cause.is::<CredentialsError>()) => {
+            (FaultKind::Credentials, root_cause(error))
+        }
+        _ => (FaultKind::Unanswered, root_cause(error)),
+    }
+}
+
+fn kind_of(code: &str, status: u16) -> FaultKind {
+    match code.strip_suffix("Exception").unwrap_or(code) {
+        "Throttling" | "TooManyRequests" | "RequestLimitExceeded" => FaultKind::Throttled,
+        "NoSuchEntity" | "ResourceNotFound" | "NotFound" => FaultKind::NotFound,
+        "ExpiredToken"
+        | "InvalidClientTokenId"
+        | "UnrecognizedClient"
+        | "InvalidSignature"
+        | "SignatureDoesNotMatch" => FaultKind::Credentials,
+        "AccessDenied" | "UnauthorizedOperation" => FaultKind::Denied,
+        "ResourceInUse"
+        | "EntityAlreadyExists"
+        | "DeleteConflict"
+        | "ConcurrentModification"
+        | "EntityTemporarilyUnmodifiable"
+        | "ResourcePropagationDelay" => FaultKind::Busy,
+        "LimitExceeded" | "ResourceLimitExceeded" => FaultKind::Quota,
+        _ => match status {
+            429 => FaultKind::Throttled,
+            401 | 403 => FaultKind::Denied,
+            // A 404 without the service's own code is a proxy's, and proves no absence.
+            404 | 408 | 500.. => FaultKind::Unanswered,
+            _ => FaultKind::Invalid,
+        },
+    }
+}
+
+/// EKS passes on other services' errors with a trailer that differs on every call.
+fn without_request_id(message: &str) -> &str {
+    message.split(" (Service: ").next().unwrap_or(message)
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
+}
+
+/// The innermost error, which is the one that says what happened.
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+    causes(error).last().map(ToString::to_string).unwrap_or_default()
+}
+
+/// A part of an answer that is always there, though the SDK's types allow it not to be.
+pub(crate) fn required<T>(value: Option<T>, operation: &str) -> Result<T, Fault> {
+    value.ok_or_else(|| Fault::new(FaultKind::Unanswered, operation, "the answer was incomplete"))
+}
+
+/// An ARN from an answer.
+pub(crate) fn arn(text: Option<&str>, operation: &str) -> Result<Arn, Fault> {
+    required(text.and_then(Arn::parse), operation)
+}
+
+/// A time in whole seconds, as a status keeps it.
+pub(crate) fn timestamp(time: &DateTime) -> Option<Timestamp> {
+    Timestamp::from_second(time.secs()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_services_own_code_proves_absence() {
+        assert_eq!(kind_of("ResourceNotFoundException", 404), FaultKind::NotFound);
+        assert_eq!(kind_of("NoSuchEntity", 404), FaultKind::NotFound);
+        assert_eq!(kind_of("", 404), FaultKind::Unanswered);
+    }
+
+    #[test]
+    fn throttling_is_known_under_any_name() {
+        assert_eq!(kind_of("Throttling", 400), FaultKind::Throttled);
+        assert_eq!(kind_of("TooManyRequestsException", 429), FaultKind::Throttled);
+        assert_eq!(kind_of("SlowDown", 429), FaultKind::Throttled);
+    }
+
+    #[test]
+    fn a_request_id_stays_out_of_the_message() {
+        let message = "No such subnet (Service: AmazonEC2; Status Code: 400; Request ID: 1f)";
+        assert_eq!(without_request_id(message), "No such subnet");
+    }
+}

@@ -1,0 +1,33 @@
+//! IAM.
+
+mod policy;
+mod role;
+
+use aws_sdk_iam::types::Tag;
+use kedge_plan::resources::iam::Document;
+use kedge_plan::{Fault, FaultKind, Tags};
+use percent_encoding::percent_decode_str;
+
+/// A policy document from an answer, where it is URL-encoded.
+fn document(text: Option<&str>, operation: &str) -> Result<Document, Fault> {
+    let text = text.unwrap_or_default();
+    // Some stand-ins for IAM send it plain, and a `%` in it must then stay as it is.
+    Document::parse(text)
+        .or_else(|_| Document::parse(&percent_decode_str(text).decode_utf8_lossy()))
+        .map_err(|error| {
+            Fault::new(FaultKind::Invalid, operation, format!("a policy is not JSON: {error}"))
+        })
+}
+
+fn tags_of(tags: &[Tag]) -> Tags {
+    tags.iter().map(|tag| (tag.key.clone(), tag.value.clone())).collect()
+}
+
+fn tag_list(tags: &Tags) -> Option<Vec<Tag>> {
+    tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build().ok()).collect()
+}
+
+/// A description from an answer: IAM returns none, or an empty one.
+fn description(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.is_empty())
+}
