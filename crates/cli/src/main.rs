@@ -1,3 +1,50 @@
 //! The `kedge` binary.
 
-fn main() {}
+mod args;
+mod board;
+mod commands;
+mod follow;
+mod host;
+mod logging;
+mod manifests;
+mod proposal;
+mod rehearsal;
+mod render;
+mod signals;
+mod site;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::render::{Line, Tone};
+use crate::terminal::Stream;
+
+/// How a command ended, short of an error. Code 2, for usage, is clap's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    /// Done, or healthy.
+    Done = 0,
+    /// It failed, and has said why.
+    Failed = 1,
+    /// Timed out, blocked or interrupted.
+    Unsettled = 3,
+}
+
+fn main() -> ExitCode {
+    let exit = run(commands::Cli::parse()).unwrap_or_else(|error| {
+        let line = Line::of(Tone::Bad, "error: ").plain(error.to_string());
+        Stream::Err.print(&[line]).ok();
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: commands::Cli) -> anyhow::Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let exit = runtime.block_on(cli.run());
+    // Long enough for a transaction to end; a name lookup that hangs must not keep the process.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    exit
+}

@@ -1,0 +1,153 @@
+//! Where each managed object stands, as far as its status says.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use kedge_api::summary::{Actor, State, Summary, Wait};
+use kedge_api::{Object, ObjectKey, kinds};
+use kedge_plan::Code;
+use kedge_store::Change;
+
+/// Whether the engine reconciles an object.
+pub fn is_managed(key: &ObjectKey) -> bool {
+    kinds::of(key).is_some_and(kinds::Kind::is_managed)
+}
+
+/// Where one object stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    /// Its `group/version`.
+    pub api_version: String,
+    /// The engine's report, or a stand-in while there is none about the object as it is now.
+    pub summary: Summary,
+}
+
+impl Standing {
+    /// Reads an object's status.
+    pub fn of(object: &Object, now: Timestamp) -> Self {
+        let summary = Summary::current(object).unwrap_or_else(|| {
+            let code = Code::Observing;
+            let wait = Wait {
+                code: code.as_str().into(),
+                message: "waiting for the engine to look at it".into(),
+                fix: code.fix().into(),
+                actor: code.actor(),
+                field: None,
+                waits_for: None,
+                since: now,
+                pace: code.pace(),
+            };
+            // An older report still knows best where the object belongs.
+            let (resource, part_of, uses) = Summary::of(object)
+                .map(|it| (it.resource, it.part_of, it.uses))
+                .unwrap_or_default();
+            Summary {
+                revision: String::new(),
+                state: if object.is_deleting() { State::Deleting } else { State::Progressing },
+                resource,
+                waits: vec![wait],
+                warnings: Vec::new(),
+                part_of,
+                uses,
+            }
+        });
+        Self { api_version: object.api_version.clone(), summary }
+    }
+
+    /// Whether the cloud matches the manifest.
+    pub fn is_ready(&self) -> bool {
+        self.summary.state == State::Ready
+    }
+
+    /// The most pressing wait.
+    pub fn cause(&self) -> Option<&Wait> {
+        self.summary.waits.first()
+    }
+
+    /// Whether the engine was told to leave it alone, also if it is being deleted.
+    pub fn is_paused(&self) -> bool {
+        self.summary.state == State::Paused
+            || self.cause().is_some_and(|wait| wait.code == Code::Paused.as_str())
+    }
+
+    /// Since when it has waited on the user, with nothing else under way.
+    pub fn stuck_since(&self) -> Option<Timestamp> {
+        let is_busy = |it: &Wait| it.actor == Actor::Cloud || it.code == Code::Changing.as_str();
+        let cause = self.cause().filter(|wait| wait.actor == Actor::User)?;
+        (!self.summary.waits.iter().any(is_busy)).then_some(cause.since)
+    }
+}
+
+/// Some managed objects.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Board(pub BTreeMap<ObjectKey, Standing>);
+
+impl Board {
+    /// The managed ones among some objects.
+    pub fn of<'o>(objects: impl IntoIterator<Item = &'o Object>, now: Timestamp) -> Self {
+        let managed = objects.into_iter().filter(|object| is_managed(&object.key()));
+        Self(managed.map(|object| (object.key(), Standing::of(object, now))).collect())
+    }
+
+    /// Takes in a change to the store, if it concerns a `wanted` object.
+    pub fn absorb(&mut self, change: Change, now: Timestamp, wanted: impl Fn(&ObjectKey) -> bool) {
+        let is_wanted = |object: &&Object| wanted(&object.key());
+        match change {
+            Change::Reset(objects) => *self = Self::of(objects.iter().filter(is_wanted), now),
+            Change::Put(it) => self.0.extend(Self::of(Some(&*it).filter(is_wanted), now).0),
+            Change::Removed(key) => drop(self.0.remove(&key)),
+        }
+    }
+
+    /// Whether every object is ready.
+    pub fn is_ready(&self) -> bool {
+        self.0.values().all(Standing::is_ready)
+    }
+
+    /// The objects of this name, their parts, and all that those use.
+    pub fn around(&self, name: &str) -> Self {
+        let is_named = |key: &ObjectKey| key.name == name;
+        let first = self.0.iter().filter(|(key, standing)| {
+            is_named(key) || standing.summary.part_of.as_ref().is_some_and(is_named)
+        });
+        let mut pending: Vec<_> = first.map(|(key, _)| key).collect();
+        let mut found = BTreeSet::new();
+        while let Some(key) = pending.pop() {
+            if let Some(standing) = self.0.get(key).filter(|_| found.insert(key)) {
+                pending.extend(&standing.summary.uses);
+            }
+        }
+        Self(found.into_iter().map(|key| (key.clone(), self.0[key].clone())).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::samples::{self, at, key};
+
+    #[test]
+    fn a_ready_report_about_an_earlier_spec_is_not_believed() {
+        let mut object = Object {
+            api_version: "iam.services.k8s.aws/v1alpha1".into(),
+            kind: "Role".into(),
+            ..Object::default()
+        };
+        let revision = kedge_api::summary::revision(&object);
+        let status = serde_json::json!({"kedge": {"revision": revision, "state": "Ready"}});
+        object.body.insert("status".into(), status);
+        assert!(Standing::of(&object, at(0)).is_ready());
+
+        object.metadata.generation = Some(2);
+        let standing = Standing::of(&object, at(0));
+        assert_eq!(standing.summary.state, State::Progressing);
+        assert_eq!(standing.cause().unwrap().code, "observing");
+    }
+
+    #[test]
+    fn a_name_selects_a_cluster_with_its_parts_and_their_roles() {
+        let found = samples::fleet().around("tern");
+        assert!(found.0.contains_key(&key("Role", "tern-nodes")));
+        assert!(!found.0.contains_key(&key("Cluster", "auk")));
+    }
+}

@@ -1,0 +1,142 @@
+//! `kedge delete`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use kedge_api::summary::{State, Wait};
+use kedge_api::{GroupKind, Object, ObjectKey, annotations, kinds};
+use kedge_plan::Code;
+
+use crate::Exit;
+use crate::args::ChangeArgs;
+use crate::board::{Board, is_managed};
+use crate::follow::{Goal, Goals, follow};
+use crate::manifests::ManifestArgs;
+use crate::proposal::Proposal;
+use crate::render::text::count;
+use crate::render::{Line, Tone, json, tree};
+use crate::signals::Stop;
+use crate::site::SiteArgs;
+use crate::terminal::{self, Stream};
+
+#[derive(Args)]
+pub struct Delete {
+    /// A kind, such as cluster or roles.iam
+    #[arg(required_unless_present = "files", requires = "names")]
+    kind: Option<String>,
+    /// The objects of that kind to delete
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Delete the objects in a file, a folder, or - for standard input; may be repeated
+    #[arg(short = 'f', long = "filename", value_name = "PATH", conflicts_with = "kind")]
+    files: Vec<PathBuf>,
+    /// The namespace of NAME, and of objects that name none
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+impl Delete {
+    pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
+        let Self { kind, names, files, namespace, change } = self;
+        let input = ManifestArgs { files, namespace };
+        let Some(manifests) = input.objects(change.output)? else { return Ok(Exit::Failed) };
+        let mut named: BTreeSet<_> = manifests.iter().map(Object::key).collect();
+        if let Some(kind) = kind.as_deref().map(kinds::find).transpose()? {
+            let namespace = if kind.namespaced { input.namespace.as_str() } else { "" };
+            named.extend(names.iter().map(|name| kind.group_kind.key(namespace, name)));
+        }
+
+        let site = site.locate(&[])?;
+        let (mut objects, now) = (site.reader().list().await?, site.now()?);
+        let doomed = select(&named, &objects);
+        note_unapplied(&manifests, &objects);
+        if doomed.is_empty() {
+            terminal::say("Nothing to delete.");
+            if change.output.is_json() {
+                Stream::Out.write(&json::objects(&Board::default(), now))?;
+            }
+            return Ok(Exit::Done);
+        }
+        // The other kinds go last, since a deletion may need the settings that they hold.
+        let (managed, inputs): (Vec<_>, Vec<_>) = doomed.iter().cloned().partition(is_managed);
+        let goals: Goals = managed.iter().map(|key| (key.clone(), Goal::Gone)).collect();
+        let board = Board::of(&objects, now);
+        for object in objects.iter_mut().filter(|it| goals.contains_key(&it.key())) {
+            object.metadata.deletion_timestamp.get_or_insert(now);
+        }
+        let proposal = Proposal::find(&site, objects).await?;
+        let is_protected = |(key, wait): &&(ObjectKey, Wait)| {
+            wait.code == Code::DeletionProtected.as_str() && goals.contains_key(key)
+        };
+        let protected: Vec<_> = proposal.route.waits.iter().filter(is_protected).collect();
+        if !protected.is_empty() {
+            return refuse(board, &protected, change);
+        }
+        proposal.agree(&site, change, input.reads_stdin())?;
+
+        let stop = Stop::listen()?;
+        let store = site.writer(&proposal.clock)?;
+        store.delete(&managed).await?;
+        proposal.recheck(&store, &managed).await?;
+        let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;
+        if outcome.is_reached() {
+            store.delete(&inputs).await?;
+            terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
+        }
+        outcome.report(change)
+    }
+}
+
+/// The stored objects that are named, or whose namespace is. Says which names find nothing.
+fn select(named: &BTreeSet<ObjectKey>, stored: &[Object]) -> BTreeSet<ObjectKey> {
+    let (mut doomed, mut unmatched) = (BTreeSet::new(), named.clone());
+    for key in stored.iter().map(Object::key) {
+        for name in [&GroupKind::NAMESPACE.key("", &key.namespace), &key] {
+            if named.contains(name) {
+                unmatched.remove(name);
+                doomed.insert(key.clone());
+            }
+        }
+    }
+    unmatched.iter().for_each(|key| terminal::note(format!("{key} is not in the store")));
+    doomed
+}
+
+/// A file only names what to delete, which surprises whoever has just written `retain` into it.
+fn note_unapplied(manifests: &[Object], stored: &[Object]) {
+    for manifest in manifests {
+        let Ok(found) = stored.binary_search_by_key(&manifest.key(), Object::key) else { continue };
+        for (name, value) in &manifest.metadata.annotations {
+            let matters =
+                name.ends_with("/deletion-policy") || name == annotations::DELETION_PROTECTION;
+            if matters && stored[found].annotation(name) != Some(value) {
+                let key = manifest.key();
+                let text = format!("{key}: {name}: {value} has no effect until it is applied");
+                terminal::remark(Tone::Busy, "warning: ", text);
+            }
+        }
+    }
+}
+
+/// Marking only the unprotected objects would take a cluster apart around its protected core.
+fn refuse(mut stored: Board, protected: &[&(ObjectKey, Wait)], change: ChangeArgs) -> Result<Exit> {
+    let (mut board, mut lines) = (Board::default(), Vec::new());
+    for (key, wait) in protected {
+        let Some(mut standing) = stored.0.remove(key) else { continue };
+        (standing.summary.state, standing.summary.waits) = (State::Blocked, vec![wait.clone()]);
+        board.0.insert(key.clone(), standing);
+        lines.push(Line::of(Tone::Strong, key.to_string()));
+        let (fork, margin) = (Line::of(Tone::Faint, "└─ "), Line::default().pad(3));
+        lines.extend(tree::explain(wait, fork, &margin, Stream::Out.width()));
+    }
+    match protected.first().filter(|_| change.output.is_json()) {
+        Some((_, wait)) => Stream::Out.write(&json::objects(&board, wait.since))?,
+        None => Stream::Out.print(&lines)?,
+    }
+    terminal::remark(Tone::Bad, "Protected: ", "nothing was deleted.");
+    Ok(Exit::Unsettled)
+}

@@ -1,0 +1,82 @@
+//! `kedge get`.
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use kedge_api::kinds;
+use serde_json::json;
+
+use crate::Exit;
+use crate::render::table::{self, Extras};
+use crate::render::{Line, Tone, json, yaml};
+use crate::site::SiteArgs;
+use crate::terminal::{self, Stream};
+
+#[derive(Args)]
+pub struct Get {
+    /// A kind, such as cluster or roles.iam
+    #[arg(value_name = "KIND[.GROUP]")]
+    kind: String,
+    /// One object of that kind
+    name: Option<String>,
+    /// The namespace
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+    /// Look in every namespace
+    #[arg(short = 'A', long)]
+    all_namespaces: bool,
+    /// Output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Wide,
+    Name,
+    Json,
+    Yaml,
+}
+
+impl Get {
+    pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
+        let (kind, name) = match (self.kind.split_once('/'), self.name.as_deref()) {
+            (Some((kind, name)), None) => (kinds::find(kind)?, Some(name)),
+            (_, name) => (kinds::find(&self.kind)?, name),
+        };
+        let site = site.locate(&[])?;
+        let mut objects = site.reader().list().await?;
+        objects.retain(|it| it.key().is(kind.group_kind));
+        objects.retain(|it| name.is_none_or(|name| it.metadata.name == name));
+        let anywhere = objects.len();
+        let mut place = String::new();
+        if kind.namespaced && !self.all_namespaces {
+            objects.retain(|it| it.metadata.namespace == self.namespace);
+            let hint = if anywhere > 0 { "; -A looks in the others" } else { "" };
+            place = format!(" in the namespace {}{hint}", self.namespace);
+        }
+
+        let document = match (name, &objects[..]) {
+            (Some(name), []) => bail!("{} {name:?} not found{place}", kind.full_name()),
+            (Some(_), [object]) => json!(object),
+            _ => json!({"apiVersion": "v1", "kind": "List", "metadata": {}, "items": objects}),
+        };
+        match self.output {
+            Format::Json => Stream::Out.write(&json::document(&document))?,
+            Format::Yaml => Stream::Out.write(&yaml::document(&document)?)?,
+            _ if objects.is_empty() => terminal::say(format!("No {} found{place}.", kind.plural)),
+            Format::Name => {
+                let group_kind = format!("{}.{}", kind.group_kind.kind, kind.group_kind.group);
+                let prefix = group_kind.trim_end_matches('.').to_lowercase();
+                let names = objects.iter().map(|it| format!("{prefix}/{}", it.metadata.name));
+                Stream::Out.print(&Vec::from_iter(names.map(|it| Line::of(Tone::Plain, it))))?;
+            }
+            Format::Text | Format::Wide => {
+                let wide = self.output == Format::Wide;
+                let extras = Extras { namespace: self.all_namespaces, wide };
+                Stream::Out.print(&table::objects(kind, &objects, extras, site.now()?))?;
+            }
+        }
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,101 @@
+//! `kedge kubeconfig`.
+
+use anyhow::{Result, bail};
+use clap::Args;
+use kedge_api::summary::Summary;
+use kedge_api::{Object, kinds};
+use kedge_plan::Arn;
+use serde_json::{Value, json};
+
+use crate::Exit;
+use crate::render::yaml;
+use crate::site::SiteArgs;
+use crate::terminal::{self, Stream};
+
+#[derive(Args)]
+pub struct Kubeconfig {
+    /// The name of a Cluster
+    name: String,
+    /// Its namespace, if several have a Cluster of that name
+    #[arg(short, long)]
+    namespace: Option<String>,
+}
+
+impl Kubeconfig {
+    pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
+        let Self { name, namespace } = self;
+        let site = site.locate(&[])?;
+        let kind = kinds::find("clusters.eks")?.group_kind;
+        let mut clusters = site.reader().list().await?;
+        clusters.retain(|it| it.key().is(kind) && it.metadata.name == name);
+        clusters.retain(|it| namespace.as_ref().is_none_or(|own| *own == it.metadata.namespace));
+        let cluster = match &clusters[..] {
+            [cluster] => cluster,
+            [] => {
+                let namespace = namespace.map(|it| it + "/").unwrap_or_default();
+                bail!("there is no Cluster {namespace}{name} in {site}");
+            }
+            several => {
+                let namespaces = Vec::from_iter(several.iter().map(|it| &*it.metadata.namespace));
+                bail!("there is a Cluster {name} in {}; choose with -n", namespaces.join(" and "));
+            }
+        };
+        let is_real = site.rehearsal().is_none();
+        let profile = std::env::var("AWS_PROFILE").ok().filter(|it| is_real && !it.is_empty());
+        let Some(kubeconfig) = kubeconfig(cluster, profile) else {
+            let wait = Summary::of(cluster).and_then(|it| it.waits.into_iter().next());
+            let why = wait.map(|wait| format!(" ({})", wait.message)).unwrap_or_default();
+            bail!("{} is not ready: it has no endpoint yet{why}", cluster.key());
+        };
+        Stream::Out.write(&yaml::document(&kubeconfig)?)?;
+        if !is_real {
+            terminal::note("this cluster is in the sandbox, so nothing answers at its endpoint");
+        }
+        Ok(Exit::Done)
+    }
+}
+
+/// It holds no secret: the AWS CLI mints a token for each use.
+fn kubeconfig(cluster: &Object, profile: Option<String>) -> Option<Value> {
+    let field = |path| cluster.status().pointer(path)?.as_str().filter(|it| !it.is_empty());
+    let arn = Arn::parse(field("/ackResourceMetadata/arn")?)?;
+    let (server, authority) = (field("/endpoint")?, field("/certificateAuthority/data")?);
+    let (region, name) = (arn.scope().region, arn.name());
+    let mut exec = json!({
+        "apiVersion": "client.authentication.k8s.io/v1beta1",
+        "command": "aws",
+        "args": ["--region", region, "eks", "get-token", "--cluster-name", name, "--output", "json"],
+    });
+    if let Some(profile) = profile {
+        exec["env"] = json!([{"name": "AWS_PROFILE", "value": profile}]);
+    }
+    // Named by ARN, as the AWS CLI does, so that files for several clusters can be merged.
+    Some(json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [
+            {"name": arn, "cluster": {"server": server, "certificate-authority-data": authority}},
+        ],
+        "users": [{"name": arn, "user": {"exec": exec}}],
+        "contexts": [{"name": arn, "context": {"cluster": arn, "user": arn}}],
+        "current-context": arn,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kubeconfig_needs_an_endpoint_and_gets_tokens_from_the_aws_cli() {
+        let arn = "arn:aws:eks:eu-west-1:123456789012:cluster/tern";
+        let mut cluster = Object::default();
+        cluster.body.insert("status".into(), json!({"ackResourceMetadata": {"arn": arn}}));
+        assert_eq!(kubeconfig(&cluster, None), None);
+
+        cluster.body["status"]["endpoint"] = "https://tern.example".into();
+        cluster.body["status"]["certificateAuthority"] = json!({"data": "Q0E="});
+        let kubeconfig = kubeconfig(&cluster, Some("work".into())).unwrap();
+        insta::assert_snapshot!(yaml::document(&kubeconfig).unwrap());
+    }
+}

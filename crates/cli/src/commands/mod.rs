@@ -1,0 +1,106 @@
+//! The command line: a file per command.
+
+mod apply;
+mod completions;
+mod controller;
+mod delete;
+mod explain;
+mod get;
+mod kubeconfig;
+mod plan;
+mod sandbox;
+mod status;
+mod validate;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::Exit;
+use crate::logging::{self, LogFormat};
+use crate::site::SiteArgs;
+
+const AFTER_HELP: &str = "\
+Try it with no account:  kedge apply --sandbox -f examples/eks.yaml
+Exit codes:  0 done or healthy, 1 error, 2 usage, 3 not settled";
+
+/// Creates, upgrades and deletes Kubernetes clusters from the manifests you already have
+#[derive(Parser)]
+#[command(name = "kedge", version, after_help = AFTER_HELP, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    site: SiteArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check manifests offline, and report every problem at once
+    Validate(validate::Validate),
+    /// Show what apply would do, field by field, and write nothing
+    Plan(plan::Plan),
+    /// Store manifests, and make the cloud match them
+    Apply(apply::Apply),
+    /// Delete objects and their cloud resources
+    Delete(delete::Delete),
+    /// Show a tree per cluster, root cause first
+    Status(status::Status),
+    /// Print stored objects
+    Get(get::Get),
+    /// Print the kubeconfig of a cluster
+    Kubeconfig(kubeconfig::Kubeconfig),
+    /// Say what a wait or a finding means, and how to fix it
+    Explain(explain::Explain),
+    /// Run the engine until stopped
+    Controller(controller::Controller),
+    /// Serve the stand-in for AWS, for any AWS client
+    Sandbox(sandbox::Serve),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+}
+
+impl Cli {
+    /// Runs the command.
+    pub async fn run(self) -> Result<Exit> {
+        match &self.command {
+            Command::Controller(command) => logging::start("kedge=info", command.log_format),
+            _ => logging::start("off", LogFormat::Text),
+        }
+        let site = &self.site;
+        match self.command {
+            Command::Validate(command) => command.run(),
+            Command::Plan(command) => command.run(site).await,
+            Command::Apply(command) => command.run(site).await,
+            Command::Delete(command) => command.run(site).await,
+            Command::Status(command) => command.run(site).await,
+            Command::Get(command) => command.run(site).await,
+            Command::Kubeconfig(command) => command.run(site).await,
+            Command::Explain(command) => command.run(),
+            Command::Controller(command) => command.run(site).await,
+            Command::Sandbox(command) => command.run().await,
+            Command::Completions(command) => command.run(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parses(line: &str) -> bool {
+        Cli::try_parse_from(line.split(' ')).is_ok()
+    }
+
+    #[test]
+    fn store_flags_go_before_or_after_the_command() {
+        assert!(parses("kedge --state s --sandbox status"));
+        assert!(parses("kedge status --state s --sandbox"));
+    }
+
+    #[test]
+    fn delete_takes_files_or_names_but_not_both_or_neither() {
+        assert!(parses("kedge delete -f a.yaml") && parses("kedge delete role a b"));
+        assert!(!parses("kedge delete") && !parses("kedge delete role"));
+        assert!(!parses("kedge delete -f a.yaml role a"));
+    }
+}

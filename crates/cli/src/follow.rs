@@ -1,0 +1,214 @@
+//! Watches objects until they settle, and runs the engine whenever nobody else does.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use futures::StreamExt;
+use jiff::{SignedDuration, Timestamp};
+use kedge_api::ObjectKey;
+use kedge_api::summary::State;
+use kedge_engine::Clock;
+use kedge_store::Store;
+use tokio::time::{Instant, MissedTickBehavior};
+
+use crate::Exit;
+use crate::args::ChangeArgs;
+use crate::board::Board;
+use crate::host::Host;
+use crate::render::progress::Progress;
+use crate::render::{Tone, json, text, tree};
+use crate::signals::Stop;
+use crate::site::Site;
+use crate::terminal::{self, Stream};
+
+/// How long the user gets, on the engine's clock, to clear what only they can.
+const PATIENCE: SignedDuration = SignedDuration::from_mins(2);
+
+/// How often the screen is redrawn and the engine lock is tried.
+const TICK: Duration = Duration::from_millis(100);
+
+/// What an object is to become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Ready.
+    Ready,
+    /// No longer in the store.
+    Gone,
+}
+
+/// The objects to wait for.
+pub type Goals = BTreeMap<ObjectKey, Goal>;
+
+/// Why the wait is over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum End {
+    Reached,
+    Paused,
+    Blocked,
+    /// Someone else deleted an object that we applied, or the other way round.
+    Overruled(ObjectKey),
+    TimedOut,
+    Interrupted,
+}
+
+/// How things stood when the wait was over.
+pub struct Outcome {
+    end: End,
+    board: Board,
+    now: Timestamp,
+}
+
+/// Waits for the goals, showing progress on standard error.
+pub async fn follow(
+    site: &Site,
+    store: &Arc<dyn Store>,
+    mut clock: Clock,
+    goals: &Goals,
+    timeout: Duration,
+    mut stop: Stop,
+) -> Result<Outcome> {
+    let deadline = Instant::now() + timeout;
+    let is_goal = |key: &ObjectKey| goals.contains_key(key);
+    let mut started = clock.now();
+    let mut board = Board::of(store.list().await?.iter().filter(|it| is_goal(&it.key())), started);
+    let mut batches = store.watch().ready_chunks(usize::from(u16::MAX));
+    let mut ticks = tokio::time::interval(TICK);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut progress = Progress::new(Stream::Err, started);
+    let (mut host, mut told) = (None, false);
+    let end = loop {
+        if let Some(end) = verdict(&board, goals, started, clock.now()) {
+            break end;
+        }
+        tokio::select! {
+            () = stop.requested() => break End::Interrupted,
+            () = tokio::time::sleep_until(deadline) => break End::TimedOut,
+            error = failure(&mut host) => return Err(error),
+            Some(changes) = batches.next() => {
+                changes.into_iter().for_each(|change| board.absorb(change, clock.now(), is_goal));
+                progress.log(&board, clock.now());
+            }
+            _ = ticks.tick() => {
+                if host.is_none() {
+                    host = Host::try_start(site, store, &clock, &site.options()).await?;
+                    if let Some(host) = &host {
+                        clock = host.clock.clone();
+                        started = clock.now();
+                    } else if !std::mem::replace(&mut told, true) {
+                        terminal::note("another process runs the engine; following its work");
+                    }
+                }
+                progress.draw(&board, clock.now());
+            }
+        }
+    };
+    if let Some(host) = host {
+        host.stop().await;
+    }
+    Ok(Outcome { end, board, now: clock.now() })
+}
+
+async fn failure(host: &mut Option<Host>) -> anyhow::Error {
+    match host {
+        Some(host) => host.failure().await,
+        None => std::future::pending().await,
+    }
+}
+
+/// A wait older than the command counts from the command's start, as its cause may just have gone.
+fn verdict(board: &Board, goals: &Goals, started: Timestamp, now: Timestamp) -> Option<End> {
+    let mut end = End::Reached;
+    for (key, goal) in goals {
+        let standing = board.0.get(key);
+        let is_leaving = standing.is_none_or(|it| it.summary.state == State::Deleting);
+        if is_leaving != (*goal == Goal::Gone) {
+            return Some(End::Overruled(key.clone()));
+        }
+        let Some(standing) = standing.filter(|it| !it.is_ready()) else { continue };
+        if !standing.is_paused() {
+            let since = standing.stuck_since()?.max(started);
+            end = (now.duration_since(since) >= PATIENCE).then_some(End::Blocked)?;
+        } else if end == End::Reached {
+            end = End::Paused;
+        }
+    }
+    Some(end)
+}
+
+impl Outcome {
+    /// Whether every goal was reached.
+    pub fn is_reached(&self) -> bool {
+        self.end == End::Reached
+    }
+
+    /// Prints the objects that are left, and why the wait ended if it was cut short.
+    pub fn report(&self, args: ChangeArgs) -> Result<Exit> {
+        if args.output.is_json() {
+            Stream::Out.write(&json::objects(&self.board, self.now))?;
+        } else if !self.board.0.is_empty() {
+            Stream::Out.print(&tree::render(&self.board, self.now, Stream::Out.width()))?;
+        }
+        let why = match &self.end {
+            End::Reached => return Ok(Exit::Done),
+            End::Paused => "all that is left is paused".into(),
+            End::Blocked => "all that is left is waiting for you".into(),
+            End::Overruled(key) => format!("someone else has applied or deleted {key}"),
+            End::TimedOut => format!("timed out after {}", text::span(args.timeout.as_secs())),
+            End::Interrupted => "interrupted".into(),
+        };
+        let message = format!("{why}. Nothing is lost: run the same command again to resume.");
+        terminal::remark(Tone::Busy, "Not settled: ", message);
+        Ok(Exit::Unsettled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kedge_plan::Code;
+
+    use super::*;
+    use crate::board::Standing;
+    use crate::render::samples::{at, key, standing, wait};
+
+    fn verdict_at(second: i64, goal: Goal, standings: &[Standing]) -> Option<End> {
+        let keys = ["a", "b"].map(|name| key("Role", name));
+        let board = Board(keys.iter().cloned().zip(standings.iter().cloned()).collect());
+        verdict(&board, &keys.map(|key| (key, goal)).into(), at(1000), at(second))
+    }
+
+    fn waiting(state: State, codes: &[Code]) -> Standing {
+        standing(state, codes.iter().map(|code| wait(*code, "")).collect())
+    }
+
+    #[test]
+    fn the_user_gets_two_minutes_from_the_start_of_the_command() {
+        let board = [waiting(State::Ready, &[]), waiting(State::Blocked, &[Code::NotOurs])];
+        assert_eq!(verdict_at(1119, Goal::Ready, &board), None);
+        assert_eq!(verdict_at(1120, Goal::Ready, &board), Some(End::Blocked));
+    }
+
+    #[test]
+    fn work_under_way_is_waited_for_although_something_is_blocked() {
+        let blocked = waiting(State::Blocked, &[Code::NotOurs]);
+        let creating = waiting(State::Progressing, &[Code::Creating]);
+        let both = waiting(State::Blocked, &[Code::ImmutableField, Code::Updating]);
+        assert_eq!(verdict_at(9999, Goal::Ready, &[blocked.clone(), creating]), None);
+        assert_eq!(verdict_at(9999, Goal::Ready, &[blocked, both]), None);
+    }
+
+    #[test]
+    fn nothing_paused_is_waited_for() {
+        let board = [waiting(State::Ready, &[]), waiting(State::Paused, &[Code::Paused])];
+        assert_eq!(verdict_at(1000, Goal::Ready, &board), Some(End::Paused));
+        let board = [waiting(State::Deleting, &[Code::Paused])];
+        assert_eq!(verdict_at(1000, Goal::Gone, &board), Some(End::Paused));
+    }
+
+    #[test]
+    fn an_absent_object_ends_a_deletion_well_and_an_apply_badly() {
+        assert_eq!(verdict_at(1000, Goal::Gone, &[]), Some(End::Reached));
+        assert_eq!(verdict_at(1000, Goal::Ready, &[]), Some(End::Overruled(key("Role", "a"))));
+    }
+}

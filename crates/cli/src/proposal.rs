@@ -1,0 +1,105 @@
+//! What a command is about to do: found, shown, agreed to, and seen through.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use kedge_api::summary::{State, Summary};
+use kedge_api::{Object, ObjectKey, annotations};
+use kedge_engine::Clock;
+use kedge_plan::{Code, Route, Scope};
+use kedge_sandbox::Assumed;
+use kedge_store::{Error, Store};
+
+use crate::args::ChangeArgs;
+use crate::render::{Line, plan};
+use crate::site::Site;
+use crate::terminal::{self, Stream};
+
+/// The route from the cloud as it is to a set of objects.
+pub struct Proposal {
+    /// The steps and waits.
+    pub route: Route,
+    /// The clock that it was found on.
+    pub clock: Clock,
+    /// What a sandbox took to exist.
+    pub assumed: Vec<Assumed>,
+    scope: Scope,
+}
+
+impl Proposal {
+    /// Reads the cloud. `objects` is all that the store would hold.
+    pub async fn find(site: &Site, objects: Vec<Object>) -> Result<Self> {
+        let clock = site.clock()?;
+        let (cloud, assumed) = site.cloud_to_read(&objects, &clock).await?;
+        let scope = cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?;
+        let route = kedge_engine::preview(objects, &cloud, &clock, &site.options()).await;
+        Ok(Self { route: route.map_err(|fault| anyhow!(fault.message))?, clock, assumed, scope })
+    }
+
+    /// Prints the plan.
+    pub fn show(&self, stream: Stream) -> Result<()> {
+        stream.print(&plan::render(&self.route, stream.width()))
+    }
+
+    /// Prints the plan, and fails unless the user agrees to it or need not.
+    pub fn agree(&self, site: &Site, args: ChangeArgs, stdin_was_input: bool) -> Result<()> {
+        // A wait may end while the engine runs, and the steps behind it would then go unasked.
+        let may_end = self.route.waits.iter().any(|(_, wait)| wait.code != Code::Paused.as_str());
+        let may_change = !self.route.steps.is_empty() || may_end;
+        let must_ask = may_change && !args.yes && site.rehearsal().is_none();
+        let is_hidden = must_ask && Stream::Out.size().is_none() && Stream::Err.size().is_some();
+        let stream = if args.output.is_json() || is_hidden { Stream::Err } else { Stream::Out };
+        self.show(stream)?;
+        stream.print(&[Line::default()])?;
+        if !must_ask {
+            return Ok(());
+        }
+        let target = format!("{}, from {site}", self.places());
+        match terminal::confirm(&format!("Change {target}?"), stdin_was_input)? {
+            Some(true) => Ok(()),
+            Some(false) => bail!("not confirmed; nothing was changed"),
+            None => bail!("this would change {target}; off a terminal, that needs --yes"),
+        }
+    }
+
+    /// Every account and region that a step is in; the default ones for what has none.
+    fn places(&self) -> String {
+        let scopes = || self.route.steps.iter().map(|step| &step.resource.scope);
+        let list = |part: fn(&Scope) -> &str| {
+            let named: BTreeSet<_> = scopes().map(part).filter(|it| !it.is_empty()).collect();
+            match named.is_empty() {
+                true => part(&self.scope).to_owned(),
+                false => Vec::from_iter(named).join(" and "),
+            }
+        };
+        format!("AWS account {} in {}", list(|it| &it.account), list(|it| &it.region))
+    }
+
+    /// Has the engine look again at each of `keys` whose status cannot be taken at its word: one
+    /// that is not ready, or is ready although the route has steps or waits for it.
+    pub async fn recheck(
+        &self,
+        store: &Arc<dyn Store>,
+        keys: impl IntoIterator<Item = &ObjectKey>,
+    ) -> Result<()> {
+        let steps = self.route.steps.iter().map(|step| &step.object);
+        let on_route: BTreeSet<_> = steps.chain(self.route.waits.iter().map(|it| &it.0)).collect();
+        let token = format!("{:016x}", rand::random::<u64>());
+        for key in keys {
+            let is_doubtful = |it: Summary| it.state != State::Ready || on_route.contains(key);
+            // Without a current summary, the engine's next word is a fresh one anyway.
+            while let Some(mut object) = store.get(key).await?
+                && Summary::current(&object).is_some_and(is_doubtful)
+            {
+                object.metadata.annotations.insert(annotations::RECHECK.into(), token.clone());
+                match store.update(&object).await {
+                    Ok(_) => break,
+                    Err(Error::Conflict(_)) => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! `--sandbox`: the built-in cloud in this process, saved beside the store.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use futures::FutureExt;
+use jiff::Timestamp;
+use kedge_api::Object;
+use kedge_aws::Aws;
+use kedge_engine::{Clock, Cloud, Options};
+use kedge_plan::Arn;
+use kedge_plan::resources::iam::{Policy, Role};
+use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Reply, Sandbox};
+use kedge_store::sqlite::SandboxScope;
+use serde_json::Value;
+
+use crate::{site, terminal};
+
+/// The ten minutes that a cluster takes pass in three seconds.
+const SPEED: u32 = 200;
+
+const DEFAULT_REGION: &str = "us-west-2";
+
+/// A saved world.
+pub struct Rehearsal {
+    path: PathBuf,
+    scope: SandboxScope,
+}
+
+/// An open world.
+pub struct World {
+    sandbox: Sandbox,
+    /// The way to it for an engine.
+    pub cloud: Cloud,
+}
+
+impl Rehearsal {
+    /// The world of the store in `folder`.
+    pub fn new(folder: &Path, scope: SandboxScope) -> Self {
+        Self { path: folder.join("sandbox.jsonl"), scope }
+    }
+
+    /// The later of the wall's time and the last that the world saw. Every call to the world saves
+    /// the time, so this also follows an engine in another process.
+    pub fn now(&self) -> Result<Timestamp> {
+        Ok(Sandbox::saved_time(&self.path)?.unwrap_or(Timestamp::MIN).max(Timestamp::now()))
+    }
+
+    /// A fast clock that goes on from where the world stopped, or from `earliest`.
+    pub fn clock(&self, earliest: Timestamp) -> Result<Clock> {
+        Ok(Clock::starting_at(self.now()?.max(earliest), SPEED))
+    }
+
+    /// The world itself, for the holder of the engine lock.
+    pub fn open(&self, clock: &Clock) -> Result<World> {
+        Ok(self.connect(Sandbox::open(&self.path, config(clock))?))
+    }
+
+    /// A copy that is never saved.
+    pub fn copy(&self, clock: &Clock) -> Result<World> {
+        Ok(self.connect(Sandbox::open_copy(&self.path, config(clock))?))
+    }
+
+    fn connect(&self, sandbox: Sandbox) -> World {
+        let server = sandbox.clone();
+        let send = move |request| match server.handle(request) {
+            Reply::Response(response) => futures::future::ready(Some(response)).boxed(),
+            Reply::Lost => futures::future::ready(None).boxed(),
+            Reply::Hang => futures::future::pending().boxed(),
+        };
+        let aws = Aws::in_process(&self.scope.account, &self.scope.region, send);
+        World { sandbox, cloud: site::cloud(aws) }
+    }
+}
+
+fn config(clock: &Clock) -> Config {
+    let clock = clock.clone();
+    Config { assume_existing: true, call_log_limit: 0, ..Config::new(move || clock.now()) }
+}
+
+impl World {
+    /// What has been taken to exist.
+    pub fn assumed(&self) -> Vec<Assumed> {
+        self.sandbox.assumed()
+    }
+
+    /// Takes the roles and policies that objects only name to exist, and makes way for those that
+    /// an object has come to declare. The sandbox cannot tell the two apart by itself.
+    pub async fn assume_undeclared(&self, objects: Vec<Object>, options: &Options) -> Result<()> {
+        let scope = self.cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?;
+        let written = arns(&objects);
+        for assumed in self.assumed() {
+            let Some(arn) = Arn::parse(&assumed.id) else { continue };
+            let declares = |object: &Object| {
+                object.kind.eq_ignore_ascii_case(&assumed.kind)
+                    && object.spec()["name"] == arn.name()
+            };
+            if arn.scope().account != "aws" && objects.iter().any(declares) {
+                self.sandbox.forget_assumed(arn.as_str())?;
+            }
+        }
+        for id in kedge_engine::undeclared(objects, &scope, options) {
+            if id.is::<Role>() {
+                // A role's ID lacks its path.
+                let is_it =
+                    |arn: &&Arn| arn.resource().starts_with("role/") && Role::link(arn).id == id;
+                let arn = written.iter().find(is_it).cloned().unwrap_or_else(|| Role::arn_of(&id));
+                self.sandbox.assume_role_exists(arn.as_str())?;
+            } else if id.is::<Policy>() {
+                self.sandbox.assume_policy_exists(Policy::arn_of(&id).as_str())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Says what was taken to exist.
+pub fn report(assumed: &[Assumed]) {
+    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+    assumed.iter().for_each(|it| by_kind.entry(&it.kind).or_default().push(it.id.as_str()));
+    for (kind, ids) in by_kind {
+        terminal::note(format!("taken to exist in the sandbox: {kind} {}", ids.join(", ")));
+    }
+}
+
+/// The account and region for a new sandbox, such that the manifests work unchanged.
+pub fn scope_for(manifests: &[Object]) -> Result<SandboxScope> {
+    let region = std::env::var("AWS_REGION").ok().filter(|region| !region.is_empty());
+    let region = region.unwrap_or_else(|| DEFAULT_REGION.into());
+    let allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    ensure!(region.bytes().all(allowed), "AWS_REGION is {region:?}, which is not a region");
+    Ok(SandboxScope { account: most_named_account(manifests), region })
+}
+
+fn most_named_account(manifests: &[Object]) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for account in arns(manifests).iter().map(|arn| arn.scope().account) {
+        if account.len() == 12 && account.bytes().all(|byte| byte.is_ascii_digit()) {
+            *counts.entry(account).or_default() += 1;
+        }
+    }
+    let most = counts.into_iter().max_by_key(|(_, count)| *count);
+    most.map_or_else(|| DEFAULT_ACCOUNT.into(), |(account, _)| account)
+}
+
+/// The fields of specs that are ARNs. Those inside a policy are left out, as they often name
+/// other accounts.
+fn arns(objects: &[Object]) -> Vec<Arn> {
+    let mut pending: Vec<_> = objects.iter().map(Object::spec).collect();
+    let mut arns = Vec::new();
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => arns.extend(Arn::parse(text)),
+            Value::Array(items) => pending.extend(items),
+            Value::Object(fields) => pending.extend(fields.values()),
+            _ => {}
+        }
+    }
+    arns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn account_of(accounts: &[&str]) -> String {
+        let arns = accounts.iter().map(|account| format!("arn:aws:iam::{account}:policy/p"));
+        let mut role = Object::default();
+        role.body.insert("spec".into(), serde_json::json!({"policies": Vec::from_iter(arns)}));
+        most_named_account(&[role])
+    }
+
+    #[test]
+    fn the_account_is_the_one_that_the_manifests_name_most() {
+        let (rare, common) = ("999999999999", "111122223333");
+        assert_eq!(account_of(&["aws", "aws", "aws", rare, common, common]), common);
+        assert_eq!(account_of(&["aws"]), DEFAULT_ACCOUNT);
+    }
+}
