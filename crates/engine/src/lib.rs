@@ -1,1 +1,49 @@
 //! The loop that observes, plans, acts and reports.
+//!
+//! Every decision is the [`Model`](kedge_plan::Model)'s. This crate gives it the time, feeds it
+//! the store and the cloud, and carries out what it hands back, within each account's budget.
+//! [`Engine`] is the only writer; [`preview`] runs the same model and writes nothing.
+
+mod budget;
+mod calls;
+mod catalog;
+mod clock;
+mod engine;
+mod queue;
+mod survey;
+mod writes;
+
+use std::sync::Arc;
+
+use kedge_dialects::Defaults;
+use kedge_plan::Settings;
+use kedge_plan::driver::{Drivers, Identity};
+
+pub use clock::Clock;
+pub use engine::Engine;
+pub use survey::{orphans, preview, undeclared};
+
+/// The way to the world.
+#[derive(Clone)]
+pub struct Cloud {
+    /// Reads and changes resources.
+    pub drivers: Drivers,
+    /// Tells whose credentials the drivers have.
+    pub identity: Arc<dyn Identity>,
+}
+
+/// The operator's choices.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// For planning.
+    pub settings: Settings,
+    /// For lowering.
+    pub defaults: Defaults,
+}
+
+impl Options {
+    /// The defaults for an instance.
+    pub fn new(instance: &str) -> Self {
+        Self { settings: Settings::new(instance), defaults: Defaults::default() }
+    }
+}

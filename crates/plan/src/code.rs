@@ -167,6 +167,10 @@ codes! {
         "delete what uses it first, or keep it with kedge/deletion-policy: retain",
         "Something that is not being deleted still uses the resource.";
 
+    StoreRefused = "store-refused", User, Patient,
+        "let Kedge update the object: look at its RBAC rules and at admission policies",
+        "Kedge writes down what it is about to do on the object, and the store refuses that write. \
+         Until it goes through, nothing is changed in the cloud.";
     Internal = "internal-error", User, Patient, "report this as a bug, with the message",
         "Kedge failed while planning this object, or cannot read the record that a newer release \
          left on it. Other objects are not affected.";

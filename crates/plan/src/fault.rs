@@ -45,6 +45,20 @@ impl FaultKind {
     pub fn is_transient(self) -> bool {
         matches!(self, Self::Throttled | Self::Unanswered)
     }
+
+    /// The code of the wait that follows such a fault.
+    pub fn code(self) -> Code {
+        match self {
+            Self::Throttled => Code::Throttled,
+            Self::Unanswered => Code::CloudUnavailable,
+            Self::Credentials => Code::NoCredentials,
+            Self::Denied => Code::AccessDenied,
+            Self::Busy => Code::Busy,
+            Self::NotFound | Self::Invalid => Code::Refused,
+            Self::Quota => Code::QuotaExceeded,
+            Self::Failed => Code::UpdateFailed,
+        }
+    }
 }
 
 impl Fault {
@@ -55,17 +69,7 @@ impl Fault {
 
     /// The wait for having failed to do `what`, such as "create IAM role tern".
     pub fn cause(&self, what: &str) -> Cause {
-        let code = match self.kind {
-            FaultKind::Throttled => Code::Throttled,
-            FaultKind::Unanswered => Code::CloudUnavailable,
-            FaultKind::Credentials => Code::NoCredentials,
-            FaultKind::Denied => Code::AccessDenied,
-            FaultKind::Busy => Code::Busy,
-            FaultKind::NotFound | FaultKind::Invalid => Code::Refused,
-            FaultKind::Quota => Code::QuotaExceeded,
-            FaultKind::Failed => Code::UpdateFailed,
-        };
-        let cause = code.because(format!("cannot {what}: {}", self.message));
+        let cause = self.kind.code().because(format!("cannot {what}: {}", self.message));
         match self.kind {
             FaultKind::Denied => cause.fix(format!("allow {} to Kedge's role", self.operation)),
             _ => cause,

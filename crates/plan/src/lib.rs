@@ -36,6 +36,7 @@ pub use diff::{MapEdit, Tags};
 pub use dynamic::Dynamic;
 pub use fault::{Fault, FaultKind};
 pub use id::{Access, ResourceId, Scope};
+pub use lifecycle::backoff;
 pub use model::{Batch, Model, Reading, Report, Settings};
 pub use planner::Planner;
 pub use record::Record;

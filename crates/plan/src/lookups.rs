@@ -1,5 +1,6 @@
 //! Lookups that every driver answers for its own kind.
 
+use crate::resources::KINDS;
 use crate::{Observable, Resource, ResourceId, Scope};
 
 /// All resources of one kind in a scope, or in a parent.
@@ -19,6 +20,18 @@ impl Listing {
     /// Every `R` that is a part of `parent`.
     pub fn within<R: Resource>(parent: &ResourceId) -> ResourceId {
         parent.part::<Self>(R::KIND)
+    }
+
+    /// One listing for each kind that stands alone.
+    pub fn of_everything(scope: &Scope) -> Vec<ResourceId> {
+        let kinds = KINDS.iter().filter(|kind| kind.part_of.is_none());
+        kinds.map(|kind| ResourceId::new::<Self>(scope.clone(), kind.name)).collect()
+    }
+
+    /// One listing for each kind of part that `parent` can have.
+    pub fn of_all_parts(parent: &ResourceId) -> Vec<ResourceId> {
+        let kinds = KINDS.iter().filter(|kind| kind.part_of == Some(&parent.kind));
+        kinds.map(|kind| parent.part::<Self>(kind.name)).collect()
     }
 }
 

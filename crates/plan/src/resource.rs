@@ -23,6 +23,9 @@ pub trait Resource: Observable {
     /// Whether one call reads many, so that all in an account are best checked at the same time.
     const READ_TOGETHER: bool = false;
 
+    /// The [`KIND`](Observable::KIND) that each one is a part of, if any.
+    const PART_OF: Option<&'static str> = None;
+
     /// What a dialect asks for.
     type Wanted: Debug + PartialEq + Send + Sync + 'static;
 
@@ -122,6 +125,7 @@ pub struct Kind {
     pub noun: &'static str,
     /// Its [`Resource::READ_TOGETHER`].
     pub read_together: bool,
+    pub(crate) part_of: Option<&'static str>,
     pub(crate) plan: fn(Scene) -> Verdict,
     pub(crate) facts: fn(&Dynamic) -> Option<Facts>,
     pub(crate) needs: fn(&Dynamic) -> Vec<ResourceId>,
@@ -144,6 +148,7 @@ impl Kind {
             name: R::KIND,
             noun: R::NOUN,
             read_together: R::READ_TOGETHER,
+            part_of: R::PART_OF,
             plan: lifecycle::plan::<R>,
             facts: |observed| {
                 observed.get::<R>().map(|it| Facts {

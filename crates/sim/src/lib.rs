@@ -1,1 +1,13 @@
-//! Seeded simulation of the whole loop under faults.
+//! The whole loop on virtual time: the real engine, SDK and store, against the sandbox.
+//!
+//! A [`Stage`] is one such world, for scenarios that are written by hand. [`simulate`] lets a seed
+//! write the scenario, and checks Kedge's promise in it.
+
+pub mod manifests;
+mod mishaps;
+mod promise;
+mod stage;
+mod story;
+
+pub use promise::{Outcome, simulate};
+pub use stage::{ACCOUNT, Mark, Outsider, REGION, Stage, StoreFaults};

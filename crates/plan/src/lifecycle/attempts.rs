@@ -21,8 +21,8 @@ const FUTILE_AFTER: u32 = 3;
 /// How often such a change is still repeated. It may be one that rolls nodes.
 const FUTILE_INTERVAL: SignedDuration = SignedDuration::from_hours(1);
 
-/// The pause after the nth failure in a row.
-pub(crate) fn backoff(first: SignedDuration, failures: u32) -> SignedDuration {
+/// The pause after the nth failure in a row: it doubles from `first`, up to five minutes.
+pub fn backoff(first: SignedDuration, failures: u32) -> SignedDuration {
     (first * (1 << failures.saturating_sub(1).min(12))).min(LONGEST_BACKOFF)
 }
 

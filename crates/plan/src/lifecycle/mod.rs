@@ -7,7 +7,8 @@ mod retire;
 
 use jiff::{SignedDuration, Timestamp};
 
-pub(crate) use attempts::{Proposal, backoff};
+pub(crate) use attempts::Proposal;
+pub use attempts::backoff;
 
 use crate::model::Entry;
 use crate::record::Memory;

@@ -65,7 +65,7 @@ impl Model {
     fn judge_nameless(&self, entry: &Entry) -> Pending<(Verdict, Reads)> {
         let cause = match (&entry.claim.want, &entry.access, &entry.claim.id.value) {
             // With the credentials in doubt, a resource may exist that an earlier store made.
-            (_, Err(cause), _) if cause.code() == Code::Observing => cause,
+            (_, Err(cause), _) if cause.actor() != Actor::User => cause,
             _ if entry.is_leaving() && !self.settings.observe_only => {
                 let released = Verdict { tenure: Tenure::Released, ..Verdict::default() };
                 return Ok((released, Reads::default()));

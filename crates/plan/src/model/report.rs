@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_api::summary::{Actor, State, Summary};
 
 use super::{Model, Topic};
 use crate::lifecycle::Tenure;
 use crate::record::Memory;
-use crate::{Dynamic, Observable, Record, ResourceId};
+use crate::{Cause, Dynamic, Observable, Record, ResourceId};
 
 /// Where an object and its resources stand.
 #[derive(Clone, Debug)]
@@ -29,6 +30,15 @@ pub struct Report {
 }
 
 impl Report {
+    /// Adds a wait that the model cannot know of, ahead of its own.
+    pub fn obstruct(&mut self, cause: &Cause, since: Timestamp) {
+        self.summary.waits.insert(0, cause.since(since));
+        if self.summary.state != State::Deleting {
+            self.summary.state = State::Blocked;
+        }
+        (self.decided, self.settled) = (true, false);
+    }
+
     /// The resource in a slot, whether or not it exists.
     pub fn id(&self, slot: &str) -> Option<&ResourceId> {
         self.resources.get(slot).map(|(id, _)| id)

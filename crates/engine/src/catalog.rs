@@ -1,0 +1,205 @@
+//! The engine's copy of the store, kept declared in the model.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use kedge_api::{Metadata, Object, ObjectKey, annotations, kinds};
+use kedge_dialects::{Context, Defaults, Objects};
+use kedge_plan::{Access, Model, Pending, Scope};
+use kedge_store::Change;
+
+/// The objects, and which of them were lowered from which others.
+pub(crate) struct Catalog {
+    objects: BTreeMap<ObjectKey, Object>,
+    home: Pending<Scope>,
+    defaults: Defaults,
+    /// For each object, present or not, those whose lowering asked for it. One that has since
+    /// stopped asking is lowered once more than it needs.
+    readers: BTreeMap<ObjectKey, BTreeSet<ObjectKey>>,
+    /// The objects that must be lowered again.
+    stale: BTreeSet<ObjectKey>,
+    /// The objects that differ in any way from when they were last taken.
+    changed: BTreeSet<ObjectKey>,
+}
+
+impl Catalog {
+    pub fn new(home: Pending<Scope>, defaults: Defaults) -> Self {
+        let (objects, readers, stale, changed) = Default::default();
+        Self { objects, home, defaults, readers, stale, changed }
+    }
+
+    pub fn get(&self, key: &ObjectKey) -> Option<&Object> {
+        self.objects.get(key)
+    }
+
+    pub fn home(&self) -> &Pending<Scope> {
+        &self.home
+    }
+
+    pub fn set_home(&mut self, home: Pending<Scope>) {
+        if home != self.home {
+            self.home = home;
+            self.stale.extend(self.objects.keys().cloned());
+        }
+    }
+
+    /// Follows the store's watch.
+    pub fn follow(&mut self, change: Change) {
+        match change {
+            Change::Put(object) if self.is_behind(&object) => {}
+            Change::Put(object) => self.set(object.key(), Some(*object)),
+            Change::Removed(key) => self.set(key, None),
+            // Taken as it is, since a store that was restored from a backup counts from lower.
+            Change::Reset(objects) => {
+                let mut gone: BTreeSet<_> = self.objects.keys().cloned().collect();
+                for object in objects {
+                    gone.remove(&object.key());
+                    self.set(object.key(), Some(object));
+                }
+                gone.into_iter().for_each(|key| self.set(key, None));
+            }
+        }
+    }
+
+    /// Takes what the store returned for `before`, which may be ahead of the watch or behind it.
+    pub fn learn(&mut self, before: &Object, after: Option<Object>) {
+        let key = before.key();
+        let is_same = |object: &Object| object.metadata.uid == before.metadata.uid;
+        if self.get(&key).is_some_and(is_same) {
+            // A successor of the same name is left to the watch, which gives the events in order.
+            match after.filter(is_same) {
+                Some(after) if self.get(&key) != Some(before) && self.is_behind(&after) => {}
+                after => self.set(key, after),
+            }
+        }
+    }
+
+    fn is_behind(&self, object: &Object) -> bool {
+        let version = |it: &Object| it.metadata.resource_version.as_deref()?.parse::<u128>().ok();
+        let held = self.get(&object.key()).and_then(version);
+        version(object).zip(held).is_some_and(|(offered, held)| offered < held)
+    }
+
+    fn set(&mut self, key: ObjectKey, object: Option<Object>) {
+        let before = self.objects.get(&key);
+        if before == object.as_ref() {
+            return;
+        }
+        if before.map(request) != object.as_ref().map(request) {
+            self.stale.insert(key.clone());
+        }
+        self.stale.extend(self.readers.remove(&key).unwrap_or_default());
+        self.changed.insert(key.clone());
+        match object {
+            Some(object) => self.objects.insert(key, object),
+            None => self.objects.remove(&key),
+        };
+    }
+
+    /// Tells the model what has changed. Returns the objects that differ in any way.
+    pub fn declare(&mut self, model: &mut Model, now: Timestamp) -> BTreeSet<ObjectKey> {
+        for key in std::mem::take(&mut self.stale) {
+            let objects = Noting { objects: &self.objects, asked: RefCell::default() };
+            let context = Context { objects: &objects, home: &self.home, defaults: &self.defaults };
+            let object = self.objects.get(&key).filter(|object| !is_let_go(object));
+            match object.and_then(|object| kedge_dialects::declare(object, &context)) {
+                Some(declaration) => model.declare(&declaration, now),
+                None => model.forget(&key),
+            }
+            for asked in objects.asked.into_inner() {
+                self.readers.entry(asked).or_default().insert(key.clone());
+            }
+        }
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Every account and region that an object is for, and the default ones.
+    pub fn accesses(&self) -> BTreeSet<Access> {
+        let Self { objects, home, defaults, .. } = self;
+        let context = Context { objects, home, defaults };
+        let declared = objects.values().filter_map(|it| kedge_dialects::declare(it, &context));
+        let home = home.iter().map(|scope| Access { scope: scope.clone(), role: None });
+        declared.filter_map(|declaration| declaration.access.ok()).chain(home).collect()
+    }
+}
+
+/// The finalizer that holds an object of a managed kind.
+pub(crate) fn finalizer(object: &Object) -> Option<String> {
+    kinds::of(&object.key())?.finalizer()
+}
+
+/// Whether only others' finalizers hold it: we are done, or the user has taken ours off.
+fn is_let_go(object: &Object) -> bool {
+    let held_by = &object.metadata.finalizers;
+    let is_ours = finalizer(object).is_some_and(|ours| held_by.contains(&ours));
+    object.is_deleting() && !held_by.is_empty() && !is_ours
+}
+
+/// An object less what the engine's own writes change.
+fn request(object: &Object) -> (Metadata, &serde_json::Value) {
+    let mut metadata = Metadata { resource_version: None, ..object.metadata.clone() };
+    metadata.annotations.remove(annotations::RECORD);
+    (metadata, object.spec())
+}
+
+struct Noting<'a> {
+    objects: &'a BTreeMap<ObjectKey, Object>,
+    asked: RefCell<BTreeSet<ObjectKey>>,
+}
+
+impl Objects for Noting<'_> {
+    fn get(&self, key: &ObjectKey) -> Option<&Object> {
+        self.asked.borrow_mut().insert(key.clone());
+        self.objects.get(key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn object(uid: &str, version: u32) -> Object {
+        let metadata = Metadata {
+            name: "a".into(),
+            uid: Some(uid.into()),
+            resource_version: Some(version.to_string()),
+            ..Metadata::default()
+        };
+        Object { api_version: "v1".into(), kind: "Namespace".into(), metadata, ..Object::default() }
+    }
+
+    fn holding(object: &Object) -> Catalog {
+        let mut catalog = Catalog::new(Ok(Scope::default()), Defaults::default());
+        catalog.follow(Change::Put(object.clone().into()));
+        catalog
+    }
+
+    #[test]
+    fn a_late_watch_event_does_not_undo_a_write() {
+        let (before, written) = (object("u", 9), object("u", 10));
+        let mut catalog = holding(&before);
+        catalog.learn(&before, Some(written.clone()));
+        catalog.follow(Change::Put(before.into()));
+        assert_eq!(catalog.get(&written.key()), Some(&written));
+    }
+
+    #[test]
+    fn a_late_answer_does_not_undo_an_edit_or_bring_back_a_removed_object() {
+        let (before, written, edited) = (object("u", 1), object("u", 2), object("u", 3));
+        let mut catalog = holding(&edited);
+        catalog.learn(&before, Some(written.clone()));
+        assert_eq!(catalog.get(&edited.key()), Some(&edited));
+        catalog.follow(Change::Removed(edited.key()));
+        catalog.learn(&before, Some(written));
+        assert_eq!(catalog.get(&edited.key()), None);
+    }
+
+    #[test]
+    fn a_restored_store_is_believed() {
+        let restored = object("u", 2);
+        let mut catalog = holding(&object("u", 50));
+        catalog.follow(Change::Reset(vec![restored.clone()]));
+        assert_eq!(catalog.get(&restored.key()), Some(&restored));
+    }
+}

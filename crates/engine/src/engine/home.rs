@@ -1,0 +1,47 @@
+//! Finding out which account the credentials lead to, and noticing when that changes.
+
+use jiff::{SignedDuration, Timestamp};
+use kedge_plan::{Cause, Code, Fault, Scope, backoff};
+
+use super::{Engine, Event};
+use crate::calls;
+
+/// A hiccup at start-up does not make a whole fleet unready.
+const TOLERATED_FAULTS: u32 = 4;
+
+pub(super) fn unknown() -> Cause {
+    Code::Observing.because("finding out which account the credentials lead to")
+}
+
+impl Engine {
+    pub(super) fn identify_at(&mut self, time: Timestamp, failures: u32) {
+        let (cloud, clock) = (self.cloud.clone(), self.clock.clone());
+        self.tasks.spawn(async move {
+            clock.sleep_until(Some(time)).await;
+            Event::Identified { scope: calls::identify(&cloud).await, failures }
+        });
+    }
+
+    pub(super) fn identified(
+        &mut self,
+        scope: Result<Scope, Fault>,
+        failures: u32,
+        now: Timestamp,
+    ) {
+        let fault = match scope {
+            Ok(scope) => {
+                self.catalog.set_home(Ok(scope));
+                return self.identify_at(now + self.options.settings.resync, 0);
+            }
+            Err(fault) => fault,
+        };
+        let failures = failures + 1;
+        tracing::warn!(failures, "{}", fault.message);
+        // Once the account is known, each object's own reads say what is wrong.
+        let is_tolerated = fault.kind.is_transient() && failures <= TOLERATED_FAULTS;
+        if self.catalog.home().is_err() && !is_tolerated {
+            self.catalog.set_home(Err(fault.kind.code().because(fault.message)));
+        }
+        self.identify_at(now + backoff(SignedDuration::from_secs(1), failures), failures);
+    }
+}

@@ -1,0 +1,171 @@
+//! The coordinator: one task that owns all state, and waits for nothing but the next event.
+//!
+//! Calls and writes run as tasks of their own, and come back as events.
+
+mod home;
+mod objects;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use futures::{FutureExt, StreamExt};
+use jiff::Timestamp;
+use kedge_api::ObjectKey;
+use kedge_plan::driver::{Receipt, Sighting};
+use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Scope};
+use kedge_store::Store;
+use tokio::task::JoinSet;
+
+use self::objects::{Setback, Written};
+use crate::budget::{Budget, Permit, Usage};
+use crate::calls::{self, Read};
+use crate::catalog::Catalog;
+use crate::queue::Queue;
+use crate::{Clock, Cloud, Options};
+
+/// How many events of one source are taken in before planning again.
+const BURST: usize = 1024;
+
+/// Keeps the world as a store's objects want it.
+pub struct Engine {
+    store: Arc<dyn Store>,
+    cloud: Arc<Cloud>,
+    clock: Clock,
+    options: Options,
+    model: Model,
+    catalog: Catalog,
+    budget: Budget,
+    tasks: JoinSet<Event>,
+    /// The objects that may need a write, or have steps to start.
+    unattended: Queue,
+    /// The objects with a write under way. Each has at most one.
+    writing: BTreeSet<ObjectKey>,
+    setbacks: BTreeMap<ObjectKey, Setback>,
+}
+
+/// The end of a task.
+enum Event {
+    Identified { scope: Result<Scope, Fault>, failures: u32 },
+    Read { read: Read, sightings: Option<Vec<Sighting<Dynamic>>>, begun: Timestamp, permit: Permit },
+    Written(Box<Written>),
+    Executed { batch: Box<Batch>, answers: Vec<Result<Receipt, Fault>>, permit: Permit },
+    BackedOff(ObjectKey),
+}
+
+impl Engine {
+    /// An engine that has not started. A store must have only one that runs.
+    pub fn new(store: Arc<dyn Store>, cloud: Cloud, clock: Clock, options: Options) -> Self {
+        Self {
+            model: Model::new(options.settings.clone()),
+            catalog: Catalog::new(Err(home::unknown()), options.defaults.clone()),
+            budget: Budget::default(),
+            tasks: JoinSet::new(),
+            unattended: Queue::default(),
+            writing: BTreeSet::new(),
+            setbacks: BTreeMap::new(),
+            cloud: Arc::new(cloud),
+            store,
+            clock,
+            options,
+        }
+    }
+
+    /// Runs until it is dropped, which is safe at any moment and ends all that it has begun.
+    pub async fn run(mut self) {
+        self.identify_at(self.clock.now(), 0);
+        loop {
+            // A new watch begins with a full list, which makes up for any event that was lost.
+            let mut watch = self.store.watch().ready_chunks(BURST).fuse();
+            let mut relist_at = None;
+            while relist_at.is_none_or(|time| self.clock.now() < time) {
+                let now = self.clock.now();
+                self.advance(now);
+                let due = [self.model.next_due(), self.budget.next_opening(now), relist_at];
+                tokio::select! {
+                    biased;
+                    Some(changes) = watch.next() => {
+                        changes.into_iter().for_each(|change| self.catalog.follow(change));
+                        relist_at.get_or_insert(self.clock.now() + self.options.settings.resync);
+                    }
+                    Some(ended) = self.tasks.join_next() => self.take_in(ended),
+                    () = self.clock.sleep_until(due.into_iter().flatten().min()) => {}
+                }
+                for _ in 0..BURST {
+                    let Some(ended) = self.tasks.try_join_next() else { break };
+                    self.take_in(ended);
+                }
+            }
+        }
+    }
+
+    /// Plans what has changed, and begins all that may begin.
+    fn advance(&mut self, now: Timestamp) {
+        self.unattended.extend(self.catalog.declare(&mut self.model, now));
+        loop {
+            self.model.replan(now);
+            self.unattended.extend(self.model.take_touched());
+            let Some(key) = self.next_to_attend(now) else { break };
+            self.attend(&key, now);
+        }
+        for read in Read::group(self.model.take_readings(now)) {
+            self.budget.queue(read);
+        }
+        while let Some((read, permit)) = self.budget.next_read(now) {
+            let cloud = self.cloud.clone();
+            self.tasks.spawn(async move {
+                let sightings = read.run(&cloud.drivers).await;
+                Event::Read { read, sightings, begun: now, permit }
+            });
+        }
+    }
+
+    fn execute(&mut self, batch: Batch, permit: Permit) {
+        let cloud = self.cloud.clone();
+        self.tasks.spawn(async move {
+            let answers = calls::execute(&cloud.drivers, &batch).await;
+            Event::Executed { batch: batch.into(), answers, permit }
+        });
+    }
+
+    fn back_off(&mut self, key: ObjectKey, until: Timestamp) {
+        let clock = self.clock.clone();
+        let pause = async move { clock.sleep_until(Some(until)).await };
+        self.tasks.spawn(pause.map(|()| Event::BackedOff(key)));
+    }
+
+    fn take_in(&mut self, ended: Result<Event, tokio::task::JoinError>) {
+        let now = self.clock.now();
+        match ended {
+            Ok(Event::Identified { scope, failures }) => self.identified(scope, failures, now),
+            Ok(Event::Read { read, sightings: Some(sightings), begun, permit }) => {
+                self.budget.give_back(permit, usage(&sightings), now);
+                for (id, sighting) in read.ids.iter().zip(sightings) {
+                    self.model.observed(id, sighting, begun, now);
+                }
+            }
+            Ok(Event::Read { read, sightings: None, permit, .. }) => {
+                self.budget.give_back(permit, Usage::Unused, now);
+                read.split().for_each(|read| self.budget.queue(read));
+            }
+            Ok(Event::Written(written)) => self.written(*written, now),
+            Ok(Event::Executed { batch, answers, permit }) => {
+                self.budget.give_back(permit, usage(&answers), now);
+                self.model.finish(*batch, answers, now);
+            }
+            Ok(Event::BackedOff(key)) => self.unattended.push(key),
+            // Drivers' panics are caught. Any other would leave an object stuck for good, where
+            // a restart loses nothing.
+            Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+            Err(_) => {}
+        }
+    }
+}
+
+fn usage<T>(answers: &[Result<T, Fault>]) -> Usage {
+    let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err());
+    if faults.any(|fault| fault.kind == FaultKind::Throttled) {
+        Usage::Throttled
+    } else {
+        Usage::Served
+    }
+}

@@ -1,0 +1,131 @@
+//! Questions about the world that change nothing in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::{StreamExt, stream};
+use jiff::{SignedDuration, Timestamp};
+use kedge_api::Object;
+use kedge_plan::driver::{Drivers, Sighting};
+use kedge_plan::lookups::Listing;
+use kedge_plan::{
+    Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
+};
+use kedge_store::Change;
+
+use crate::calls::{self, Read};
+use crate::catalog::Catalog;
+use crate::{Clock, Cloud, Options};
+
+const AT_ONCE: usize = 8;
+
+/// With the pauses between them, these tries take about four seconds.
+const TRIES: u32 = 5;
+const FIRST_PAUSE: SignedDuration = SignedDuration::from_millis(250);
+
+/// What the engine would do for these objects, from the cloud as it is now.
+pub async fn preview(
+    objects: Vec<Object>,
+    cloud: &Cloud,
+    clock: &Clock,
+    options: &Options,
+) -> Result<Route, Fault> {
+    let (home, now) = (calls::identify(cloud).await?, clock.now());
+    let (_, model) = declared(objects, home, options, now);
+    Ok(Route::find(model, now, async |readings| read_all(&cloud.drivers, clock, readings).await)
+        .await)
+}
+
+/// The resources that these objects need and do not declare.
+pub fn undeclared(objects: Vec<Object>, home: &Scope, options: &Options) -> BTreeSet<ResourceId> {
+    declared(objects, home.clone(), options, Timestamp::UNIX_EPOCH).1.undeclared_needs()
+}
+
+/// The resources that bear this instance's tag and that no object claims, each with its tag.
+///
+/// It looks in the default account and region, and in every other that an object is for.
+pub async fn orphans(
+    objects: Vec<Object>,
+    cloud: &Cloud,
+    options: &Options,
+) -> Result<Vec<(ResourceId, String)>, Fault> {
+    let (home, clock) = (calls::identify(cloud).await?, Clock::wall());
+    let (catalog, model) = declared(objects, home, options, clock.now());
+    let mut orphans = BTreeMap::new();
+    for access in catalog.accesses() {
+        let mut unclaimed = everything(&cloud.drivers, &clock, &access).await?;
+        unclaimed.retain(|reading| !model.is_claimed(&reading.id));
+        let sightings = read_all(&cloud.drivers, &clock, &unclaimed).await;
+        for (Reading { id, .. }, sighting) in unclaimed.into_iter().zip(sightings) {
+            let found = sighting?.zip(resources::kind(&id.kind));
+            let tag = found.and_then(|(resource, kind)| kind.owner(&resource));
+            let ours = tag.filter(|tag| owner::instance(tag) == options.settings.instance);
+            orphans.extend(ours.map(|tag| (id, tag)));
+        }
+    }
+    Ok(orphans.into_iter().collect())
+}
+
+fn declared(
+    objects: Vec<Object>,
+    home: Scope,
+    options: &Options,
+    now: Timestamp,
+) -> (Catalog, Model) {
+    let mut catalog = Catalog::new(Ok(home), options.defaults.clone());
+    let mut model = Model::new(options.settings.clone());
+    catalog.follow(Change::Reset(objects));
+    catalog.declare(&mut model, now);
+    (catalog, model)
+}
+
+/// A reading for every resource that these credentials can list.
+async fn everything(
+    drivers: &Drivers,
+    clock: &Clock,
+    access: &Access,
+) -> Result<Vec<Reading>, Fault> {
+    let reading = |id| Reading { id, access: access.clone(), urgent: true };
+    let mut found = Vec::new();
+    let mut listings = Listing::of_everything(&access.scope);
+    while !listings.is_empty() {
+        let readings: Vec<_> = listings.drain(..).map(reading).collect();
+        for sighting in read_all(drivers, clock, &readings).await {
+            for id in sighting?.iter().filter_map(Dynamic::get::<Listing>).flat_map(|it| &it.0) {
+                listings.extend(Listing::of_all_parts(id));
+                found.push(reading(id.clone()));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// A sighting for each reading, in order. A transient fault is tried again a few times.
+async fn read_all(
+    drivers: &Drivers,
+    clock: &Clock,
+    readings: &[Reading],
+) -> Vec<Sighting<Dynamic>> {
+    let mut together = BTreeMap::new();
+    for read in Read::group(readings.iter().cloned()).into_iter().filter(|it| it.ids.len() > 1) {
+        let sightings = read.run(drivers).await.unwrap_or_default();
+        together.extend(read.ids.into_iter().zip(sightings).filter(|(_, it)| it.is_ok()));
+    }
+    let read = |Reading { id, access, .. }: Reading| {
+        let known = together.remove(&id);
+        async move {
+            let mut sighting = match known {
+                Some(sighting) => sighting,
+                None => calls::observe(drivers, &access, &id).await,
+            };
+            for failures in 1..TRIES {
+                if !sighting.as_ref().is_err_and(|fault| fault.kind.is_transient()) {
+                    break;
+                }
+                clock.sleep(backoff(FIRST_PAUSE, failures)).await;
+                sighting = calls::observe(drivers, &access, &id).await;
+            }
+            sighting
+        }
+    };
+    stream::iter(readings.to_vec()).map(read).buffered(AT_ONCE).collect().await
+}

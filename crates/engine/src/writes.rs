@@ -1,0 +1,91 @@
+//! What the engine writes to an object, and only when it differs.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use kedge_api::summary::Summary;
+use kedge_api::{Object, annotations};
+use kedge_plan::Report;
+use kedge_store::{Error, Store};
+
+use crate::catalog::finalizer;
+
+const DEADLINE: Duration = Duration::from_secs(30);
+
+/// One compare-and-swap.
+pub(crate) enum Write {
+    /// The finalizer, the record, and what a dialect's contract has us fill in.
+    Bookkeeping(Object),
+    Status(Object),
+}
+
+/// What became of a [`Write`].
+pub(crate) enum Outcome {
+    /// The object is now so, or gone.
+    Written(Option<Object>),
+    /// Someone else was first, and left the object so.
+    Overtaken(Option<Object>),
+    Failed(Error),
+}
+
+impl Write {
+    /// The object with its bookkeeping as the report has it.
+    pub fn bookkeeping(object: &Object, report: &Report) -> Object {
+        let mut next = object.clone();
+        let metadata = &mut next.metadata;
+        match finalizer(object) {
+            Some(ours) if report.released => metadata.finalizers.retain(|it| *it != ours),
+            Some(ours) if !object.is_deleting() && !metadata.finalizers.contains(&ours) => {
+                metadata.finalizers.push(ours);
+            }
+            _ => {}
+        }
+        if let Some(record) = &report.record {
+            match record.encode() {
+                Some(text) => metadata.annotations.insert(annotations::RECORD.into(), text),
+                None => metadata.annotations.remove(annotations::RECORD),
+            };
+        }
+        kedge_dialects::amend(&mut next, report);
+        next
+    }
+
+    /// The write that brings the status up to date, if it needs one.
+    pub fn status(object: &Object, report: &Report, now: Timestamp) -> Option<Self> {
+        // While something is being read again, the last word stands.
+        if !report.decided && Summary::of(object).is_some() {
+            return None;
+        }
+        let status = kedge_dialects::status(object, report, now);
+        (status != *object.status()).then(|| {
+            let mut next = object.clone();
+            next.body.insert("status".into(), status);
+            Self::Status(next)
+        })
+    }
+
+    /// Sends the write, which was made from `before`.
+    pub async fn send(&self, store: &dyn Store, before: &Object) -> Outcome {
+        let write = async {
+            let written = match self {
+                Self::Bookkeeping(object) => store.update(object).await,
+                Self::Status(object) => store.update_status(object).await.map(Some),
+            };
+            match written {
+                Err(Error::Conflict(key)) => store.get(&key).await.map(Outcome::Overtaken),
+                written => written.map(Outcome::Written),
+            }
+        };
+        let late = |_| Err(Error::Unavailable("the store did not answer in time".into()));
+        match tokio::time::timeout(DEADLINE, write).await.unwrap_or_else(late) {
+            // An admission webhook, or an older CRD, may drop what we write.
+            Ok(Outcome::Written(Some(after)) | Outcome::Overtaken(Some(after)))
+                if after == *before =>
+            {
+                let reason = "the write had no effect".into();
+                Outcome::Failed(Error::Refused { key: before.key(), reason })
+            }
+            outcome => outcome.unwrap_or_else(Outcome::Failed),
+        }
+    }
+}

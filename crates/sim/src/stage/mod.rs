@@ -1,0 +1,230 @@
+//! One world: a sandbox, a store and an engine, on a runtime whose time is paused.
+
+mod network;
+mod outsider;
+mod process;
+mod record;
+mod store;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use kedge_api::summary::{State, Summary};
+use kedge_api::{Object, ObjectKey};
+use kedge_engine::{Clock, Cloud, Engine, Options};
+use kedge_plan::Route;
+use kedge_sandbox::{Config, Sandbox};
+use kedge_store::sqlite::SqliteStore;
+use kedge_store::{Mode, Store};
+use tokio::task::JoinSet;
+
+pub use self::outsider::Outsider;
+use self::process::Process;
+pub use self::record::Mark;
+pub use self::store::StoreFaults;
+use crate::manifests::Manifest;
+
+/// The account of the engine's credentials.
+pub const ACCOUNT: &str = kedge_sandbox::DEFAULT_ACCOUNT;
+
+/// The engine's default region.
+pub const REGION: &str = "eu-west-1";
+
+const START: Timestamp = Timestamp::constant(1_780_000_000, 0);
+
+/// How long a process that died takes to come back.
+const DOWNTIME: Duration = Duration::from_secs(3);
+
+/// Enough for two upgrades of several hops each, after every back-off has run out.
+const PATIENCE: SignedDuration = SignedDuration::from_hours(6);
+
+/// A sandbox, a store and an engine.
+///
+/// # Panics
+///
+/// Its methods panic where the store refuses what a scenario asks for.
+pub struct Stage {
+    /// The cloud.
+    pub sandbox: Sandbox,
+    /// What the next engine starts with.
+    pub options: Options,
+    store: SqliteStore,
+    process: Arc<Process>,
+    engine: JoinSet<()>,
+    notes: Vec<(Timestamp, String)>,
+}
+
+impl Stage {
+    /// An empty account and an empty store, with the engine running. The seed decides latencies.
+    pub fn new(seed: u64) -> Self {
+        let clock = Clock::starting_at(START, 1);
+        let process = Arc::new(Process::new(clock.clone(), seed));
+        let mut stage = Self {
+            store: empty_store("main", &clock),
+            sandbox: Sandbox::new(Config { seed, ..Config::new(move || clock.now()) }),
+            options: Options::new("main"),
+            engine: JoinSet::new(),
+            notes: Vec::new(),
+            process,
+        };
+        stage.restart();
+        stage
+    }
+
+    /// Kills the engine.
+    pub fn stop(&mut self) {
+        self.engine = JoinSet::new();
+    }
+
+    /// Kills the engine, and starts another that comes back whenever it dies.
+    pub fn restart(&mut self) {
+        self.stop();
+        let (sandbox, process) = (self.sandbox.clone(), self.process.clone());
+        let store =
+            Arc::new(store::Connection { store: self.store.clone(), process: process.clone() });
+        let options = self.options.clone();
+        self.engine.spawn(async move {
+            loop {
+                process.state().is_dead = false;
+                let cloud = network::connect(&sandbox, &process);
+                let engine =
+                    Engine::new(store.clone(), cloud, process.clock.clone(), options.clone());
+                tokio::select! {
+                    biased;
+                    () = process.died.notified() => {}
+                    () = engine.run() => {}
+                }
+                tokio::time::sleep(DOWNTIME).await;
+            }
+        });
+    }
+
+    /// Has the engine die just before or after one of its next writes, to the cloud or the store.
+    /// `edges` counts both moments of each write.
+    pub fn crash_after(&self, edges: Option<u32>) {
+        self.process.state().fuse = edges;
+    }
+
+    /// Sets what goes wrong between the engine and its store.
+    pub fn set_store_faults(&self, faults: StoreFaults) {
+        self.process.state().store_faults = faults;
+    }
+
+    /// Goes on with a new, empty store of this instance name.
+    pub fn replace_store(&mut self, instance: &str) {
+        self.store = empty_store(instance, &self.process.clock);
+        self.options.settings.instance = instance.into();
+        self.restart();
+    }
+
+    /// Somebody else with access to the account.
+    pub fn outsider(&self) -> Outsider {
+        Outsider(self.sandbox.clone())
+    }
+
+    /// The store, without faults.
+    pub fn store(&self) -> &dyn Store {
+        &self.store
+    }
+
+    /// The cloud as the engine reaches it.
+    pub fn cloud(&self) -> Cloud {
+        network::connect(&self.sandbox, &self.process)
+    }
+
+    /// The virtual time.
+    pub fn now(&self) -> Timestamp {
+        self.process.clock.now()
+    }
+
+    /// Stores manifests.
+    pub async fn apply<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
+        let objects: Vec<_> = manifests.into_iter().map(|it| it.object().clone()).collect();
+        self.store.apply(&objects, Mode::Write).await.expect("the store takes any manifest");
+    }
+
+    /// Asks for the deletion of objects.
+    pub async fn delete<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
+        let keys: Vec<_> = manifests.into_iter().map(Manifest::key).collect();
+        self.store.delete(&keys).await.expect("the store is in memory");
+    }
+
+    /// What `kedge plan` would show for these manifests.
+    pub async fn plan<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) -> Route {
+        let given: Vec<_> = manifests.into_iter().map(|it| it.object().clone()).collect();
+        let mut objects = self.objects().await;
+        objects.extend(self.store.apply(&given, Mode::DryRun).await.expect("a dry run"));
+        let (cloud, clock) = (self.cloud(), &self.process.clock);
+        kedge_engine::preview(objects, &cloud, clock, &self.options).await.expect("an identity")
+    }
+
+    /// Every stored object.
+    pub async fn objects(&self) -> Vec<Object> {
+        self.store.list().await.expect("the store is in memory")
+    }
+
+    /// One stored object.
+    pub async fn get(&self, key: &ObjectKey) -> Option<Object> {
+        self.store.get(key).await.expect("the store is in memory")
+    }
+
+    /// Lets virtual time pass.
+    pub async fn pass(&mut self, duration: SignedDuration) {
+        self.process.clock.sleep(duration).await;
+        if let Some(Err(error)) = self.engine.try_join_next() {
+            std::panic::resume_unwind(error.into_panic());
+        }
+    }
+
+    /// Lets time pass until every object is ready. Says what is not, if that takes hours.
+    pub async fn until_ready(&mut self) -> Result<(), String> {
+        let deadline = self.now() + PATIENCE;
+        loop {
+            self.pass(SignedDuration::from_secs(20)).await;
+            let unready = self.unready().await;
+            if unready.is_empty() {
+                return Ok(());
+            } else if self.now() > deadline {
+                return Err(format!("not ready after {PATIENCE:#}: {}", unready.join("; ")));
+            }
+        }
+    }
+
+    /// Lets time pass until every object is ready, and has stayed so through a whole resync.
+    pub async fn until_at_rest(&mut self) -> Result<(), String> {
+        let deadline = self.now() + PATIENCE;
+        loop {
+            self.until_ready().await?;
+            let mark = self.mark();
+            self.pass(self.options.settings.resync + SignedDuration::from_mins(1)).await;
+            match self.noise_since(mark).first() {
+                None => return Ok(()),
+                Some(noise) if self.now() > deadline => {
+                    return Err(format!("never at rest: {noise}"));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    async fn unready(&self) -> Vec<String> {
+        let mut objects = self.objects().await;
+        objects.retain(|it| kedge_api::kinds::of(&it.key()).is_some_and(|kind| kind.is_managed()));
+        let summaries = objects.iter().map(|object| (object.key(), Summary::current(object)));
+        let unready =
+            summaries.filter(|(_, it)| it.as_ref().is_none_or(|it| it.state != State::Ready));
+        unready.map(|(key, summary)| format!("{key} is {}", gist(summary.as_ref()))).collect()
+    }
+}
+
+fn empty_store(instance: &str, clock: &Clock) -> SqliteStore {
+    let clock = clock.clone();
+    SqliteStore::in_memory(instance, Arc::new(move || clock.now()))
+}
+
+fn gist(summary: Option<&Summary>) -> String {
+    let Some(summary) = summary else { return "unseen".into() };
+    let waits = summary.waits.iter().map(|wait| format!(" [{}: {}]", wait.code, wait.message));
+    format!("{}{}", summary.state, waits.collect::<String>())
+}

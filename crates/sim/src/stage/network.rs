@@ -1,0 +1,52 @@
+//! The engine's connection to the cloud.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use futures::FutureExt;
+use http::{Method, Request, Response};
+use kedge_aws::Aws;
+use kedge_engine::Cloud;
+use kedge_sandbox::{Reply, Sandbox};
+
+use super::process::Process;
+use super::{ACCOUNT, REGION};
+
+pub(super) fn connect(sandbox: &Sandbox, process: &Arc<Process>) -> Cloud {
+    let (sandbox, process) = (sandbox.clone(), process.clone());
+    let send = move |request| call(sandbox.clone(), process.clone(), request).boxed();
+    let aws = Aws::in_process(ACCOUNT, REGION, send);
+    Cloud { drivers: aws.drivers(), identity: Arc::new(aws) }
+}
+
+async fn call(
+    sandbox: Sandbox,
+    process: Arc<Process>,
+    request: Request<Bytes>,
+) -> Option<Response<Bytes>> {
+    let is_write = is_write(&request);
+    if is_write {
+        process.edge_of_write().await;
+    }
+    // A request that is on its way arrives, even if its sender dies.
+    let latency = process.latency();
+    let arrival = tokio::spawn(async move {
+        tokio::time::sleep(latency).await;
+        sandbox.handle(request)
+    });
+    let reply = arrival.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+    tokio::time::sleep(process.latency()).await;
+    if is_write {
+        process.edge_of_write().await;
+    }
+    match reply {
+        Reply::Response(response) => Some(response),
+        Reply::Lost => None,
+        Reply::Hang => std::future::pending().await,
+    }
+}
+
+fn is_write(request: &Request<Bytes>) -> bool {
+    let reads = [b"Action=Get".as_slice(), b"Action=List"];
+    request.method() != Method::GET && !reads.iter().any(|it| request.body().starts_with(it))
+}

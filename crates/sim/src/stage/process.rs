@@ -1,0 +1,73 @@
+//! The process that the engine runs in: what it has done, and when it dies.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use kedge_engine::Clock;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use tokio::sync::Notify;
+
+use super::StoreFaults;
+
+/// What the engine's two connections, to the cloud and to the store, share.
+pub(super) struct Process {
+    pub clock: Clock,
+    pub died: Notify,
+    state: Mutex<State>,
+}
+
+pub(super) struct State {
+    random: StdRng,
+    /// How many more edges of writes pass before the crash. Each write has two.
+    pub fuse: Option<u32>,
+    pub is_dead: bool,
+    pub store_faults: StoreFaults,
+    pub writes: Vec<(Timestamp, String)>,
+    /// Statuses that were written for an unready object, and gave no cause.
+    pub unexplained: Vec<String>,
+}
+
+impl Process {
+    pub fn new(clock: Clock, seed: u64) -> Self {
+        let state = State {
+            random: StdRng::seed_from_u64(seed),
+            fuse: None,
+            is_dead: false,
+            store_faults: StoreFaults::default(),
+            writes: Vec::new(),
+            unexplained: Vec::new(),
+        };
+        Self { clock, died: Notify::new(), state: Mutex::new(state) }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn happens(&self, chance: f64) -> bool {
+        self.state().random.random_bool(chance)
+    }
+
+    /// The time that one leg of a call takes.
+    pub fn latency(&self) -> Duration {
+        Duration::from_millis(self.state().random.random_range(5..120))
+    }
+
+    /// Just before or just after a write. Never returns if the process dies here, or has died.
+    pub async fn edge_of_write(&self) {
+        let is_dead = {
+            let mut state = self.state();
+            if state.fuse == Some(0) {
+                state.is_dead = true;
+                self.died.notify_one();
+            }
+            state.fuse = state.fuse.and_then(|left| left.checked_sub(1));
+            state.is_dead
+        };
+        if is_dead {
+            std::future::pending::<()>().await;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What has happened on a stage.
+
+use kedge_sandbox::{Call, Outcome};
+
+use super::{Outsider, START, Stage};
+
+/// A moment in a stage's history.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    calls: u64,
+    writes: usize,
+}
+
+impl Stage {
+    /// This moment.
+    pub fn mark(&self) -> Mark {
+        Mark { calls: self.sandbox.last_seq(), writes: self.process.state().writes.len() }
+    }
+
+    /// The engine's calls to the cloud.
+    pub fn calls_since(&self, mark: Mark) -> Vec<Call> {
+        let mut calls = self.sandbox.calls_after(mark.calls);
+        calls.retain(|call| call.access_key != Outsider::KEY);
+        calls
+    }
+
+    /// The engine's attempts to change the cloud, as `CreateRole tern`, with any error after it.
+    pub fn mutations_since(&self, mark: Mark) -> Vec<String> {
+        self.calls_since(mark).iter().filter(|call| call.mutating).map(describe).collect()
+    }
+
+    /// The engine's attempts to change the cloud or the store.
+    pub fn noise_since(&self, mark: Mark) -> Vec<String> {
+        let mut noise = self.mutations_since(mark);
+        noise.extend(self.process.state().writes[mark.writes..].iter().map(|it| it.1.clone()));
+        noise
+    }
+
+    /// The statuses that the engine wrote for an unready object, without a cause.
+    pub fn unexplained(&self) -> Vec<String> {
+        self.process.state().unexplained.clone()
+    }
+
+    /// Adds a line to the trace.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push((self.now(), format!("## {}", note.into())));
+    }
+
+    /// Every note, write and call, in order, each after its time in seconds.
+    pub fn trace(&self) -> Vec<String> {
+        let calls = self.sandbox.calls().into_iter().map(|call| {
+            let who = match &call {
+                call if call.access_key == Outsider::KEY => "other",
+                Call { mutating: true, .. } => "cloud",
+                _ => "read ",
+            };
+            (call.time, format!("{who} {}", describe(&call)))
+        });
+        let writes = self.process.state().writes.clone();
+        let writes = writes.into_iter().map(|(time, what)| (time, format!("store {what}")));
+        let mut events: Vec<_> = self.notes.iter().cloned().chain(calls).chain(writes).collect();
+        events.sort_by_key(|(time, _)| *time);
+        let line = |(time, what): (jiff::Timestamp, _)| {
+            format!("{:10.3} {what}", time.duration_since(START).as_secs_f64())
+        };
+        events.into_iter().map(line).collect()
+    }
+}
+
+fn describe(Call { operation, resource, outcome, .. }: &Call) -> String {
+    match outcome {
+        Outcome::Ok => format!("{operation} {resource}"),
+        Outcome::Error(code) => format!("{operation} {resource}: {code}"),
+        Outcome::Lost => format!("{operation} {resource}: lost"),
+    }
+}

@@ -1,0 +1,118 @@
+//! The engine's connection to the store.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use kedge_api::summary::{State, Summary};
+use kedge_api::{Object, ObjectKey};
+use kedge_store::sqlite::SqliteStore;
+use kedge_store::{Change, Error, Mode, Store};
+
+use super::process::Process;
+
+/// What goes wrong between the engine and its store. Chances are from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StoreFaults {
+    /// The chance that a write fails, and has no effect.
+    pub lost_write: f64,
+    /// The chance that a write takes effect, and seems to fail.
+    pub lost_answer: f64,
+    /// The chance that a watch event never arrives.
+    pub lost_event: f64,
+    /// Whether every write but that of a status is refused, as by an admission policy.
+    pub refusing: bool,
+}
+
+pub(super) struct Connection {
+    pub store: SqliteStore,
+    pub process: Arc<Process>,
+}
+
+impl Connection {
+    async fn write<T>(
+        &self,
+        what: String,
+        write: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        let process = &self.process;
+        let faults = process.state().store_faults;
+        let lost = || Error::Unavailable("the connection was lost".into());
+        process.edge_of_write().await;
+        tokio::time::sleep(process.latency() / 4).await;
+        let result = if process.happens(faults.lost_write) { Err(lost()) } else { write.await };
+        let outcome = result.as_ref().map_or_else(|error| format!(": {error}"), |_| String::new());
+        process.state().writes.push((process.clock.now(), format!("{what}{outcome}")));
+        tokio::time::sleep(process.latency() / 4).await;
+        process.edge_of_write().await;
+        if process.happens(faults.lost_answer) { Err(lost()) } else { result }
+    }
+}
+
+#[async_trait]
+impl Store for Connection {
+    fn instance(&self) -> &str {
+        self.store.instance()
+    }
+
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Object>, Error> {
+        self.store.get(key).await
+    }
+
+    async fn list(&self) -> Result<Vec<Object>, Error> {
+        self.store.list().await
+    }
+
+    fn watch(&self) -> BoxStream<'static, Change> {
+        let process = self.process.clone();
+        let deliver = move |change| {
+            let chance = process.state().store_faults.lost_event;
+            let is_lost = !matches!(change, Change::Reset(_)) && process.happens(chance);
+            let latency = process.latency() / 2;
+            async move {
+                tokio::time::sleep(latency).await;
+                (!is_lost).then_some(change)
+            }
+        };
+        self.store.watch().filter_map(deliver).boxed()
+    }
+
+    async fn apply(&self, manifests: &[Object], mode: Mode) -> Result<Vec<Object>, Error> {
+        self.write("apply".into(), self.store.apply(manifests, mode)).await
+    }
+
+    async fn create(&self, object: &Object) -> Result<Object, Error> {
+        self.write(format!("create {}", object.key()), self.store.create(object)).await
+    }
+
+    async fn update(&self, object: &Object) -> Result<Option<Object>, Error> {
+        let refusing = self.process.state().store_faults.refusing;
+        let update = async {
+            match refusing {
+                true => {
+                    Err(Error::Refused { key: object.key(), reason: "a policy forbids it".into() })
+                }
+                false => self.store.update(object).await,
+            }
+        };
+        self.write(format!("update {}", object.key()), update).await
+    }
+
+    async fn update_status(&self, object: &Object) -> Result<Object, Error> {
+        let summary = Summary::of(object);
+        let what = format!("status of {} is {}", object.key(), super::gist(summary.as_ref()));
+        let is_explained = |it: &Summary| {
+            it.state == State::Ready || it.waits.iter().any(|wait| !wait.message.is_empty())
+        };
+        if !summary.as_ref().is_some_and(is_explained) {
+            self.process.state().unexplained.push(what.clone());
+        }
+        self.write(what, self.store.update_status(object)).await
+    }
+
+    async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
+        let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
+        self.write(format!("delete {}", names.join(", ")), self.store.delete(keys)).await
+    }
+}
