@@ -10,7 +10,7 @@ use kedge_api::Object;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
 use kedge_sandbox::Assumed;
-use kedge_store::sqlite::{EngineLock, Profile, SqliteStore};
+use kedge_store::sqlite::{EngineLock, OpenError, Profile, SqliteStore};
 use kedge_store::{Instance, Store};
 
 use crate::rehearsal::{self, Rehearsal};
@@ -36,17 +36,36 @@ pub struct SiteArgs {
 pub struct Site {
     folder: PathBuf,
     profile: Profile,
+    /// Whether the instance name was made up, and so yields to any that the store turns out to have.
+    is_unnamed: bool,
     existing: Option<SqliteStore>,
 }
 
 impl SiteArgs {
     /// Finds the store, and writes nothing. A new sandbox takes its account from the manifests.
     pub fn locate(&self, manifests: &[Object]) -> Result<Site> {
-        let folder = self.state.clone().map_or_else(|| self.default_folder(), Ok)?;
+        self.locate_in(self.folder()?, manifests)
+    }
+
+    /// As [`locate`](Self::locate), for a command that writes: an older format is upgraded first.
+    pub fn locate_to_write(&self, manifests: &[Object]) -> Result<Site> {
+        let folder = self.folder()?;
+        match self.locate_in(folder.clone(), manifests) {
+            Err(error) if matches!(error.downcast_ref(), Some(OpenError::Older { .. })) => {
+                SqliteStore::upgrade(&folder)?;
+                self.locate_in(folder, manifests)
+            }
+            located => located,
+        }
+    }
+
+    fn locate_in(&self, folder: PathBuf, manifests: &[Object]) -> Result<Site> {
+        let is_unnamed = self.instance.is_none();
         let Some((store, profile)) = SqliteStore::open_read_only(&folder)? else {
             let instance = self.instance.clone().unwrap_or_else(Instance::generate);
             let sandbox = self.sandbox.then(|| rehearsal::scope_for(manifests)).transpose()?;
-            return Ok(Site { folder, profile: Profile { instance, sandbox }, existing: None });
+            let profile = Profile { instance, sandbox };
+            return Ok(Site { folder, profile, is_unnamed, existing: None });
         };
         if let Some(instance) = &self.instance {
             profile.check_instance(&folder, instance)?;
@@ -54,10 +73,13 @@ impl SiteArgs {
         if self.sandbox {
             profile.check_sandbox(&folder, true)?;
         }
-        Ok(Site { folder, profile, existing: Some(store) })
+        Ok(Site { folder, profile, is_unnamed: false, existing: Some(store) })
     }
 
-    fn default_folder(&self) -> Result<PathBuf> {
+    fn folder(&self) -> Result<PathBuf> {
+        if let Some(folder) = &self.state {
+            return Ok(folder.clone());
+        }
         let data = dirs::data_local_dir().context("there is no data folder; pass --state DIR")?;
         let [real, sandbox] = ["state", "sandbox"].map(|name| data.join("kedge").join(name));
         if self.sandbox {
@@ -87,9 +109,18 @@ impl Site {
     }
 
     /// The store for writing, created if need be.
-    pub fn writer(&self, clock: &Clock) -> Result<Arc<dyn Store>> {
-        let clock = clock.clone();
-        let store = SqliteStore::open(&self.folder, &self.profile)?;
+    pub fn writer(&mut self, clock: &Clock) -> Result<Arc<dyn Store>> {
+        let opened = SqliteStore::open(&self.folder, &self.profile);
+        // Another process may have made the store since it was located.
+        if self.is_unnamed
+            && matches!(opened, Err(OpenError::OtherInstance { .. }))
+            && let Some((store, profile)) = SqliteStore::open_read_only(&self.folder)?
+        {
+            profile.check_sandbox(&self.folder, self.profile.sandbox.is_some())?;
+            (self.profile, self.existing, self.is_unnamed) = (profile, Some(store), false);
+            return self.writer(clock);
+        }
+        let (store, clock) = (opened?, clock.clone());
         if !self.exists() {
             terminal::say(format!("Created {self} as the instance {}.", self.instance()));
         }

@@ -29,7 +29,7 @@ impl Apply {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Self { input, change } = self;
         let Some(manifests) = input.load(change.output)? else { return Ok(Exit::Failed) };
-        let site = site.locate(&manifests)?;
+        let mut site = site.locate_to_write(&manifests)?;
         let proposal = propose(&site, &manifests).await?;
         proposal.agree(&site, change, input.manifests.reads_stdin())?;
 

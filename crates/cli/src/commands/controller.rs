@@ -35,7 +35,7 @@ pub struct Controller {
 impl Controller {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let mut stop = Stop::listen()?;
-        let site = site.locate(&[])?;
+        let mut site = site.locate_to_write(&[])?;
         let clock = site.clock()?;
         let store = site.writer(&clock)?;
         // The engine would wait for ever for a store that cannot be read.

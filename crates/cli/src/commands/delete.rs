@@ -50,7 +50,7 @@ impl Delete {
             named.extend(names.iter().map(|name| kind.group_kind.key(namespace, name)));
         }
 
-        let site = site.locate(&[])?;
+        let mut site = site.locate_to_write(&[])?;
         let (mut objects, now) = (site.reader().list().await?, site.now()?);
         let doomed = select(&named, &objects);
         note_unapplied(&manifests, &objects);

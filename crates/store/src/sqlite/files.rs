@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::format::{self, MIGRATIONS};
-use super::{OpenError, Profile, profile};
+use super::{OpenError, Profile, format, profile};
 
 pub(super) const DATABASE: &str = "kedge.db";
 const LOG: &str = "kedge.db-wal";
@@ -19,13 +18,10 @@ const LOG: &str = "kedge.db-wal";
 /// How long to wait for another process's transaction. The longest is the apply of a whole fleet.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub(super) fn open(folder: &Path, first: &Profile) -> Result<(Connection, Profile), OpenError> {
-    open_with(folder, first, MIGRATIONS)
-}
-
-fn open_with(
+/// Runs the migrations that the store lacks. An empty one takes the profile `first`.
+pub(super) fn open(
     folder: &Path,
-    first: &Profile,
+    first: Option<&Profile>,
     migrations: &[&str],
 ) -> Result<(Connection, Profile), OpenError> {
     create_folder(folder).map_err(|error| OpenError::io(folder, error))?;
@@ -48,7 +44,7 @@ fn open_with(
     // Read again, since another process may have been setting it up too.
     let found = format::of(&setup, &path, migrations)?;
     format::migrate(&setup, migrations, found).map_err(failed)?;
-    if found == 0 {
+    if let Some(first) = first.filter(|_| found == 0) {
         let seed = uuid::Uuid::new_v4().as_u64_pair().0 as i64;
         profile::write(&setup, first.instance.as_str(), first.sandbox.as_ref(), seed)
             .map_err(failed)?;
@@ -58,7 +54,10 @@ fn open_with(
     Ok((db, stored))
 }
 
-pub(super) fn open_read_only(folder: &Path) -> Result<Option<(Connection, Profile)>, OpenError> {
+pub(super) fn open_read_only(
+    folder: &Path,
+    migrations: &[&str],
+) -> Result<Option<(Connection, Profile)>, OpenError> {
     let path = folder.join(DATABASE);
     if !path.try_exists().map_err(|error| OpenError::io(folder, error))? {
         return Ok(None);
@@ -70,9 +69,9 @@ pub(super) fn open_read_only(folder: &Path) -> Result<Option<(Connection, Profil
     let db = connect(&path).map_err(failed)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep_log).map_err(failed)?;
     db.pragma_update(None, "query_only", true).map_err(failed)?;
-    match format::of(&db, &path, MIGRATIONS)? as usize {
+    match format::of(&db, &path, migrations)? as usize {
         0 => return Ok(None),
-        found if found < MIGRATIONS.len() => return Err(OpenError::Older { path }),
+        found if found < migrations.len() => return Err(OpenError::Older { path }),
         _ => check_integrity(&db, &path)?,
     }
     let stored = profile::read(&db).map_err(failed)?;
@@ -137,13 +136,14 @@ pub(super) fn private_file() -> OpenOptions {
 
 #[cfg(test)]
 mod tests {
+    use super::format::MIGRATIONS;
     use super::*;
 
     const ADD_NOTE: &str = "ALTER TABLE store ADD note TEXT; UPDATE store SET note = instance";
 
     fn open_after(folder: &Path, further: &[&str]) -> Result<Connection, OpenError> {
         let profile = Profile { instance: "test".parse().unwrap(), sandbox: None };
-        Ok(open_with(folder, &profile, &[MIGRATIONS, further].concat())?.0)
+        Ok(open(folder, Some(&profile), &[MIGRATIONS, further].concat())?.0)
     }
 
     fn note(db: &Connection) -> rusqlite::Result<String> {
@@ -158,6 +158,16 @@ mod tests {
             assert_eq!(note(&open_after(folder.path(), &[ADD_NOTE]).unwrap()).unwrap(), "test");
         }
         assert!(matches!(open_after(folder.path(), &[]), Err(OpenError::Newer { .. })));
+    }
+
+    #[test]
+    fn an_older_store_can_be_read_once_it_is_upgraded_which_needs_no_profile() {
+        let (folder, later) = (tempfile::tempdir().unwrap(), [MIGRATIONS, &[ADD_NOTE]].concat());
+        open_after(folder.path(), &[]).unwrap();
+        assert!(matches!(open_read_only(folder.path(), &later), Err(OpenError::Older { .. })));
+        open(folder.path(), None, &later).unwrap();
+        let (db, _) = open_read_only(folder.path(), &later).unwrap().unwrap();
+        assert_eq!(note(&db).unwrap(), "test");
     }
 
     #[test]

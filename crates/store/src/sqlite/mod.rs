@@ -61,7 +61,7 @@ impl SqliteStore {
     ///
     /// A new store takes the profile for good, and an existing one must already have it.
     pub fn open(folder: &Path, profile: &Profile) -> Result<Self, OpenError> {
-        let (connection, stored) = files::open(folder, profile)?;
+        let (connection, stored) = files::open(folder, Some(profile), format::MIGRATIONS)?;
         stored.check_instance(folder, &profile.instance)?;
         stored.check_sandbox(folder, profile.sandbox.is_some())?;
         Ok(Self::new(connection, Medium::Disk, stored.instance.as_str()))
@@ -70,10 +70,15 @@ impl SqliteStore {
     /// Opens the store in a folder for reading and dry runs; `None` if there is none yet.
     /// The folder is left as it was found.
     pub fn open_read_only(folder: &Path) -> Result<Option<(Self, Profile)>, OpenError> {
-        let opened = files::open_read_only(folder)?;
+        let opened = files::open_read_only(folder, format::MIGRATIONS)?;
         Ok(opened.map(|(connection, stored)| {
             (Self::new(connection, Medium::Disk, stored.instance.as_str()), stored)
         }))
+    }
+
+    /// Brings the format of an existing store up to date, whatever its profile.
+    pub fn upgrade(folder: &Path) -> Result<(), OpenError> {
+        files::open(folder, None, format::MIGRATIONS).map(drop)
     }
 
     /// Whether a folder holds a store, usable or not.
