@@ -13,6 +13,12 @@ pub fn is_managed(key: &ObjectKey) -> bool {
     kinds::of(key).is_some_and(kinds::Kind::is_managed)
 }
 
+/// Whether this is where the user must act. In a cycle, every object is.
+pub fn is_root_cause(wait: &Wait) -> bool {
+    wait.actor == Actor::User
+        && (wait.waits_for.is_none() || wait.code == Code::DependencyCycle.as_str())
+}
+
 /// Where one object stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {

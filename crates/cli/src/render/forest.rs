@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::ObjectKey;
-use kedge_api::summary::Actor;
 
-use crate::board::{Board, Standing};
+use crate::board::{Board, Standing, is_root_cause};
 
 /// An object and what is shown under it.
 pub struct Node<'b> {
@@ -21,8 +20,7 @@ impl Node<'_> {
 
     /// Whether it, or something under it, is where the user must act.
     fn holds_root_cause(&self) -> bool {
-        let cause = self.standing.cause();
-        cause.is_some_and(|wait| wait.actor == Actor::User && wait.waits_for.is_none())
+        self.standing.cause().is_some_and(is_root_cause)
             || self.children.iter().any(Node::holds_root_cause)
     }
 }

@@ -53,14 +53,14 @@ pub fn standing(state: State, waits: Vec<Wait>) -> Standing {
 /// A cluster that is being created, and one that its role holds up.
 pub fn fleet() -> Board {
     let (tern, role) = (key("Cluster", "tern"), key("Role", "tern-control-plane"));
+    let refusal = "cannot attach the policy AmazonEKSClusterPolice to IAM role tern-control-plane";
     let behind = |other: &ObjectKey| {
-        let wait = wait(Code::DependencyNotReady, &format!("{other} is not ready"));
+        let wait = wait(Code::DependencyNotReady, &format!("waiting for {other}: {refusal}"));
         standing(
             State::Blocked,
             vec![Wait { actor: Actor::User, waits_for: Some(other.clone()), ..wait }],
         )
     };
-    let refusal = "cannot attach the policy AmazonEKSClusterPolice to IAM role tern-control-plane";
     let refused = Wait { field: Some("spec.policies".into()), ..wait(Code::Refused, refusal) };
 
     let mut cluster = behind(&role);

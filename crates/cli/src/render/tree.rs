@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use kedge_api::summary::{Actor, State, Wait};
+use kedge_plan::Code;
 
 use super::forest::{Node, arrange};
 use super::text::between;
 use super::{Line, Tone};
-use crate::board::{Board, Standing};
+use crate::board::{Board, Standing, is_root_cause};
 use crate::terminal::Size;
 
 /// Room for `blocked for 119s, next check in 119s`, so that the column of states stays put.
@@ -24,17 +25,18 @@ enum Detail {
 
 /// The whole forest.
 pub fn render(board: &Board, now: Timestamp, width: usize) -> Vec<Line> {
-    draw(&arrange(board), now, width, Detail::Everything)
+    draw(board, &arrange(board), now, width, Detail::Everything)
 }
 
 /// As much of the forest as fits on a screen, and a line that counts the states.
 pub fn fit(board: &Board, now: Timestamp, Size { width, height }: Size) -> Vec<Line> {
     let (trees, room) = (arrange(board), height.saturating_sub(2));
     let roomy = [Detail::Everything, Detail::RootCauses].into_iter();
-    let roomy = roomy.filter(|_| board.0.len() <= room).map(|it| draw(&trees, now, width, it));
+    let roomy =
+        roomy.filter(|_| board.0.len() <= room).map(|it| draw(board, &trees, now, width, it));
     let mut lines = { roomy }
         .find(|lines| lines.len() <= room)
-        .unwrap_or_else(|| draw(&trees, now, width, Detail::Unready));
+        .unwrap_or_else(|| draw(board, &trees, now, width, Detail::Unready));
     let is_cut = lines.len() > room;
     lines.truncate(room);
     lines.push(Line::of(Tone::Faint, if is_cut { "…" } else { "" }));
@@ -50,10 +52,10 @@ fn tally(board: &Board) -> String {
     counts.collect::<Vec<_>>().join(", ")
 }
 
-fn draw(trees: &[Node], now: Timestamp, width: usize, detail: Detail) -> Vec<Line> {
+fn draw(board: &Board, trees: &[Node], now: Timestamp, width: usize, detail: Detail) -> Vec<Line> {
     let widest = trees.iter().map(label_width).max().unwrap_or_default();
     let column = (widest + 3).min(width.saturating_sub(STATE_WIDTH).max(width / 2));
-    let mut page = Page { lines: Vec::new(), now, width, column, detail };
+    let mut page = Page { board, lines: Vec::new(), now, width, column, detail };
     let mut was_tall = false;
     for tree in trees.iter().filter(|tree| detail < Detail::Unready || !tree.is_all_ready()) {
         let is_tall = !tree.children.is_empty();
@@ -71,7 +73,8 @@ fn label_width(node: &Node) -> usize {
     below.fold(node.key.to_string().len(), usize::max)
 }
 
-struct Page {
+struct Page<'b> {
+    board: &'b Board,
     lines: Vec<Line>,
     now: Timestamp,
     width: usize,
@@ -80,7 +83,7 @@ struct Page {
     detail: Detail,
 }
 
-impl Page {
+impl Page<'_> {
     fn node(&mut self, node: &Node, label: Line, stem: &str) {
         let Self { detail, width, .. } = *self;
         let (tone, state) = self.state(node.standing);
@@ -89,10 +92,14 @@ impl Page {
 
         let summary = &node.standing.summary;
         let waits = summary.waits.iter().take(if detail == Detail::Everything { 5 } else { 1 });
+        let is_plain_to_see = |wait: &Wait| {
+            wait.code == Code::DependencyNotReady.as_str()
+                && node.children.iter().any(|child| wait.waits_for.as_ref() == Some(child.key))
+        };
         let waits = waits.filter(|wait| match detail {
-            Detail::Everything => true,
-            Detail::RootCauses => wait.waits_for.is_none(),
-            Detail::Unready => wait.waits_for.is_none() && wait.actor == Actor::User,
+            Detail::Everything => !is_plain_to_see(wait),
+            Detail::RootCauses => wait.waits_for.is_none() || is_root_cause(wait),
+            Detail::Unready => is_root_cause(wait),
         });
         let warnings = summary.warnings.iter().filter(|_| detail == Detail::Everything);
         let children =
@@ -106,7 +113,8 @@ impl Page {
         };
         for wait in waits {
             let (fork, stem) = branch();
-            self.lines.extend(explain(wait, fork, &Line::of(Tone::Faint, stem), width));
+            let wait = Wait { message: self.own_words(wait).into(), ..wait.clone() };
+            self.lines.extend(explain(&wait, fork, &Line::of(Tone::Faint, stem), width));
         }
         for warning in warnings {
             let (fork, stem) = branch();
@@ -117,6 +125,15 @@ impl Page {
             let (fork, stem) = branch();
             self.node(child, fork.plain(child.key.to_string()), &stem);
         }
+    }
+
+    /// A message without the root cause that it ends in, if that has its own place on the page.
+    fn own_words<'w>(&self, wait: &'w Wait) -> &'w str {
+        let next = |wait: &&Wait| self.board.0.get(wait.waits_for.as_ref()?)?.cause();
+        let chain = std::iter::successors(next(&wait), next);
+        let root = chain.take(self.board.0.len()).find(|it| is_root_cause(it));
+        let own = root.and_then(|it| wait.message.strip_suffix(&it.message)?.strip_suffix(": "));
+        own.unwrap_or(&wait.message)
     }
 
     fn state(&self, standing: &Standing) -> (Tone, String) {
@@ -145,8 +162,8 @@ pub fn tone(standing: &Standing) -> Tone {
 
 /// A wait's message after `start`, and its fix if this is where the user must act.
 pub fn explain(wait: &Wait, start: Line, margin: &Line, width: usize) -> Vec<Line> {
-    let Wait { code, message, fix, actor, field, waits_for, .. } = wait;
-    if *actor != Actor::User || waits_for.is_some() {
+    let Wait { code, message, fix, field, .. } = wait;
+    if !is_root_cause(wait) {
         return start.wrap_under(margin, Tone::Faint, message, width);
     }
     let mut lines = start.wrap_under(margin, Tone::Plain, message, width);
@@ -168,7 +185,7 @@ pub fn explain(wait: &Wait, start: Line, margin: &Line, width: usize) -> Vec<Lin
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::samples::{at, fleet, key, plain, standing};
+    use crate::render::samples::{at, fleet, key, plain, standing, wait};
 
     #[test]
     fn the_root_cause_comes_first_with_its_fix() {
@@ -188,6 +205,17 @@ mod tests {
         for height in 2..30 {
             assert!(fit(&fleet(), at(250), Size { width: 80, height }).len() <= height);
         }
+    }
+
+    #[test]
+    fn a_cycle_is_a_root_cause_and_gets_its_fix() {
+        let waiter = |name, other| {
+            let cycle = wait(Code::DependencyCycle, "a and b wait for each other");
+            let cycle = Wait { waits_for: Some(key("Role", other)), ..cycle };
+            (key("Role", name), standing(State::Blocked, vec![cycle]))
+        };
+        let board = Board([waiter("a", "b"), waiter("b", "a")].into());
+        assert!(plain(&render(&board, at(0), 200)).contains("(kedge explain dependency-cycle)"));
     }
 
     #[test]
