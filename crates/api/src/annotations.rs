@@ -15,5 +15,8 @@ pub const DELETION_POLICY: &str = "kedge/deletion-policy";
 /// Any new value makes the engine read the object's resources again, and retry at once.
 pub const RECHECK: &str = "kedge/recheck";
 
+/// On an object that Kedge made: which object of which store it was made for.
+pub const OWNER: &str = "kedge/owner";
+
 /// Written by the engine before it acts. Never taken from a file.
 pub const RECORD: &str = "kedge/record";

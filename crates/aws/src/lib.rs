@@ -4,11 +4,14 @@
 
 mod calls;
 mod clients;
+mod eks;
 mod iam;
 mod identity;
 mod in_process;
 
 use kedge_plan::driver::Drivers;
+use kedge_plan::resources::eks::addon::AddonVersions;
+use kedge_plan::resources::eks::{Addon, Cluster, Nodegroup};
 use kedge_plan::resources::iam::policy::HoldersOfPolicy;
 use kedge_plan::resources::iam::role::ProfilesOfRole;
 use kedge_plan::resources::iam::{Policy, Role};
@@ -19,6 +22,10 @@ impl Aws {
     /// The driver of every AWS resource and lookup.
     pub fn drivers(&self) -> Drivers {
         Drivers::default()
+            .resource::<Addon>(self.clone())
+            .lookup::<AddonVersions>(self.clone())
+            .resource::<Cluster>(self.clone())
+            .resource::<Nodegroup>(self.clone())
             .resource::<Policy>(self.clone())
             .lookup::<HoldersOfPolicy>(self.clone())
             .resource::<Role>(self.clone())

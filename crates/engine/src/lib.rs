@@ -7,6 +7,7 @@
 mod budget;
 mod calls;
 mod catalog;
+mod children;
 mod clock;
 mod engine;
 mod queue;
@@ -19,6 +20,7 @@ use kedge_dialects::Defaults;
 use kedge_plan::Settings;
 use kedge_plan::driver::{Drivers, Identity};
 
+pub use children::Entropy;
 pub use clock::Clock;
 pub use engine::Engine;
 pub use survey::{orphans, preview, undeclared};
@@ -39,11 +41,14 @@ pub struct Options {
     pub settings: Settings,
     /// For lowering.
     pub defaults: Defaults,
+    /// For keys and tokens.
+    pub entropy: Entropy,
 }
 
 impl Options {
     /// The defaults for an instance.
     pub fn new(instance: &str) -> Self {
-        Self { settings: Settings::new(instance), defaults: Defaults::default() }
+        let (defaults, entropy) = Default::default();
+        Self { settings: Settings::new(instance), defaults, entropy }
     }
 }

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::Object;
 use kedge_plan::driver::{Drivers, Sighting};
 use kedge_plan::lookups::Listing;
+use kedge_plan::resources::child::Child;
 use kedge_plan::{
     Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
 };
@@ -14,6 +15,7 @@ use kedge_store::Change;
 
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
+use crate::children::Snapshot;
 use crate::{Clock, Cloud, Options};
 
 const AT_ONCE: usize = 8;
@@ -30,9 +32,10 @@ pub async fn preview(
     options: &Options,
 ) -> Result<Route, Fault> {
     let (home, now) = (calls::identify(cloud).await?, clock.now());
+    let snapshot = Snapshot(objects.iter().map(|it| (it.key(), it.clone())).collect());
+    let drivers = cloud.drivers.clone().lookup::<Child>(snapshot);
     let (_, model) = declared(objects, home, options, now);
-    Ok(Route::find(model, now, async |readings| read_all(&cloud.drivers, clock, readings).await)
-        .await)
+    Ok(Route::find(model, now, async |readings| read_all(&drivers, clock, readings).await).await)
 }
 
 /// The resources that these objects need and do not declare.
@@ -87,6 +90,7 @@ async fn everything(
     let reading = |id| Reading { id, access: access.clone(), urgent: true };
     let mut found = Vec::new();
     let mut listings = Listing::of_everything(&access.scope);
+    listings.retain(|listing| drivers.answer_for(listing));
     while !listings.is_empty() {
         let readings: Vec<_> = listings.drain(..).map(reading).collect();
         for sighting in read_all(drivers, clock, &readings).await {

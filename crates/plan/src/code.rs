@@ -68,6 +68,8 @@ codes! {
          lets twenty seconds pass before it believes that the change was not made.";
     IamPropagating = "iam-propagating", Cloud, Patient, NOTHING,
         "The role is complete, but it takes IAM some seconds to tell the other services.";
+    AwaitingNodes = "awaiting-nodes", Cloud, Brisk, NOTHING,
+        "The add-on is installed, and its pods need nodes that are still coming up.";
     Busy = "busy", Cloud, Patient, NOTHING,
         "The cloud is doing something else to the resource, such as its own patching.";
     Throttled = "throttled", Cloud, Patient, NOTHING,

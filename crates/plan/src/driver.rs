@@ -93,6 +93,11 @@ impl Drivers {
         self
     }
 
+    /// Whether a resource or a lookup can be read.
+    pub fn answer_for(&self, id: &ResourceId) -> bool {
+        self.observers.contains_key(answering_kind(id))
+    }
+
     /// Reads a resource or a lookup.
     pub async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Dynamic> {
         let kind = answering_kind(id);

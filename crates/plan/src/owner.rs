@@ -5,7 +5,7 @@ use kedge_api::ObjectKey;
 use crate::digest;
 
 /// The tag's key.
-pub const TAG: &str = "kedge/owner";
+pub const TAG: &str = kedge_api::annotations::OWNER;
 
 /// The longest tag value that both IAM and EKS take.
 const LONGEST: usize = 256;

@@ -68,13 +68,19 @@ pub trait Resource: Observable {
     fn update(&self, wanted: &Self::Wanted, cx: &mut Planner<Self>) -> Pending<()>;
 
     /// What is wrong with it, whatever is wanted.
-    fn trouble(&self, _id: &ResourceId) -> Option<Cause> {
+    fn trouble(&self, _id: &ResourceId, _view: &View) -> Option<Cause> {
         None
     }
 
     /// Whether the cloud's own switch protects it, and so its parts, from deletion.
     fn is_protected(&self) -> bool {
         false
+    }
+
+    /// Proposes to turn that switch off if the last spec says so, and waits otherwise. It is
+    /// asked before anything else of a deletion, since the switch holds back the parts too.
+    fn unprotect(&self, _wanted: Option<&Self::Wanted>, cx: &mut Planner<Self>) -> Pending<()> {
+        Err(crate::Code::DeletionProtected.because(format!("the cloud protects {}", cx.id)))
     }
 
     /// Resources that may use it although no object declares them.

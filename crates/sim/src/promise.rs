@@ -133,7 +133,7 @@ fn matches_manifests(stage: &Stage, fleet: &[Manifest]) -> Result<(), String> {
 
     let world = stage.sandbox.world();
     for cluster in fleet.iter().map(Manifest::object).filter(|it| it.kind == "Cluster") {
-        let version = &world[ACCOUNT][REGION]["cluster"][&cluster.metadata.name]["version"];
+        let version = &world[ACCOUNT][REGION]["clusters"][&cluster.metadata.name]["version"];
         same("a cluster has another version", &cluster.spec()["version"], version)?;
     }
     Ok(())
@@ -142,7 +142,7 @@ fn matches_manifests(stage: &Stage, fleet: &[Manifest]) -> Result<(), String> {
 /// The world, less the version that EKS chose for an add-on on the day it was installed.
 fn end_state(stage: &Stage) -> Value {
     let mut world = stage.sandbox.world();
-    let addons = world[ACCOUNT][REGION].get_mut("addon").and_then(Value::as_object_mut);
+    let addons = world[ACCOUNT][REGION].get_mut("addons").and_then(Value::as_object_mut);
     for addon in addons.into_iter().flat_map(|addons| addons.values_mut()) {
         addon["addonVersion"] = Value::Null;
     }

@@ -28,6 +28,7 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::DELETION_PROTECTION, FLAG),
     (kedge::DELETION_POLICY, DELETION),
     (kedge::RECHECK, Values::Any),
+    (kedge::OWNER, Values::Any),
     (kedge::RECORD, Values::Any),
     (ack::DELETION_POLICY, DELETION),
     (ack::ADOPTION_POLICY, Values::OneOf(&[ack::ADOPT, ack::ADOPT_OR_CREATE])),

@@ -2,6 +2,7 @@
 
 mod access;
 mod adoption;
+mod eks;
 mod iam;
 mod lowering;
 mod status;
@@ -15,6 +16,9 @@ use crate::{Context, Lowered, Translator};
 
 /// The registry.
 pub(crate) static KINDS: &[Translator] = &[
+    translator::<kedge_api::ack::eks::AddonSpec>(),
+    translator::<kedge_api::ack::eks::ClusterSpec>(),
+    translator::<kedge_api::ack::eks::NodegroupSpec>(),
     translator::<kedge_api::ack::iam::PolicySpec>(),
     translator::<kedge_api::ack::iam::RoleSpec>(),
 ];

@@ -12,6 +12,7 @@ use futures::{FutureExt, StreamExt};
 use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_plan::driver::{Receipt, Sighting};
+use kedge_plan::resources::child::Child;
 use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Scope};
 use kedge_store::Store;
 use tokio::task::JoinSet;
@@ -20,6 +21,7 @@ use self::objects::{Setback, Written};
 use crate::budget::{Budget, Permit, Usage};
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
+use crate::children::Children;
 use crate::queue::Queue;
 use crate::{Clock, Cloud, Options};
 
@@ -54,7 +56,9 @@ enum Event {
 
 impl Engine {
     /// An engine that has not started. A store must have only one that runs.
-    pub fn new(store: Arc<dyn Store>, cloud: Cloud, clock: Clock, options: Options) -> Self {
+    pub fn new(store: Arc<dyn Store>, mut cloud: Cloud, clock: Clock, options: Options) -> Self {
+        let children = Children { store: store.clone(), entropy: options.entropy.clone() };
+        cloud.drivers = cloud.drivers.resource::<Child>(children);
         Self {
             model: Model::new(options.settings.clone()),
             catalog: Catalog::new(Err(home::unknown()), options.defaults.clone()),
@@ -100,7 +104,10 @@ impl Engine {
 
     /// Plans what has changed, and begins all that may begin.
     fn advance(&mut self, now: Timestamp) {
-        self.unattended.extend(self.catalog.declare(&mut self.model, now));
+        for key in self.catalog.declare(&mut self.model, now) {
+            self.model.reread(&Child::id(&key), now);
+            self.unattended.push(key);
+        }
         loop {
             self.model.replan(now);
             self.unattended.extend(self.model.take_touched());

@@ -48,7 +48,7 @@ impl<R: Resource> Planner<'_, R> {
                 self.memory.birth = None;
                 let updated = wanted.map_or(Ok(()), |wanted| observed.update(wanted, self));
                 self.memory.found &= updated.is_err();
-                self.waits.extend(observed.trouble(self.id));
+                self.waits.extend(observed.trouble(self.id, self.view));
                 updated
             }
         }

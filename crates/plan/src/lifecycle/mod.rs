@@ -70,6 +70,11 @@ pub(crate) struct Verdict {
     pub scratch: Scratch,
 }
 
+/// The wait of a paused resource that has nothing to change.
+pub(crate) fn idle_pause() -> Cause {
+    Code::Paused.because("paused")
+}
+
 /// Plans one claim.
 pub(crate) fn plan<R: Resource>(Scene { view, id, entry }: Scene) -> Verdict {
     let mut cx = Planner::<R> {
@@ -156,7 +161,7 @@ impl<'a, R: Resource> Planner<'a, R> {
         };
         let cause = match next {
             Some(next) if paused => Code::Paused.because(format!("paused; {next}")),
-            None if paused => Code::Paused.because("paused"),
+            None if paused => idle_pause(),
             Some(next) if self.view.model.settings.observe_only => Code::ObserveOnly.because(next),
             _ => return None,
         };

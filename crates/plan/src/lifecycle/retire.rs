@@ -28,6 +28,10 @@ impl<R: Resource> Planner<'_, R> {
             return Err(Code::Deleting.because(format!("{} is being deleted", self.id)));
         }
         self.check_protection()?;
+        let wanted = if let Want::Spec(wanted) = want { wanted.get() } else { None };
+        if observed.is_protected() {
+            return observed.unprotect(wanted, self);
+        }
         if let Some(keeper) = self.keeper(observed)? {
             // It may only seem to be there still, and keeping is for good.
             let since = *self.scratch.kept_since.get_or_insert(self.view.now());
@@ -37,7 +41,6 @@ impl<R: Resource> Planner<'_, R> {
         }
         self.scratch.kept_since = None;
 
-        let wanted = if let Want::Spec(wanted) = want { wanted.get() } else { None };
         let step = observed.delete(wanted, self)?;
         self.propose(Verb::Delete, step);
         Ok(())

@@ -248,6 +248,11 @@ impl Model {
         self.dirty.extend(self.readers.get(&Topic::Observation(id.clone())).cloned());
     }
 
+    /// Says that a resource is known to have changed. It is read again if a planner cares.
+    pub fn reread(&mut self, id: &ResourceId, now: Timestamp) {
+        self.observations.hasten(id, now);
+    }
+
     /// When a read or a check is next due.
     pub fn next_due(&self) -> Option<Timestamp> {
         self.checks.next().into_iter().chain(self.observations.next_due()).min()

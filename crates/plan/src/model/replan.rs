@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use kedge_api::summary::Actor;
 
 use super::{Entry, Model, Standing, Topic};
-use crate::lifecycle::{Scene, Tenure, Verdict};
+use crate::lifecycle::{Scene, Tenure, Verdict, idle_pause};
 use crate::view::Reads;
 use crate::{Cause, ClaimKey, Code, Observed, Pending, View, Want, resources};
 
@@ -91,10 +91,9 @@ impl Model {
         let mut standing = Standing { decided, settled: false, ..entry.standing.clone() };
         if decided {
             waits.retain(|cause| !is_reading(cause));
-            let idle = |cause: &Cause| cause.code() == Code::Paused && cause.message() == "paused";
             let blocker = waits.iter().find(|cause| cause.actor() == Actor::User);
             standing.held = tenure == Tenure::Held;
-            standing.settled = standing.held && waits.iter().all(idle);
+            standing.settled = standing.held && waits.iter().all(|cause| *cause == idle_pause());
             standing.waits_for = waits.iter().find_map(Cause::waits_for).cloned();
             standing.blocker = blocker.map(|cause| cause.root().to_owned());
             entry.warnings = warnings;

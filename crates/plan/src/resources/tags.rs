@@ -29,7 +29,12 @@ impl Retag {
 impl<R: Resource> Planner<'_, R> {
     /// Proposes the steps that bring tags into line. They are separate, so that a removal that
     /// is denied holds up nothing else, and it comes first, to make room.
-    pub fn retag(&mut self, wanted: &Field<Tags>, observed: &Tags, action: fn(Retag) -> R::Action) {
+    pub fn retag(
+        &mut self,
+        wanted: &Field<Tags>,
+        observed: &Tags,
+        action: impl Fn(Retag) -> R::Action,
+    ) {
         let edit = self.changed_keys(wanted, observed);
         if !edit.remove.is_empty() {
             let action = action(Retag::Remove(edit.remove));

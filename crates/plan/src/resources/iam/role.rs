@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use kedge_api::summary::Actor;
 
 use super::{Document, Grant, Permissions, Policy, WantedPermissions};
-use crate::resources::Retag;
+use crate::resources::{Retag, eks};
 use crate::{
     Arn, Change, Code, Field, Link, Observable, Pending, Planner, Resource, ResourceId, Scope,
     Step, Tags, View, owner,
@@ -222,8 +222,8 @@ impl Resource for Role {
         boundary
     }
 
-    fn possible_users(&self, _id: &ResourceId, _view: &View) -> Pending<Vec<ResourceId>> {
-        Ok(Vec::new())
+    fn possible_users(&self, _id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
+        eks::possible_users(self, view)
     }
 
     fn delete(&self, _: Option<&WantedRole>, cx: &mut Planner<Self>) -> Pending<Step<RoleAction>> {

@@ -161,7 +161,8 @@ pub fn list(cx: &mut Context, input: &Input) -> Answer {
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {
     let (key, cluster) = find(cx, input)?;
-    if cluster.settings.deletion_protection {
+    // The service model says that the switch applies only to a cluster that has become active.
+    if cluster.settings.deletion_protection && cluster.life.status != Status::Failed {
         return Err(invalid_request("The cluster has deletion protection enabled."));
     }
     if cx.world.nodegroups.under(&format!("{key}/")).next().is_some() {

@@ -1,0 +1,184 @@
+//! The driver of objects that Kedge makes in its own store.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use kedge_api::{Object, ObjectKey};
+use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
+use kedge_plan::resources::child::{Child, ChildAction};
+use kedge_plan::{Access, Fault, FaultKind, ResourceId, Scope};
+use kedge_store::{Error, Store};
+
+/// Where the random bytes of keys and tokens come from.
+#[derive(Clone)]
+pub struct Entropy(Arc<dyn Fn() -> [u8; 32] + Send + Sync>);
+
+impl Entropy {
+    /// Draws from a function, so that a simulation can repeat itself.
+    pub fn new(draw: impl Fn() -> [u8; 32] + Send + Sync + 'static) -> Self {
+        Self(Arc::new(draw))
+    }
+
+    /// A token in hexadecimal, encoded as a Secret's `data` holds it.
+    fn token(&self) -> String {
+        STANDARD.encode(self.0().map(|byte| format!("{byte:02x}")).concat())
+    }
+}
+
+/// A cryptographic generator, seeded by the operating system.
+impl Default for Entropy {
+    fn default() -> Self {
+        Self::new(rand::random)
+    }
+}
+
+impl fmt::Debug for Entropy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Entropy")
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Children {
+    pub store: Arc<dyn Store>,
+    pub entropy: Entropy,
+}
+
+fn fault(error: Error) -> Fault {
+    let kind = match error {
+        Error::Conflict(_) => FaultKind::Busy,
+        Error::Refused { .. } => FaultKind::Invalid,
+        Error::Unavailable(_) => FaultKind::Unanswered,
+    };
+    Fault::new(kind, "store", error.to_string())
+}
+
+#[async_trait]
+impl Observer<Child> for Children {
+    async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Child> {
+        Ok(self.store.get(&Child::key(id)).await.map_err(fault)?.map(Child))
+    }
+}
+
+#[async_trait]
+impl Driver<Child> for Children {
+    async fn execute(&self, order: Order<'_>, action: &ChildAction) -> Result<Receipt, Fault> {
+        let key = Child::key(order.id);
+        let done = match action {
+            ChildAction::Create(api_version, edit) => {
+                let mut object = Child::blank(order.id, api_version);
+                edit.apply(&mut object, || self.entropy.token());
+                self.store.create(&object).await.map(drop)
+            }
+            ChildAction::Edit(edit) => {
+                let found = self.store.get(&key).await.map_err(fault)?;
+                let mut object = found.ok_or(Error::Conflict(key)).map_err(fault)?;
+                edit.apply(&mut object, || self.entropy.token());
+                self.store.update(&object).await.map(drop)
+            }
+            ChildAction::Delete => self.store.delete(&[key]).await,
+        };
+        done.map(|()| Receipt::Done).map_err(fault)
+    }
+
+    async fn list(
+        &self,
+        _: &Access,
+        _: &Scope,
+        _: Option<&ResourceId>,
+    ) -> Result<Vec<ResourceId>, Fault> {
+        let objects = self.store.list().await.map_err(fault)?;
+        Ok(objects.iter().map(|object| Child::id(&object.key())).collect())
+    }
+}
+
+/// The objects that a preview is of.
+pub(crate) struct Snapshot(pub BTreeMap<ObjectKey, Object>);
+
+#[async_trait]
+impl Observer<Child> for Snapshot {
+    async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Child> {
+        Ok(self.0.get(&Child::key(id)).cloned().map(Child))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::{SignedDuration, Timestamp};
+    use kedge_api::GroupKind;
+    use kedge_plan::driver::Drivers;
+    use kedge_plan::resources::child::WantedChild;
+    use kedge_plan::{Claim, Declaration, Field, Model, Settings, Terms, Want};
+    use kedge_store::sqlite::SqliteStore;
+
+    use super::*;
+
+    fn secret() -> ObjectKey {
+        GroupKind::SECRET.key("elsewhere", "join")
+    }
+
+    fn parent(tokens: &[&str], deleting: bool) -> Declaration {
+        let wanted = WantedChild {
+            api_version: "v1".into(),
+            labels: Field::default(),
+            fields: Field::default(),
+            tokens: Field::new("", tokens.iter().map(|key| key.to_string()).collect()),
+        };
+        let id = Field::new("", Ok(Child::id(&secret())));
+        Declaration {
+            object: GroupKind { group: "example.com", kind: "Parent" }.key("here", "parent"),
+            claims: vec![Claim { slot: "secret".into(), id, want: Want::spec::<Child>(wanted) }],
+            uid: "1".into(),
+            revision: tokens.concat(),
+            access: Ok(Access::default()),
+            terms: Terms::default(),
+            record: None,
+            waits: Vec::new(),
+            deleting,
+        }
+    }
+
+    /// Runs a new model for a minute, as after a restart. Returns all that a plan would show.
+    async fn converge(children: &Children, declaration: Declaration) -> String {
+        let drivers = Drivers::default().resource::<Child>(children.clone());
+        let (mut model, mut shown) = (Model::new(Settings::new("main")), String::new());
+        model.declare(&declaration, Timestamp::UNIX_EPOCH);
+        for second in 0..60 {
+            let now = Timestamp::UNIX_EPOCH + SignedDuration::from_secs(second);
+            model.replan(now);
+            for (claim, _) in model.ready(&declaration.object) {
+                let batch = model.dispatch(&claim, now).unwrap();
+                shown += &format!("{batch:?}");
+                let answers = crate::calls::execute(&drivers, &batch).await;
+                model.finish(batch, answers, now);
+            }
+            for reading in model.take_readings(now) {
+                let sighting = drivers.observe(&reading.access, &reading.id).await;
+                shown += &format!("{sighting:?}");
+                model.observed(&reading.id, sighting, now, now);
+            }
+        }
+        shown
+    }
+
+    #[tokio::test]
+    async fn a_token_is_made_once_is_never_shown_and_goes_with_its_parent() {
+        let store = Arc::new(SqliteStore::in_memory("main", Arc::new(Timestamp::now)));
+        let drawing =
+            |byte| Children { store: store.clone(), entropy: Entropy::new(move || [byte; 32]) };
+        let [first, second] = [1, 2].map(|byte| drawing(byte).entropy.token());
+
+        let mut shown = converge(&drawing(1), parent(&["a"], false)).await;
+        shown += &converge(&drawing(2), parent(&["a", "b"], false)).await;
+        let data = store.get(&secret()).await.unwrap().unwrap().body["data"].clone();
+        assert_eq!(data, serde_json::json!({"a": first, "b": second}));
+        assert!(shown.contains("data.b") && !shown.contains(&first) && !shown.contains(&second));
+
+        converge(&drawing(3), parent(&["a", "b"], true)).await;
+        assert_eq!(store.list().await.unwrap(), []);
+    }
+}

@@ -1,0 +1,261 @@
+//! An EKS control plane.
+
+mod configure;
+mod settings;
+mod upgrade;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+pub use self::settings::{Period, Settings, WantedSettings};
+use super::life::from_life;
+use super::roles::{self, Duty};
+use super::{Life, Names, Nodegroup};
+use crate::lookups::Listing;
+use crate::resources::Retag;
+use crate::{
+    Arn, Cause, Change, Code, Fault, Field, Link, Minor, Observable, Pending, Phase, Planner,
+    Resource, ResourceId, Scope, Step, Tags, View,
+};
+
+/// Whether each of these control plane logs is sent.
+pub type Logs = BTreeMap<String, bool>;
+
+/// A cluster, as EKS has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    /// Its status, health and tags.
+    pub life: Life,
+    /// Its version; unknown for one that runs outside EKS, or that EKS has yet to choose.
+    pub version: Option<Minor>,
+    /// The role that the control plane runs as.
+    pub role: Option<Arn>,
+    /// The control plane logs that are sent.
+    pub logs: Names,
+    /// Its other settings.
+    pub settings: Settings,
+    /// What EKS chose for it.
+    pub outputs: Outputs,
+}
+
+/// What EKS chooses for a cluster. Most of it is known only once the cluster is up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outputs {
+    /// The API server's URL.
+    pub endpoint: Option<String>,
+    /// The PEM certificate of its authority, in base64.
+    pub certificate_authority: Option<String>,
+    /// The URL that issues its service account tokens.
+    pub oidc_issuer: Option<String>,
+    /// The security group that EKS made for it.
+    pub security_group: Option<String>,
+    /// EKS's own revision within the version.
+    pub platform_version: Option<String>,
+    /// Its ID, if it is on an Outpost.
+    pub id: Option<String>,
+    /// Its registration, if it runs outside EKS.
+    pub connector: Option<Connector>,
+}
+
+/// The registration of a cluster that runs outside EKS.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Connector {
+    /// The ID that the connector registers with. Its secret code is never read.
+    pub activation_id: Option<String>,
+    /// When that stops working.
+    pub activation_expiry: Option<Timestamp>,
+    /// Who runs the cluster.
+    pub provider: Option<String>,
+    /// The role that the connector runs as.
+    pub role: Option<String>,
+}
+
+/// A cluster, as it should be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WantedCluster {
+    /// Its version.
+    pub version: Field<Option<Minor>>,
+    /// Whether to upgrade even if upgrade insights object.
+    pub force: bool,
+    /// The role that the control plane runs as.
+    pub role: Field<Pending<Link>>,
+    /// Its logs.
+    pub logs: Field<Logs>,
+    /// Its other settings.
+    pub settings: WantedSettings,
+    /// Its tags.
+    pub tags: Field<Tags>,
+    /// Why some settings have no value yet. No cluster is made without them.
+    pub unresolved: Vec<Cause>,
+}
+
+/// What the driver can do to a cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClusterAction {
+    /// Makes it.
+    Create(Box<NewCluster>),
+    /// Changes the settings that are given, which are all of one kind of update.
+    Configure(Box<Settings>),
+    /// Turns logs on and off.
+    Log(Logs),
+    /// Encrypts its data with this key.
+    Encrypt(String),
+    /// Moves it to the next version.
+    Upgrade {
+        /// The version.
+        to: Minor,
+        /// Whether to go on even if upgrade insights object.
+        force: bool,
+    },
+    /// Changes tags.
+    Retag(Arn, Retag),
+    /// Deletes it, and its add-ons with it.
+    Delete,
+}
+
+/// What a cluster is made with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewCluster {
+    /// Its version.
+    pub version: Option<Minor>,
+    /// The role that the control plane runs as.
+    pub role: Arn,
+    /// Its logs.
+    pub logs: Logs,
+    /// Its other settings.
+    pub settings: Settings,
+    /// Its tags.
+    pub tags: Tags,
+}
+
+impl Cluster {
+    /// The cluster of this name in an account and region.
+    pub fn id(scope: &Scope, name: &str) -> ResourceId {
+        ResourceId::new::<Self>(scope.clone(), name)
+    }
+
+    fn switch_logs(&mut self, logs: Logs) {
+        self.logs.retain(|log| !logs.contains_key(log));
+        self.logs.extend(logs.into_iter().filter_map(|(log, is_on)| is_on.then_some(log)));
+    }
+}
+
+impl Observable for Cluster {
+    const KIND: &'static str = "eks-cluster";
+}
+
+impl Resource for Cluster {
+    const NOUN: &'static str = "EKS cluster";
+    type Wanted = WantedCluster;
+    type Action = ClusterAction;
+
+    from_life!(ClusterAction);
+
+    fn uses(&self) -> Vec<ResourceId> {
+        self.role.iter().chain(&self.settings.node_role).map(roles::used).collect()
+    }
+
+    fn needs(wanted: &WantedCluster) -> Vec<ResourceId> {
+        let node_role = wanted.settings.node_role.value.as_ref().map(roles::used);
+        roles::named(&wanted.role.value).into_iter().chain(node_role).collect()
+    }
+
+    fn create(wanted: &WantedCluster, cx: &mut Planner<Self>) -> Pending<Step<ClusterAction>> {
+        wanted.unresolved.first().cloned().map_or(Ok(()), Err)?;
+        let role = cx.role(&wanted.role, None)?;
+        configure::await_node_role(&wanted.settings.node_role, cx)?;
+        let mut changes = vec![Change::new(wanted.role.path, (), &role)];
+        let new = NewCluster {
+            version: cx.initial(&wanted.version, &mut changes),
+            settings: Settings::initial(&wanted.settings, cx, &mut changes),
+            logs: cx.initial_keys(&wanted.logs, &mut changes),
+            tags: cx.initial_tags(&wanted.tags, &mut changes),
+            role,
+        };
+        Ok(Step::new(format!("create {}", cx.id), ClusterAction::Create(Box::new(new)), changes))
+    }
+
+    fn update(&self, wanted: &WantedCluster, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.tend(&self.life, &wanted.tags, ClusterAction::Retag);
+        wanted.unresolved.iter().for_each(|cause| cx.wait(cause.clone()));
+        cx.immutable_role(&wanted.role, self.role.as_ref());
+        self.configure_logs(&wanted.logs, cx);
+        self.configure(&wanted.settings, cx);
+        self.upgrade(wanted, cx)
+    }
+
+    fn trouble(&self, id: &ResourceId, _: &View) -> Option<Cause> {
+        self.life.trouble(id)
+    }
+
+    fn is_protected(&self) -> bool {
+        // The switch does not hold for a cluster that never came up.
+        self.settings.deletion_protection == Some(true)
+            && !matches!(self.life.phase(), Phase::Stillborn(_))
+    }
+
+    fn unprotect(&self, wanted: Option<&WantedCluster>, cx: &mut Planner<Self>) -> Pending<()> {
+        let switch = wanted.map(|wanted| &wanted.settings.deletion_protection);
+        let Some(switch) = switch.filter(|switch| switch.value == Some(false)) else {
+            let cause = Code::DeletionProtected.because(format!("EKS protects {}", cx.id));
+            return Err(match switch {
+                Some(switch) => cause.fix(format!("to delete it, set {} to false", switch.path)),
+                None => cause.fix("to delete it, turn off its deletion protection in EKS"),
+            });
+        };
+        self.life.activity(cx.id).map_or(Ok(()), Err)?;
+        let off = Settings { deletion_protection: Some(false), ..Settings::default() };
+        let what = format!("turn off the deletion protection of {}", cx.id);
+        let changes = vec![Change::new(switch.path, true, false)];
+        let step = Step::new(what, ClusterAction::Configure(Box::new(off)), changes);
+        cx.update_in_turn(&self.life, step);
+        Ok(())
+    }
+
+    fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
+        Ok(view.listed(&Listing::within::<Nodegroup>(id))?.to_vec())
+    }
+
+    fn delete(
+        &self,
+        _: Option<&WantedCluster>,
+        cx: &mut Planner<Self>,
+    ) -> Pending<Step<ClusterAction>> {
+        // EKS deletes no cluster that it is still creating or updating.
+        self.life.activity(cx.id).map_or(Ok(()), Err)?;
+        Ok(cx.delete_in_turn(&self.life, ClusterAction::Delete))
+    }
+
+    fn diagnose(action: &ClusterAction, fault: &Fault, view: &View) -> Option<Cause> {
+        let (role, settings) = match action {
+            ClusterAction::Create(new) => (Some(&new.role), &new.settings),
+            ClusterAction::Configure(settings) => (None, &**settings),
+            _ => return None,
+        };
+        let duty = if settings.outposts.is_some() { &Duty::OUTPOST } else { &Duty::CONTROL_PLANE };
+        let node_role = settings.node_role.iter().map(|role| (role, &Duty::AUTO_MODE_NODE));
+        roles::diagnose(role.map(|role| (role, duty)).into_iter().chain(node_role), fault, view)
+    }
+
+    fn predict(id: &ResourceId, before: Option<Self>, action: &ClusterAction) -> Option<Self> {
+        if let ClusterAction::Create(new) = action {
+            let NewCluster { version, role, logs, settings, tags } = (**new).clone();
+            let life = Life::predicted(id, "cluster", tags);
+            let (role, outputs) = (Some(role), Outputs::default());
+            let mut cluster = Self { life, version, role, logs: Names::new(), settings, outputs };
+            cluster.switch_logs(logs);
+            return Some(cluster);
+        }
+        let mut cluster = before?;
+        match action.clone() {
+            ClusterAction::Create(_) | ClusterAction::Delete => return None,
+            ClusterAction::Configure(settings) => cluster.settings.overlay(*settings),
+            ClusterAction::Log(logs) => cluster.switch_logs(logs),
+            ClusterAction::Encrypt(key) => cluster.settings.key = Some(key),
+            ClusterAction::Upgrade { to, .. } => cluster.version = Some(to),
+            ClusterAction::Retag(_, retag) => retag.apply(&mut cluster.life.tags),
+        }
+        Some(cluster)
+    }
+}

@@ -1,0 +1,34 @@
+//! The promise, under seeded edits and faults.
+
+use std::ops::Range;
+
+fn keeps_the_promise(seeds: Range<u64>) {
+    let failure = |seed| {
+        let broken = kedge_sim::simulate(seed).verdict.err()?;
+        Some(format!("{broken}\n  replay: cargo run -p kedge-sim -- {seed}"))
+    };
+    let failures: Vec<_> = seeds.filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Several tests, so that they run side by side.
+macro_rules! seeds {
+    ($($name:ident: $seeds:expr),*) => {
+        $(#[test] fn $name() { keeps_the_promise($seeds) })*
+    };
+}
+
+seeds!(
+    the_promise_holds_for_seeds_0_to_49: 0..50,
+    the_promise_holds_for_seeds_50_to_99: 50..100,
+    the_promise_holds_for_seeds_100_to_149: 100..150,
+    the_promise_holds_for_seeds_150_to_199: 150..200
+);
+
+#[test]
+fn a_seed_always_gives_the_same_trace() {
+    let [first, again, other] = [7, 7, 8].map(|seed| kedge_sim::simulate(seed).trace);
+    assert_eq!(first.iter().zip(&again).find(|(first, again)| first != again), None);
+    assert_eq!(first.len(), again.len());
+    assert_ne!(first, other);
+}
