@@ -1,0 +1,60 @@
+//! moto and boto3: a server and a client that share nothing with Kedge.
+
+use serde_json::{Value, json};
+
+use super::{Process, User};
+
+/// Starts a script, and gives its first line.
+fn script(owner: &User, source: &str) -> (Process, String) {
+    let mut command = owner.program("python3");
+    command.args(["-u", "-c", source]).env("MOTO_IAM_LOAD_MANAGED_POLICIES", "true");
+    let mut process = Process::start(&mut command);
+    let line = process.await_line(0);
+    (process, line)
+}
+
+/// A running moto server.
+pub struct Moto {
+    pub url: String,
+    _process: Process,
+    _owner: User,
+}
+
+impl Moto {
+    pub fn start() -> Self {
+        let owner = User::offline();
+        let (process, url) = script(&owner, include_str!("serve_moto.py"));
+        Self { url, _process: process, _owner: owner }
+    }
+}
+
+/// A boto3 client.
+pub struct Boto {
+    process: Process,
+    calls: usize,
+    _owner: User,
+}
+
+impl Boto {
+    pub fn of(endpoint: &str) -> Self {
+        let owner = User::of(endpoint);
+        Self { process: script(&owner, include_str!("call_boto.py")).0, calls: 0, _owner: owner }
+    }
+
+    /// Makes a call such as `iam.get_role`. A refusal gives the name of boto3's exception.
+    #[track_caller]
+    pub fn attempt(&mut self, call: &str, parameters: Value) -> Result<Value, String> {
+        self.process.send(&format!("{}\n", json!([call, parameters])));
+        self.calls += 1;
+        serde_json::from_str(&self.process.await_line(self.calls)).unwrap()
+    }
+
+    /// Makes a call that must succeed.
+    #[track_caller]
+    pub fn call(&mut self, call: &str, parameters: Value) -> Value {
+        match self.attempt(call, parameters) {
+            Ok(answer) => answer,
+            Err(error) => panic!("{call} failed with {error}"),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! `kedge sandbox`, which the binary reaches through the SDK and a socket as it would AWS.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use kedge_sandbox::{Call, Resource};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{Process, User};
+
+/// A cluster comes up in a second, and client tokens still outlast a test.
+const SPEED: u32 = 400;
+
+/// A running server that has the example's subnets.
+pub struct Server {
+    pub url: String,
+    _process: Process,
+    _owner: User,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::at_speed(SPEED)
+    }
+
+    pub fn at_speed(speed: u32) -> Self {
+        let owner = User::offline();
+        let mut process = owner.start(&format!("sandbox --listen 127.0.0.1:0 --speed {speed}"));
+        let server = Self { url: process.await_line(0), _process: process, _owner: owner };
+        for zone in ["a", "b"] {
+            server.add_subnet(&format!("subnet-0{}", zone.repeat(16)), zone);
+        }
+        server
+    }
+
+    /// Makes a subnet in a zone such as `a`.
+    pub fn add_subnet(&self, id: &str, zone: &str) {
+        let zone = format!("us-west-2{zone}");
+        let subnet = json!({"kind": "subnet", "region": "us-west-2", "id": id, "zone": zone});
+        self.request("POST", "assume", &subnet.to_string());
+    }
+
+    /// A new user of this server, with no store yet.
+    pub fn user(&self) -> User {
+        User::of(&self.url)
+    }
+
+    /// The settings and tags of all that exists.
+    pub fn world(&self) -> Value {
+        self.get("world")
+    }
+
+    pub fn resources(&self) -> Vec<Resource> {
+        self.get("resources")
+    }
+
+    /// The calls after the first `seen`.
+    pub fn calls_after(&self, seen: usize) -> Vec<Call> {
+        self.get(&format!("calls?after={seen}"))
+    }
+
+    pub fn calls(&self) -> Vec<Call> {
+        self.calls_after(0)
+    }
+
+    /// Every attempt at a change, as `Operation resource`.
+    pub fn mutations(&self) -> Vec<String> {
+        let mutating = self.calls().into_iter().filter(|call| call.mutating);
+        mutating.map(|call| format!("{} {}", call.operation, call.resource)).collect()
+    }
+
+    pub fn inject(&self, fault: &Value) {
+        self.request("POST", "faults", &fault.to_string());
+    }
+
+    pub fn lift_faults(&self) {
+        self.request("DELETE", "faults", "");
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &str) -> T {
+        serde_json::from_str(&self.request("GET", path, "")).unwrap()
+    }
+
+    /// HTTP/1.0, whose answers have no chunks and end with the connection.
+    fn request(&self, method: &str, path: &str, body: &str) -> String {
+        let mut stream = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
+        let head = format!("{method} /_sandbox/{path} HTTP/1.0\r\ncontent-length: {}", body.len());
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with("HTTP/1.0 2"), "{response}");
+        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+}
