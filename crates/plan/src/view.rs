@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use kedge_api::ObjectKey;
 
 use crate::lookups::Listing;
-use crate::model::{Entry, Model, Topic};
+use crate::model::{Entry, Model, Standing, Topic};
 use crate::resource::Facts;
 use crate::{
     Access, Arn, Cause, ClaimKey, Code, Dynamic, Field, Link, Lock, Observable, Pending, Resource,
@@ -199,10 +199,11 @@ impl<'a> View<'a> {
     /// A wait that ends when another claim moves on. It is the user's if that claim's is.
     pub fn behind(&self, other: Declared, code: Code, message: &str) -> Cause {
         let standing = &other.entry.standing;
-        if !standing.decided {
-            return Code::Observing.because(message);
+        // Claims that each wait for the next to make up its mind would do so for ever.
+        if !standing.decided && self.cycle_through(other, |it| &it.undecided_for).is_none() {
+            return Code::Observing.because(message).behind(other.key);
         }
-        let cause = match (self.cycle_through(other), &standing.blocker) {
+        let cause = match (self.cycle_through(other, |it| &it.waits_for), &standing.blocker) {
             (Some(cycle), _) => Code::DependencyCycle.because(cycle),
             (None, Some(blocker)) => {
                 code.because(message).rooted_in(blocker).fix(format!("see {}", other.object()))
@@ -212,7 +213,11 @@ impl<'a> View<'a> {
         cause.behind(other.key)
     }
 
-    fn cycle_through(&self, first: Declared) -> Option<String> {
+    fn cycle_through(
+        &self,
+        first: Declared,
+        link: fn(&Standing) -> &Option<ClaimKey>,
+    ) -> Option<String> {
         let mut chain = vec![self.claim];
         let mut next = first.key;
         while !chain.contains(&next) {
@@ -221,7 +226,7 @@ impl<'a> View<'a> {
             if let Some(id) = &entry.id {
                 self.note(Topic::Claims(id.clone()));
             }
-            next = entry.standing.waits_for.as_ref()?;
+            next = link(&entry.standing).as_ref()?;
         }
         let names: Vec<_> = chain.iter().map(|claim| claim.object.to_string()).collect();
         (next == self.claim).then(|| format!("{} wait for each other", names.join(" and ")))

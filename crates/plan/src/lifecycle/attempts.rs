@@ -113,7 +113,17 @@ impl<R: Resource> Planner<'_, R> {
 
     /// Whether the step's earlier tries allow another now. Reports what became of them.
     fn is_due(&mut self, key: &str, step: &Step<R::Action>) -> bool {
-        let Some(attempt) = self.memory.attempts.get(key).cloned() else { return true };
+        let Some(attempt) = self.memory.attempts.get_mut(key) else { return true };
+        // Whatever has changed since a refusal may be its cure, so the back-off starts over. The
+        // end of a failed operation is itself such a change, and starting it again is costly.
+        if let Progress::Failed(Fault { kind, .. }) = attempt.progress
+            && !kind.is_transient()
+            && kind != FaultKind::Failed
+            && self.view.changed_since(attempt.at)
+        {
+            attempt.failures = 1;
+        }
+        let attempt = attempt.clone();
         let due = match &attempt.progress {
             Progress::Started | Progress::Running(_) => return false,
             Progress::Done if attempt.successes < FUTILE_AFTER => {
@@ -129,22 +139,12 @@ impl<R: Resource> Planner<'_, R> {
             Progress::Failed(fault) => {
                 let cause = self.explain(step, fault, &attempt);
                 self.wait(cause);
-                self.retry_time(fault, &attempt)
+                let first = if fault.kind == FaultKind::Failed { 60 } else { 1 };
+                attempt.at + backoff(SignedDuration::from_secs(first), attempt.failures)
             }
         };
         self.wake_at(due);
         self.view.now() >= due || self.scratch.edited_at > attempt.at
-    }
-
-    fn retry_time(&self, fault: &Fault, attempt: &Attempt) -> Timestamp {
-        let second = SignedDuration::from_secs(1);
-        let pause = match fault.kind {
-            // Starting it again is costly, and its end changes the resource as a matter of course.
-            FaultKind::Failed => backoff(second * 60, attempt.failures),
-            kind if !kind.is_transient() && self.view.changed_since(attempt.at) => second,
-            _ => backoff(second, attempt.failures),
-        };
-        attempt.at + pause
     }
 
     fn explain(&self, step: &Step<R::Action>, fault: &Fault, attempt: &Attempt) -> Cause {

@@ -101,6 +101,8 @@ pub(crate) struct Entry {
 pub(crate) struct Standing {
     /// Whether it has seen all that it needs to say where it stands.
     pub decided: bool,
+    /// The claim whose decision it needs for its own, if that is what it waits for first.
+    pub undecided_for: Option<ClaimKey>,
     pub held: bool,
     pub settled: bool,
     /// What the user must see to, if anything.

@@ -89,10 +89,14 @@ impl Model {
         let is_reading = |cause: &Cause| cause.code() == Code::Observing;
         let decided = !steps.is_empty() || !waits.iter().any(is_reading);
         let mut standing = Standing { decided, settled: false, ..entry.standing.clone() };
+        let reading = waits.iter().find(|cause| !decided && is_reading(cause));
+        standing.undecided_for = reading.and_then(Cause::waits_for).cloned();
+        if decided || tenure != Tenure::Unknown {
+            standing.held = tenure == Tenure::Held;
+        }
         if decided {
             waits.retain(|cause| !is_reading(cause));
             let blocker = waits.iter().find(|cause| cause.actor() == Actor::User);
-            standing.held = tenure == Tenure::Held;
             standing.settled = standing.held && waits.iter().all(|cause| *cause == idle_pause());
             standing.waits_for = waits.iter().find_map(Cause::waits_for).cloned();
             standing.blocker = blocker.map(|cause| cause.root().to_owned());

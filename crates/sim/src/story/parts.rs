@@ -89,7 +89,9 @@ fn cluster(place: &Place, dice: &mut Dice) -> Manifest {
     let role = place.name("control-plane");
     let by_reference = dice.always();
     let logs = ["scheduler", "api", "audit", "controllerManager", "authenticator"];
-    let logging = json!([{"enabled": true, "types": logs[..dice.pick(&[2, 5])]}]);
+    let (on, off) = logs.split_at(dice.pick(&[2, 4]));
+    let mut logging = vec![json!({"enabled": true, "types": on})];
+    logging.extend(dice.maybe(&[json!({"enabled": false, "types": off})]));
     manifests::cluster(&place.cluster, &role)
         .with("roleARN", (!by_reference).then(|| role_arn(&role)))
         .with("roleRef", by_reference.then(|| reference(&role)))

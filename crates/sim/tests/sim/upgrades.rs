@@ -34,6 +34,22 @@ async fn an_upgrade_resumes_after_restarts_and_the_loss_of_the_store() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_cluster_and_a_node_group_that_wait_on_each_other_go_on_after_a_restart() {
+    let (mut stage, tern) = Tern::running().await;
+    let (cluster, nodes) =
+        (tern.cluster.with("version", "1.33"), tern.nodes.with("version", "1.33"));
+    stage.apply([&cluster, &nodes]).await;
+    let (mark, began) = (stage.mark(), stage.now());
+    while stage.mutations_since(mark).len() < HOP.len() {
+        assert!(stage.now() < began + minutes(60), "the first hop never ends");
+        stage.pass(minutes(1)).await;
+    }
+    stage.restart();
+    stage.until_ready().await.unwrap();
+    assert_eq!(stage.mutations_since(mark), HOP.repeat(2));
+}
+
+#[tokio::test(start_paused = true)]
 async fn logging_access_and_version_in_one_edit_are_three_updates_in_turn() {
     let tern = Tern::new();
     let mut stage = running([&tern.cluster_role, &tern.cluster]).await;
