@@ -184,9 +184,9 @@ impl Nodegroup {
         if cx.cluster()?.version > self.version {
             return Ok(Some(running.next()));
         }
-        if pin.value.is_some() {
-            cx.wait(cx.awaiting_cluster(goal).at(pin.path));
-        }
+        // Were it ready meanwhile, all could seem ready at the end of the cluster's last hop.
+        let cause = cx.awaiting_cluster(goal);
+        cx.wait(if pin.value.is_some() { cause.at(pin.path) } else { cause });
         Ok(self.version)
     }
 
@@ -235,6 +235,13 @@ impl Nodegroup {
         match wanted.template_id.value {
             Some(_) => cx.immutable(&wanted.template_id, has.id.as_ref()),
             None => cx.immutable(&wanted.template_name, has.name.as_ref()),
+        }
+        let Field { path, value } = &wanted.template_name;
+        if let Some((name, actual)) = value.as_ref().zip(has.name)
+            && wanted.template_id.value.is_some()
+            && *name != actual
+        {
+            cx.warn(format!("{path} has no effect beside an ID: the template is {actual}"));
         }
         let Field { path, value } = &wanted.template_version;
         if let Some(alias) = value.as_ref().filter(|version| is_alias(version)) {
