@@ -3,7 +3,8 @@
 #   kedge apply --sandbox -f examples/eks.yaml     rehearse it, with no AWS account
 #   kedge delete --sandbox -f examples/eks.yaml    take it down again
 #
-# For real AWS, put in two subnets of your own, in different zones, and leave out --sandbox.
+# For real AWS, put in two subnets of your own, in different zones. Leave out --sandbox, and name a
+# new store with --state DIR, as a store that was used for a rehearsal stays a sandbox.
 # The order of the documents does not matter.
 apiVersion: eks.services.k8s.aws/v1alpha1
 kind: Cluster

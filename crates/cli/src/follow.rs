@@ -57,7 +57,8 @@ enum End {
 pub struct Outcome {
     end: End,
     board: Board,
-    now: Timestamp,
+    /// The time on the engine's clock.
+    pub now: Timestamp,
 }
 
 /// Waits for the goals, showing progress on standard error.

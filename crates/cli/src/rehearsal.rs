@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use kedge_api::Object;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
-use kedge_plan::Arn;
 use kedge_plan::resources::iam::{Policy, Role};
+use kedge_plan::{Arn, Code, Route};
 use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Reply, Sandbox};
 use kedge_store::sqlite::SandboxScope;
 use serde_json::Value;
@@ -115,12 +115,18 @@ impl World {
     }
 }
 
-/// Says what was taken to exist.
-pub fn report(assumed: &[Assumed]) {
+/// Says what was taken to exist, and why something that the route waits for was not.
+pub fn report(assumed: &[Assumed], route: &Route) {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     assumed.iter().for_each(|it| by_kind.entry(&it.kind).or_default().push(it.id.as_str()));
     for (kind, ids) in by_kind {
         terminal::note(format!("taken to exist in the sandbox: {kind} {}", ids.join(", ")));
+    }
+    if route.waits.iter().any(|(_, wait)| wait.code == Code::ResourceMissing.as_str()) {
+        terminal::note(
+            "a cluster, or a resource to adopt or read, is in the sandbox only once a manifest \
+             has created it there",
+        );
     }
 }
 

@@ -7,6 +7,8 @@ pub struct Column {
     pub name: &'static str,
     /// Where the value is, in kubectl's JSONPath.
     pub json_path: &'static str,
+    /// Where `kedge get` looks if there is none. A CRD has no such thing.
+    pub fallback: Option<&'static str>,
     /// How the value is shown.
     pub r#type: ColumnType,
     /// 0 is always shown; anything higher only with `-o wide`.
@@ -29,7 +31,7 @@ impl Column {
     pub const AGE: Self = Self::new("Age", ".metadata.creationTimestamp", ColumnType::Date);
 
     const fn new(name: &'static str, json_path: &'static str, r#type: ColumnType) -> Self {
-        Self { name, json_path, r#type, priority: 0 }
+        Self { name, json_path, fallback: None, r#type, priority: 0 }
     }
 
     pub(crate) const fn text(name: &'static str, json_path: &'static str) -> Self {
@@ -38,6 +40,10 @@ impl Column {
 
     pub(crate) const fn integer(name: &'static str, json_path: &'static str) -> Self {
         Self::new(name, json_path, ColumnType::Integer)
+    }
+
+    pub(crate) const fn or(self, json_path: &'static str) -> Self {
+        Self { fallback: Some(json_path), ..self }
     }
 
     pub(crate) const fn wide(self) -> Self {

@@ -12,7 +12,7 @@ use crate::args::ChangeArgs;
 use crate::board::is_managed;
 use crate::follow::{Goal, Goals, follow};
 use crate::render::Tone;
-use crate::render::text::{count, span};
+use crate::render::text::{between, count, span};
 use crate::signals::Stop;
 use crate::site::SiteArgs;
 use crate::{Exit, rehearsal, terminal};
@@ -33,7 +33,7 @@ impl Apply {
         let proposal = propose(&site, &manifests).await?;
         proposal.agree(&site, change, input.manifests.reads_stdin())?;
 
-        let (stop, started) = (Stop::listen()?, Instant::now());
+        let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());
         let store = site.writer(&proposal.clock)?;
         store.apply(&manifests, Mode::Write).await?;
         let applied = manifests.iter().map(Object::key).filter(is_managed);
@@ -50,11 +50,14 @@ impl Apply {
         let outcome = follow(&site, &store, clock.clone(), &goals, change.timeout, stop).await?;
         let exit = outcome.report(change)?;
         if let Some(rehearsal) = site.rehearsal() {
-            rehearsal::report(&rehearsal.copy(clock)?.assumed());
+            rehearsal::report(&rehearsal.copy(clock)?.assumed(), &proposal.route);
         }
         if outcome.is_reached() {
             let ready = count(goals.values().filter(|it| **it == Goal::Ready).count(), "object");
-            let time = span(started.elapsed().as_secs());
+            let mut time = span(started.elapsed().as_secs());
+            if site.rehearsal().is_some() {
+                time += &format!(" ({} on the sandbox's clock)", between(began, outcome.now));
+            }
             terminal::remark(Tone::Good, "Ready: ", format!("{ready}, after {time}."));
         }
         Ok(exit)

@@ -87,7 +87,11 @@ impl Delete {
             store.delete(&inputs).await?;
             terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
         }
-        outcome.report(change)
+        let exit = outcome.report(change)?;
+        if !outcome.is_reached() {
+            terminal::note("what is left stays marked for deletion; to keep it, apply it again");
+        }
+        Ok(exit)
     }
 }
 

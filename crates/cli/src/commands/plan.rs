@@ -39,13 +39,16 @@ pub struct Input {
 impl Plan {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Some(manifests) = self.input.load(self.output)? else { return Ok(Exit::Failed) };
-        let proposal = propose(&site.locate(&manifests)?, &manifests).await?;
+        let site = site.locate(&manifests)?;
+        let proposal = propose(&site, &manifests).await?;
         if self.output.is_json() {
             Stream::Out.write(&json::plan(&proposal.route, proposal.clock.now()))?;
         } else {
             proposal.show(Stream::Out)?;
         }
-        rehearsal::report(&proposal.assumed);
+        if site.rehearsal().is_some() {
+            rehearsal::report(&proposal.assumed, &proposal.route);
+        }
         let has_steps = !proposal.route.steps.is_empty();
         Ok(if self.detailed_exitcode && has_steps { Exit::Unsettled } else { Exit::Done })
     }

@@ -18,10 +18,11 @@ struct Section<'r> {
     warnings: Vec<&'r str>,
 }
 
-/// The objects in the order in which work on them starts, and a closing count.
+/// The objects in the order in which work on them starts, and a closing count. An object comes
+/// again for each further hop, so that an upgrade reads in the order in which it runs.
 pub fn render(route: &Route, width: usize) -> Vec<Line> {
     let mut sections = Sections::default();
-    route.steps.iter().for_each(|step| sections.of(&step.object).steps.push(step));
+    route.steps.iter().for_each(|step| sections.add(step));
     route.waits.iter().for_each(|(key, wait)| sections.of(key).waits.push(wait));
     route.warnings.iter().for_each(|(key, warning)| sections.of(key).warnings.push(warning));
 
@@ -30,7 +31,7 @@ pub fn render(route: &Route, width: usize) -> Vec<Line> {
         section.render(key, width, &mut lines);
         lines.push(Line::default());
     }
-    lines.push(Line::of(Tone::Strong, tally(sections.in_order.iter().map(|(_, it)| it))));
+    lines.push(Line::of(Tone::Strong, tally(route)));
     lines
 }
 
@@ -41,6 +42,15 @@ struct Sections<'r> {
 }
 
 impl<'r> Sections<'r> {
+    fn add(&mut self, step: &'r PlannedStep) {
+        let is_other_latest = self.in_order.last().is_some_and(|(key, _)| **key != step.object);
+        let earlier = self.places.get(&step.object).map(|place| &self.in_order[*place].1.steps);
+        if is_other_latest && earlier.into_iter().flatten().any(|it| goes_on_from(step, it)) {
+            self.places.remove(&step.object);
+        }
+        self.of(&step.object).steps.push(step);
+    }
+
     fn of(&mut self, key: &'r ObjectKey) -> &mut Section<'r> {
         let place = *self.places.entry(key).or_insert_with(|| {
             self.in_order.push((key, Section::default()));
@@ -50,15 +60,23 @@ impl<'r> Sections<'r> {
     }
 }
 
-impl Section<'_> {
-    /// What becomes of the object's resource as a whole.
-    fn verb(&self) -> Option<Verb> {
-        let verbs = [Verb::Replace, Verb::Delete, Verb::Create, Verb::Adopt, Verb::Update];
-        verbs.into_iter().find(|verb| self.steps.iter().any(|step| step.verb == *verb))
-    }
+/// Whether a step changes a field from the value that an earlier one gave it.
+fn goes_on_from(step: &PlannedStep, earlier: &PlannedStep) -> bool {
+    let was_set = |now: &Change| {
+        earlier.changes.iter().any(|before| before.path == now.path && before.to == now.from)
+    };
+    step.changes.iter().any(|change| !change.from.is_null() && was_set(change))
+}
 
+/// What these steps make of a resource as a whole.
+fn verb(steps: &[&PlannedStep]) -> Option<Verb> {
+    let verbs = [Verb::Replace, Verb::Delete, Verb::Create, Verb::Adopt, Verb::Update];
+    verbs.into_iter().find(|verb| steps.iter().any(|step| step.verb == *verb))
+}
+
+impl Section<'_> {
     fn render(&self, key: &ObjectKey, width: usize, lines: &mut Vec<Line>) {
-        let (tone, sign) = match self.verb() {
+        let (tone, sign) = match verb(&self.steps) {
             Some(Verb::Create) => (Tone::Good, "+ "),
             Some(Verb::Update | Verb::Adopt) => (Tone::Busy, "~ "),
             Some(Verb::Replace) => (Tone::Bad, "-/+ "),
@@ -82,7 +100,9 @@ impl Section<'_> {
     }
 }
 
-fn tally<'s>(sections: impl Iterator<Item = &'s Section<'s>> + Clone) -> String {
+fn tally(route: &Route) -> String {
+    let mut by_object = BTreeMap::<_, Vec<_>>::new();
+    route.steps.iter().for_each(|step| by_object.entry(&step.object).or_default().push(step));
     let verbs = [
         (Verb::Create, "create"),
         (Verb::Adopt, "adopt"),
@@ -90,15 +110,15 @@ fn tally<'s>(sections: impl Iterator<Item = &'s Section<'s>> + Clone) -> String 
         (Verb::Replace, "replace"),
         (Verb::Delete, "delete"),
     ];
-    let parts = verbs.into_iter().filter_map(|(verb, word)| {
-        let number = sections.clone().filter(|it| it.verb() == Some(verb)).count();
+    let parts = verbs.into_iter().filter_map(|(wanted, word)| {
+        let number = by_object.values().filter(|steps| verb(steps) == Some(wanted)).count();
         (number > 0).then(|| format!("{number} to {word}"))
     });
     let steps = match parts.collect::<Vec<_>>().join(", ") {
         parts if parts.is_empty() => "No changes".into(),
         parts => format!("Plan: {parts}"),
     };
-    match sections.filter(|it| !it.waits.is_empty()).count() {
+    match BTreeSet::from_iter(route.waits.iter().map(|(key, _)| key)).len() {
         0 => format!("{steps}."),
         waiting => format!("{steps}; {} waiting.", count(waiting, "object")),
     }

@@ -41,9 +41,12 @@ impl Progress {
 
 struct Log {
     started: Timestamp,
-    /// The state and the cause's code that were last given for each object.
-    said: BTreeMap<ObjectKey, (State, Option<String>)>,
+    /// What was last said of each object.
+    said: BTreeMap<ObjectKey, Gist>,
 }
+
+/// A state, its cause's code, and the object that is waited for.
+type Gist = (State, Option<String>, Option<ObjectKey>);
 
 impl Log {
     fn news(&mut self, board: &Board, now: Timestamp) -> Vec<Line> {
@@ -54,7 +57,8 @@ impl Log {
         let mut lines: Vec<_> = gone.map(|(key, _)| about(&key).plain("deleted")).collect();
         for (key, standing) in &board.0 {
             let (state, cause) = (standing.summary.state, standing.cause());
-            let news = (state, cause.map(|wait| wait.code.clone()));
+            let waits_for = cause.and_then(|wait| wait.waits_for.clone());
+            let news = (state, cause.map(|wait| wait.code.clone()), waits_for);
             let last = self.said.get(key);
             // The engine looks and acts between any two waits, which is no news.
             let is_passing = matches!(

@@ -47,7 +47,8 @@ pub fn align(rows: &[Vec<String>]) -> Vec<Line> {
 }
 
 fn cell(column: &Column, object: &Value, now: Timestamp) -> String {
-    match (select(object, column.json_path), column.r#type) {
+    let value = select(object, column.json_path).or_else(|| select(object, column.fallback?));
+    match (value, column.r#type) {
         (None | Some(Value::Null), _) => "<none>".into(),
         (Some(Value::String(text)), ColumnType::Date) => {
             text.parse().map_or_else(|_| "<invalid>".into(), |time| between(time, now))
@@ -93,6 +94,12 @@ mod tests {
         let status = json!({"status": "ACTIVE", "conditions": conditions});
         let cluster = json!({"spec": {"version": "1.33"}, "status": status});
         insta::assert_snapshot!(table("clusters.eks", cluster));
+    }
+
+    #[test]
+    fn a_part_shows_its_cluster_also_if_it_has_it_by_reference() {
+        let part = json!({"spec": {"clusterRef": {"from": {"name": "colony"}}}});
+        assert!(["nodegroup", "addon"].iter().all(|it| table(it, part.clone()).contains("colony")));
     }
 
     #[test]

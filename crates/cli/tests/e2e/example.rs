@@ -104,10 +104,22 @@ fn status_get_and_kubeconfig_describe_the_cluster() {
 fn a_version_two_minors_ahead_is_reached_with_the_nodes() {
     let user = applied();
     user.edit("examples/eks.yaml", "\"1.33\"", "\"1.35\"");
-    user.run(APPLY).ok().prints("1.33 → 1.34").prints("1.34 → 1.35");
+    let apply = user.run(APPLY).ok().prints("1.34 → 1.35").prints("Plan: 2 to update.");
+    let steps = apply.stdout.lines().filter_map(|line| line.strip_prefix("    upgrade "));
+    let hop =
+        |to| ["EKS cluster demo", "node group demo/general"].map(|it| format!("{it} to {to}"));
+    assert_eq!(Vec::from_iter(steps), [hop("1.34"), hop("1.35")].concat());
     let region = &user.rehearsal().world()["123456789012"]["us-west-2"];
     assert_eq!(region["clusters"]["demo"]["version"], "1.35", "{region:#}");
     assert_eq!(region["nodegroups"]["demo/general"]["version"], "1.35", "{region:#}");
+}
+
+#[test]
+fn a_part_without_its_cluster_is_told_what_the_sandbox_lacks() {
+    let user = User::offline();
+    user.edit("examples/eks.yaml", "clusterRef:\n    from: {name: demo}", "clusterName: real");
+    let plan = user.run("plan --sandbox -f examples").ok();
+    plan.prints("EKS cluster real does not exist").says("once a manifest has created it there");
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn a_protected_cluster_keeps_all_its_parts_until_the_protection_is_lifted() {
         let delete = user.run(&format!("delete --yes {target}")).exits(3);
         delete.prints("deletion-protected").says("nothing was deleted");
     }
-    user.run("delete role demo-nodes").exits(3).prints("is still used by");
+    user.run("delete role demo-nodes").exits(3).prints("is still used by").says("apply it again");
     assert_eq!(user.rehearsal().world(), world);
 
     user.edit("examples/eks.yaml", &on, "{}");

@@ -14,7 +14,7 @@ impl Spec for AddonSpec {
     const KIND: GroupKind = GroupKind { group: GROUP, kind: "Addon" };
     const PLURAL: &str = "addons";
     const COLUMNS: &[Column] = &[
-        Column::text("CLUSTER", ".spec.clusterName"),
+        Column::text("CLUSTER", ".spec.clusterName").or(".spec.clusterRef.from.name"),
         Column::text("ADDONVERSION", ".spec.addonVersion"),
         Column::text("RESOLVECONFLICTS", ".spec.resolveConflicts").wide(),
         Column::text("STATUS", ".status.status"),

@@ -14,7 +14,7 @@ impl Spec for NodegroupSpec {
     const KIND: GroupKind = GroupKind { group: GROUP, kind: "Nodegroup" };
     const PLURAL: &str = "nodegroups";
     const COLUMNS: &[Column] = &[
-        Column::text("CLUSTER", ".spec.clusterName"),
+        Column::text("CLUSTER", ".spec.clusterName").or(".spec.clusterRef.from.name"),
         Column::text("VERSION", ".spec.version"),
         Column::text("STATUS", ".status.status"),
         Column::text("RELEASEVERSION", ".spec.releaseVersion").wide(),
