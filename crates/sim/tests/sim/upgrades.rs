@@ -18,6 +18,14 @@ async fn a_version_several_minors_ahead_is_reached_hop_by_hop_as_planned() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_node_group_that_is_to_follow_its_cluster_is_not_ready_meanwhile() {
+    let (mut stage, tern) = Tern::running().await;
+    stage.apply([&tern.cluster.with("version", "1.32")]).await;
+    stage.pass(minutes(2)).await;
+    wait(&stage, &tern.nodes, "cluster-upgrading").await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_upgrade_resumes_after_restarts_and_the_loss_of_the_store() {
     let (mut stage, mut tern) = Tern::running().await;
     let mark = stage.mark();
