@@ -142,7 +142,7 @@ impl Driver<Role> for Aws {
             }
             RoleAction::Configure { description, max_session } => {
                 let call = iam.update_role().role_name(name).set_description(description.clone());
-                let call = call.set_max_session_duration(max_session.map(seconds));
+                let call = call.max_session_duration(seconds(*max_session));
                 call.send().await.of("iam:UpdateRole")?;
             }
             RoleAction::Boundary(Some(policy)) => {

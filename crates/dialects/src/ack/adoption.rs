@@ -3,7 +3,7 @@
 use kedge_api::Object;
 use kedge_api::ack::annotations::{ADOPT, ADOPTED, ADOPTION_FIELDS, ADOPTION_POLICY};
 use kedge_plan::Report;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{AckKind, SLOT};
 use crate::fields;
@@ -21,14 +21,16 @@ pub(super) fn field(object: &Object, key: &str) -> Option<String> {
     fields[key].as_str().map(str::to_owned)
 }
 
-/// Fills the fields that the user left unset, from the resource.
+/// Fills the top-level fields that the user left unset, from the resource.
 pub(super) fn fill<K: AckKind>(object: &mut Object, report: &Report) {
     let found = report.id(SLOT).zip(report.observed(SLOT));
     let Some((id, resource)) = found.filter(|_| is_unfilled(object) && !object.is_deleting())
     else {
         return;
     };
-    let given = fields(object.spec());
+    let mut given = fields(object.spec());
+    // A schema may require a field of which the user has nothing to say.
+    given.retain(|_, value| !value.as_object().is_some_and(Map::is_empty) && *value != "");
     let mut spec = fields(K::describe(id, resource));
     for (field, _) in K::STAND_INS.iter().filter(|(_, stand_in)| given.contains_key(*stand_in)) {
         spec.remove(*field);

@@ -1,6 +1,7 @@
 //! Reading the values that ACK kinds have in common: names, references and tags.
 
 use kedge_api::ack::Reference;
+use kedge_api::summary::Summary;
 use kedge_api::{GroupKind, Object};
 use kedge_plan::{Arn, Code, Field, Link, Pending, ResourceId, Scope, Tags, owner};
 
@@ -22,10 +23,9 @@ pub(super) struct Either<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// A name from the spec, or else from `adoption-fields`, where it has this key.
+    /// A name from the spec, or from `adoption-fields`, where it has this key.
     pub fn name(&self, given: &str, key: &str) -> Pending<String> {
-        let name = Some(given.to_owned()).filter(|name| !name.is_empty());
-        name.or_else(|| adoption::field(self.object, key))
+        agreed(key, given, adoption::field(self.object, key).as_deref())?
             .ok_or_else(|| Code::InvalidSpec.because(format!("it has no {key}")))
     }
 
@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
         if key.namespace != *own && !self.context.defaults.cross_namespace {
             return Err(Code::InvalidSpec
                 .because(format!("it refers to {key}, in another namespace"))
-                .fix("name the resource directly, or run Kedge with --allow-cross-namespace"));
+                .fix("name the resource directly, by its name, ID or ARN"));
         }
         let target = self.context.objects.get(&key);
         target.ok_or_else(|| Code::ReferenceMissing.because(format!("{key} does not exist")))
@@ -52,7 +52,14 @@ impl<'a> Lowering<'a> {
         let access = access::of(object, self.context)?;
         let spec = K::of(object).map_err(|error| unusable(&error.to_string()))?;
         let id = spec.id(&Lowering { object, context: self.context, scope: &access.scope });
-        id.map_err(|cause| unusable(cause.message()))
+        let id = id.map_err(|cause| unusable(cause.message()))?;
+        // An object keeps its resource when its name is edited, so the new name leads elsewhere.
+        match Summary::of(object).map(|summary| summary.resource) {
+            Some(kept) if !kept.is_empty() && kept != id.to_string() => {
+                Err(unusable(&format!("it manages {kept}, and its spec says {id}")))
+            }
+            _ => Ok(id),
+        }
     }
 
     /// The link in whichever of two fields is set, and that field.
@@ -66,6 +73,18 @@ impl<'a> Lowering<'a> {
             Some(given) => Field::new(reference.0, Some(by_reference(given))),
             None => Field::new(value.0, text(value.1).map(|it| Ok(by_arn(&arn(&it)?)))),
         }
+    }
+}
+
+/// What a top-level field of the spec, or else `adoption-fields`, says. They must not differ.
+pub(super) fn agreed(field: &str, given: &str, adopted: Option<&str>) -> Pending<Option<String>> {
+    match adopted {
+        _ if given.is_empty() => Ok(adopted.map(Into::into)),
+        Some(adopted) if adopted != given => Err(Code::InvalidSpec
+            .because(format!("its {field} is {given}, but adoption-fields says {adopted}"))
+            .fix("make the two agree")
+            .at(&format!("spec.{field}"))),
+        _ => Ok(Some(given.into())),
     }
 }
 

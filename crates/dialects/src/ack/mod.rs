@@ -106,6 +106,7 @@ fn terms(object: &Object, context: &Context) -> Terms {
     });
     let ignored = object.annotation(annotations::IGNORE_FIELD_DRIFT).unwrap_or_default();
     let ignored = ignored.split(',').map(str::trim).filter(|path| !path.is_empty());
+    let token = object.spec()["clientRequestToken"].as_str();
     Terms {
         adopt: shared.adopt
             || matches!(adoption, Some(annotations::ADOPT | annotations::ADOPT_OR_CREATE)),
@@ -114,7 +115,7 @@ fn terms(object: &Object, context: &Context) -> Terms {
         retain_alone: deletion_policy.map_or(context.defaults.retain, |policy| policy != "delete"),
         ignored: ignored.map(|path| format!("spec.{}", path.trim_start_matches("spec."))).collect(),
         birth_tags: birth_tags(object, &context.defaults.tags),
-        token: object.spec()["clientRequestToken"].as_str().map(str::to_owned),
+        token: token.filter(|token| !token.is_empty()).map(str::to_owned),
         ..shared
     }
 }

@@ -42,6 +42,7 @@ impl Lowering<'_> {
                 Cluster::id(self.scope, &self.name(given, "clusterName")?)
             }
         };
+        self.name(&cluster.name, "clusterName")?;
         Ok(cluster.part::<T>(name))
     }
 

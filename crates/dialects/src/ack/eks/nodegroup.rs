@@ -11,13 +11,14 @@ use kedge_plan::resources::eks::Nodegroup;
 use kedge_plan::resources::eks::nodegroup::{
     Config, Taints, WantedConfig, WantedImage, WantedNodegroup,
 };
-use kedge_plan::{Field, Pending, ResourceId, Terms};
+use kedge_plan::{Code, Field, Pending, ResourceId, Terms};
 
 use super::{EitherList, Foreign, described_names, described_tags, health, tags, text_at, version};
 use crate::ack::AckKind;
 use crate::ack::lowering::{Either, Lowering, unless_empty};
 
 const DESIRED_SIZE: &str = "spec.scalingConfig.desiredSize";
+const TAINTS: &str = "spec.taints";
 
 impl AckKind for NodegroupSpec {
     type Resource = Nodegroup;
@@ -56,7 +57,7 @@ impl AckKind for NodegroupSpec {
             ssh_key: text_at("spec.remoteAccess.ec2SshKey", &ssh.ec2_ssh_key),
             ssh_sources: cx.ids(&Foreign::SECURITY_GROUP, sources, &mut unresolved),
             image: image(self, cx),
-            config: config(self),
+            config: config(self)?,
             tags: tags(&self.tags),
             unresolved,
         })
@@ -143,15 +144,18 @@ fn image(spec: &NodegroupSpec, cx: &Lowering) -> WantedImage {
     }
 }
 
-fn config(spec: &NodegroupSpec) -> WantedConfig {
+fn config(spec: &NodegroupSpec) -> Pending<WantedConfig> {
     let sizes = spec.scaling_config.clone().unwrap_or_default();
     let pace = spec.update_config.clone().unwrap_or_default();
     let mut taints = Taints::default();
     for Taint { key, value, effect } in spec.taints.iter().flatten() {
         let [key, value, effect] = [key, value, effect].map(|it| it.as_deref().unwrap_or_default());
-        taints.insert(key, value, effect);
+        if taints.insert(key, value, effect).is_some_and(|earlier| earlier != value) {
+            let message = format!("the taint {key} has two values for {effect}");
+            return Err(Code::InvalidSpec.because(message).fix("keep one").at(TAINTS));
+        }
     }
-    WantedConfig {
+    Ok(WantedConfig {
         min_size: Field::new("spec.scalingConfig.minSize", sizes.min_size),
         desired_size: Field::new(DESIRED_SIZE, sizes.desired_size),
         max_size: Field::new("spec.scalingConfig.maxSize", sizes.max_size),
@@ -161,6 +165,6 @@ fn config(spec: &NodegroupSpec) -> WantedConfig {
             pace.max_unavailable_percentage,
         ),
         labels: Field::new("spec.labels", spec.labels.clone().unwrap_or_default()),
-        taints: Field::new("spec.taints", taints),
-    }
+        taints: Field::new(TAINTS, taints),
+    })
 }

@@ -6,20 +6,22 @@ use kedge_plan::resources::iam::policy::WantedPolicy;
 use kedge_plan::{Field, Pending, ResourceId};
 
 use super::{described_tags, document, tags};
-use crate::ack::lowering::{Lowering, arn, text};
+use crate::ack::lowering::{Lowering, agreed, arn, text};
 use crate::ack::{AckKind, adoption};
 
 impl AckKind for PolicySpec {
     type Resource = Policy;
 
     fn id(&self, cx: &Lowering) -> Pending<ResourceId> {
-        match adoption::field(cx.object, "arn") {
-            Some(given) => Ok(Policy::link(&arn(&given)?).id),
-            None => {
-                let path = self.path.as_deref().unwrap_or("/");
-                Ok(Policy::id(cx.scope, path, &cx.name(&self.name, "name")?))
-            }
-        }
+        let given_path = self.path.as_deref().unwrap_or_default();
+        let Some(adopted) = adoption::field(cx.object, "arn") else {
+            return Ok(Policy::id(cx.scope, given_path, &cx.name(&self.name, "name")?));
+        };
+        let id = Policy::link(&arn(&adopted)?).id;
+        let (path, name) = Policy::path_and_name(&id);
+        agreed("name", &self.name, Some(name))?;
+        agreed("path", given_path, Some(&path))?;
+        Ok(id)
     }
 
     fn wanted(&self, _: &Lowering) -> Pending<WantedPolicy> {

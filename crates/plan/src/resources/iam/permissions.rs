@@ -2,8 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use kedge_api::summary::Actor;
+
 use super::{Document, Policy};
 use crate::{Arn, Change, Field, Link, Pending, Planner, Resource, ResourceId, Step};
+
+/// In the record of a new identity, until it has been given the policies that it starts with.
+const OWED: &str = "first policies";
 
 /// The policies that an identity has.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,9 +43,23 @@ pub enum Grant {
 }
 
 impl WantedPermissions {
+    /// For an identity that is about to be made. IAM makes it bare, so policies that others are
+    /// to manage afterwards are still ours to give once.
+    pub fn owe<R: Resource>(&self, cx: &mut Planner<R>) {
+        if !cx.terms.ignored.is_empty() {
+            cx.memory.set.insert(OWED.into());
+        }
+    }
+
     /// The managed policies that it names.
     pub fn needs(&self) -> impl Iterator<Item = ResourceId> {
         self.attached.value.iter().filter_map(|link| Policy::customers(link.value.as_ref().ok()?))
+    }
+}
+
+impl Grant {
+    fn is_removal(&self) -> bool {
+        matches!(self, Self::Detach(_) | Self::Remove(_))
     }
 }
 
@@ -58,9 +77,13 @@ impl Permissions {
         cx: &mut Planner<R>,
         action: fn(Grant) -> R::Action,
     ) {
+        let waits = cx.waits.len();
         let mut grants = self.attachments(&wanted.attached, cx);
         grants.extend(self.inline_changes(&wanted.inline));
-        grants.sort_by_key(|(grant, _)| matches!(grant, Grant::Detach(_) | Grant::Remove(_)));
+        grants.sort_by_key(|(grant, _)| grant.is_removal());
+        if cx.waits.len() == waits && grants.iter().all(|(grant, _)| grant.is_removal()) {
+            cx.memory.set.remove(OWED);
+        }
         for (grant, change) in grants {
             let id = cx.id;
             let what = match &grant {
@@ -69,7 +92,8 @@ impl Permissions {
                 Grant::Put(name, _) => format!("write the inline policy {name} of {id}"),
                 Grant::Remove(name) => format!("delete the inline policy {name} of {id}"),
             };
-            if !cx.terms.ignores(&change.path) {
+            let is_owed = cx.memory.set.contains(OWED) && !grant.is_removal();
+            if is_owed || !cx.terms.ignores(&change.path) {
                 cx.step(Step::new(what, action(grant), vec![change]));
             }
         }
@@ -91,8 +115,9 @@ impl Permissions {
                 }
                 Ok(_) => {}
                 Err(cause) => {
-                    // Without its ARN, any attached policy may be the one that is meant.
-                    is_complete &= arn.is_some();
+                    // Without its ARN, any attached policy may be the one that is meant. One
+                    // that is on its way may be the successor of one that is to go.
+                    is_complete &= arn.is_some() && cause.actor() == Actor::User;
                     cx.wait(cause);
                 }
             }

@@ -63,12 +63,12 @@ pub enum RoleAction {
     Create(Box<NewRole>),
     /// Replaces the trust policy.
     Trust(Document),
-    /// Changes what is given.
+    /// Changes its description and longest session.
     Configure {
-        /// The description; empty to remove it.
+        /// The description; empty to remove it, and none to keep it.
         description: Option<String>,
-        /// The longest session, in seconds.
-        max_session: Option<i64>,
+        /// The longest session, in seconds. IAM's docs say that a call without it resets it.
+        max_session: i64,
     },
     /// Sets or removes the permissions boundary.
     Boundary(Option<Arn>),
@@ -176,6 +176,7 @@ impl Resource for Role {
     fn create(wanted: &WantedRole, cx: &mut Planner<Self>) -> Pending<Step<RoleAction>> {
         // A role never exists without its boundary, not even for a moment.
         let boundary = cx.view.resolve_optional::<Policy>(&wanted.boundary)?;
+        wanted.permissions.owe(cx);
         let mut changes = vec![Change::new(wanted.trust.path, (), &wanted.trust.value)];
         let new = NewRole {
             path: cx.initial(&wanted.path, &mut changes),
@@ -212,6 +213,7 @@ impl Resource for Role {
         );
         if !changes.is_empty() {
             let description = description.map(Option::unwrap_or_default);
+            let max_session = max_session.unwrap_or(self.max_session);
             let action = RoleAction::Configure { description, max_session };
             cx.step(Step::new(format!("update {}", cx.id), action, changes));
         }
@@ -266,7 +268,7 @@ impl Resource for Role {
             RoleAction::Trust(trust) => role.trust = trust,
             RoleAction::Configure { description, max_session } => {
                 role.description = description.or(role.description).filter(|it| !it.is_empty());
-                role.max_session = max_session.unwrap_or(role.max_session);
+                role.max_session = max_session;
             }
             RoleAction::Boundary(boundary) => role.boundary = boundary,
             RoleAction::Grant(grant) => role.permissions.apply(grant),

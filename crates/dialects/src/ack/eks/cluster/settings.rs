@@ -123,12 +123,14 @@ fn components(it: &mut WantedSettings, spec: &ClusterSpec) {
     let scoring = spec.kube_scheduler_config.clone();
     let scoring =
         scoring.and_then(|it| it.node_resources_fit?.scoring_strategy).unwrap_or_default();
+    // The scheduler counts a resource without a weight once.
     let weights = scoring.resources.into_iter().flatten();
+    let weights = weights.map(|it| (it.name.unwrap_or_default(), it.weight.or(Some(1))));
     it.scoring =
         text_at("spec.kubeSchedulerConfig.nodeResourcesFit.scoringStrategy.type", &scoring.r#type);
     it.scoring_weights = Field::new(
         "spec.kubeSchedulerConfig.nodeResourcesFit.scoringStrategy.resources",
-        unless_empty(weights.map(|it| (it.name.unwrap_or_default(), it.weight)).collect()),
+        unless_empty(weights.collect()),
     );
 
     let period = spec.kube_controller_manager_config.clone().and_then(|it| {

@@ -62,7 +62,12 @@ impl Cluster {
         match is_alias(&has.key) {
             None => {}
             sort if sort == is_alias(&wanted.key.value) => fix(&mut wanted.key, &has.key, cx),
-            _ => wanted.key.value = None,
+            _ => {
+                if wanted.key.value.take().is_some() {
+                    let (path, key) = (wanted.key.path, has.key.as_deref().unwrap_or_default());
+                    cx.warn(format!("{path} is taken to mean {key}, which cannot be changed"));
+                }
+            }
         }
 
         if wanted.public_access.value.or(has.public_access) == Some(false) {

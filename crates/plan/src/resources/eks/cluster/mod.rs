@@ -1,5 +1,6 @@
 //! An EKS control plane.
 
+mod bootstrap;
 mod configure;
 mod settings;
 mod upgrade;
@@ -165,6 +166,7 @@ impl Resource for Cluster {
         wanted.unresolved.first().cloned().map_or(Ok(()), Err)?;
         let role = cx.role(&wanted.role, None)?;
         configure::await_node_role(&wanted.settings.node_role, cx)?;
+        wanted.settings.note_bootstrap(cx);
         let mut changes = vec![Change::new(wanted.role.path, (), &role)];
         let new = NewCluster {
             version: cx.initial(&wanted.version, &mut changes),
@@ -180,6 +182,7 @@ impl Resource for Cluster {
         cx.tend(&self.life, &wanted.tags, ClusterAction::Retag);
         wanted.unresolved.iter().for_each(|cause| cx.wait(cause.clone()));
         cx.immutable_role(&wanted.role, self.role.as_ref());
+        self.settings.check_bootstrap(&wanted.settings, cx);
         self.configure_logs(&wanted.logs, cx);
         self.configure(&wanted.settings, cx);
         self.upgrade(wanted, cx)

@@ -56,7 +56,7 @@ macro_rules! settings {
                 $(
                     let (mut settings, mut changes) = (Self::default(), Vec::new());
                     match Topic::$topic {
-                        Topic::WriteOnly => {}
+                        Topic::Bootstrap => {}
                         Topic::Fixed => { $(cx.immutable(&wanted.$name, self.$name.as_ref());)* }
                         _ => {$(
                             let observed = self.$name.as_ref();
@@ -160,7 +160,7 @@ settings! {
         /// Its placement group there.
         outpost_placement: String,
     }
-    WriteOnly "first settings" {
+    Bootstrap "first settings" {
         /// Whether a new cluster comes with unmanaged networking and DNS add-ons.
         bootstrap_addons: bool,
         /// Whether its creator becomes its administrator.

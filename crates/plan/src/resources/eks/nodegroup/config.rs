@@ -30,9 +30,9 @@ pub struct Unavailable {
 pub struct Taints(BTreeMap<String, String>);
 
 impl Taints {
-    /// Adds a taint. One without a value has an empty one.
-    pub fn insert(&mut self, key: &str, value: &str, effect: &str) {
-        self.0.insert(format!("{key}:{effect}"), value.into());
+    /// Adds a taint, and returns the value that it replaces. One without a value has an empty one.
+    pub fn insert(&mut self, key: &str, value: &str, effect: &str) -> Option<String> {
+        self.0.insert(format!("{key}:{effect}"), value.into())
     }
 
     /// The key, value and effect of each.
