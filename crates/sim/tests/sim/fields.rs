@@ -154,6 +154,7 @@ impl Run<'_> {
         let expected = patched(&self.case.spec, &json!(self.case.filled));
         let found = stored(&stage, &adopter).await.spec().clone();
         assert!(has(&found, &expected), "adoption should fill {expected}, and filled {found}");
+        assert!(has(&found, &json!(self.case.filled)), "adoption filled too much: {found}");
     }
 
     async fn edit(&self, coverage: &mut Coverage) {
