@@ -11,6 +11,7 @@ mod in_process;
 
 use kedge_plan::driver::Drivers;
 use kedge_plan::resources::eks::addon::AddonVersions;
+use kedge_plan::resources::eks::cluster::NewestVersion;
 use kedge_plan::resources::eks::{Addon, Cluster, Nodegroup};
 use kedge_plan::resources::iam::policy::HoldersOfPolicy;
 use kedge_plan::resources::iam::role::ProfilesOfRole;
@@ -25,6 +26,7 @@ impl Aws {
             .resource::<Addon>(self.clone())
             .lookup::<AddonVersions>(self.clone())
             .resource::<Cluster>(self.clone())
+            .lookup::<NewestVersion>(self.clone())
             .resource::<Nodegroup>(self.clone())
             .resource::<Policy>(self.clone())
             .lookup::<HoldersOfPolicy>(self.clone())

@@ -80,6 +80,12 @@ impl<R: Resource> Planner<'_, R> {
         let failed = Code::CreateFailed.because(format!("{} failed to come up: {reason}", self.id));
         let Some(wanted) = wanted.filter(|_| !self.terms.must_exist) else { return Err(failed) };
         self.wait(failed);
+        // Some of a failed node group's nodes may be running.
+        self.check_protection().map_err(|cause| {
+            cause.fix(
+                "to have it made again, set kedge/deletion-protection: \"false\" on the object",
+            )
+        })?;
 
         let spec = spec_digest(wanted);
         let birth =

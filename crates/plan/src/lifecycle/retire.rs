@@ -61,7 +61,7 @@ impl<R: Resource> Planner<'_, R> {
         self.terms.retain.unwrap_or(self.terms.retain_alone || with_parent)
     }
 
-    fn check_protection(&self) -> Pending<()> {
+    pub(super) fn check_protection(&self) -> Pending<()> {
         let protected = |by: String| Err(Code::DeletionProtected.because(by));
         let parent = self.id.parent().and_then(|id| Some((id, self.view.declared(id)?)));
         match (self.terms.protected, parent) {

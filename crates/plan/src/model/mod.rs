@@ -252,7 +252,7 @@ impl Model {
 
     /// Says that a resource is known to have changed. It is read again if a planner cares.
     pub fn reread(&mut self, id: &ResourceId, now: Timestamp) {
-        self.observations.hasten(id, now);
+        self.observations.reread(id, now);
     }
 
     /// When a read or a check is next due.

@@ -25,6 +25,8 @@ struct Observation {
     /// Whether a planner is waiting for the next read.
     urgent: bool,
     reading: bool,
+    /// Whether it has changed since the read under way was begun.
+    overtaken: bool,
 }
 
 /// Observations, shared by all who read them.
@@ -87,6 +89,14 @@ impl Observations {
         }
     }
 
+    /// Has it read now, and once more if a read under way may have missed a change.
+    pub fn reread(&mut self, id: &ResourceId, now: Timestamp) {
+        if let Some(observation) = self.all.get_mut(id) {
+            observation.overtaken = observation.reading;
+        }
+        self.hasten(id, now);
+    }
+
     /// Ends its back-off: the user has done something, which may be the cure.
     pub fn retry(&mut self, id: &ResourceId, now: Timestamp) {
         if self.all.get_mut(id).and_then(|it| it.fault.take()).is_some() {
@@ -130,8 +140,8 @@ impl Observations {
                 }
                 observation.value = Some(value);
                 (observation.taken_at, observation.fault) = (Some(begun), None);
-                observation.urgent = false;
-                next_resync(id, now, resync)
+                observation.urgent = std::mem::take(&mut observation.overtaken);
+                if observation.urgent { now } else { next_resync(id, now, resync) }
             }
             Err(fault) => {
                 let count = observation.fault.as_ref().map_or(1, |(_, count)| count + 1);

@@ -66,6 +66,7 @@ impl Model {
         let cause = match (&entry.claim.want, &entry.access, &entry.claim.id.value) {
             // With the credentials in doubt, a resource may exist that an earlier store made.
             (_, Err(cause), _) if cause.actor() != Actor::User => cause,
+            _ if entry.terms.paused => &idle_pause(),
             _ if entry.is_leaving() && !self.settings.observe_only => {
                 let released = Verdict { tenure: Tenure::Released, ..Verdict::default() };
                 return Ok((released, Reads::default()));
@@ -188,5 +189,11 @@ impl Model {
 /// The verdict on a claim that cannot be planned at all.
 fn stopped(entry: &Entry, cause: Cause) -> Verdict {
     let (memory, scratch) = (entry.memory.clone(), entry.scratch.clone());
-    Verdict { waits: vec![cause], memory, scratch, ..Verdict::default() }
+    Verdict {
+        waits: vec![cause],
+        paused: entry.terms.paused,
+        memory,
+        scratch,
+        ..Verdict::default()
+    }
 }

@@ -30,6 +30,7 @@ pub const ROUTES: &[Route] = &[
     Route("UpdateClusterConfig", "POST /clusters/{name}/update-config", cluster::update_config),
     Route("UpdateClusterVersion", "POST /clusters/{name}/updates", cluster::update_version),
     Route("AssociateEncryptionConfig", "POST /clusters/{clusterName}/encryption-config/associate", cluster::associate_encryption),
+    Route("DescribeClusterVersions", "GET /cluster-versions", minor::describe),
     Route("ListUpdates", "GET /clusters/{name}/updates", update::list),
     Route("DescribeUpdate", "GET /clusters/{name}/updates/{updateId}", update::describe),
     Route("CreateNodegroup", "POST /clusters/{clusterName}/node-groups", nodegroup::create),

@@ -98,3 +98,27 @@ async fn an_object_deleted_while_its_create_is_unanswered_leaks_nothing() {
     remove(&mut stage, [&role("app")]).await;
     assert_eq!(stage.sandbox.resources(), []);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_part_of_a_protected_cluster_is_not_replaced_until_the_user_says_so() {
+    let tern = Tern::new();
+    let cluster = tern.cluster.annotated("kedge/deletion-protection", "true");
+    let mut stage = running([&tern.cluster_role, &tern.node_role, &cluster]).await;
+    stage
+        .sandbox
+        .inject(Fault::new(Effect::CreateFails { code: "NodeCreationFailure".into() }).times(1));
+    assert_eq!(attempt(&mut stage, [&tern.nodes]).await, ["CreateNodegroup general"]);
+    let freed = tern.nodes.annotated("kedge/deletion-protection", "false");
+    let rebuilt = ["DeleteNodegroup general", "CreateNodegroup general"];
+    assert_eq!(converge(&mut stage, [&freed]).await, rebuilt);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_paused_object_stays_although_it_names_no_resource() {
+    let nameless = node_group("general", "missing", "nodes").annotated("kedge/paused", "true");
+    let mut stage = Stage::new(0);
+    attempt(&mut stage, [&nameless]).await;
+    stage.delete([&nameless]).await;
+    stage.pass(minutes(5)).await;
+    wait(&stage, &nameless, "paused").await;
+}

@@ -89,6 +89,13 @@ async fn a_node_group_pinned_behind_holds_the_next_hop_and_is_named() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn no_hop_is_taken_towards_a_version_that_eks_does_not_offer() {
+    let (mut stage, tern) = Tern::running().await;
+    assert_eq!(attempt(&mut stage, [&tern.cluster.with("version", "1.99")]).await, NONE);
+    assert_eq!(wait(&stage, &tern.cluster, "invalid-spec").await.fix, "ask for 1.36 or earlier");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_downgrade_is_a_wait() {
     let (mut stage, tern) = Tern::running().await;
     assert_eq!(attempt(&mut stage, [&tern.cluster.with("version", "1.30")]).await, NONE);

@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::lookups::Operation;
 use kedge_plan::resources::eks::Cluster;
-use kedge_plan::resources::eks::cluster::ClusterAction;
-use kedge_plan::{Access, Fault, ResourceId, Scope};
+use kedge_plan::resources::eks::cluster::{ClusterAction, NewestVersion};
+use kedge_plan::{Access, Fault, Minor, ResourceId, Scope};
 
 use super::{Request, follow, retag};
 use crate::Aws;
@@ -23,6 +23,17 @@ impl Observer<Cluster> for Aws {
         let call = self.eks_in(access, &id.scope).await?.describe_cluster().name(&id.name);
         let found = call.send().await.if_found(DESCRIBE)?;
         found.map(|it| read::cluster(&required(it.cluster, DESCRIBE)?)).transpose()
+    }
+}
+
+#[async_trait]
+impl Observer<NewestVersion> for Aws {
+    async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<NewestVersion> {
+        let call = self.eks_in(access, &id.scope).await?.describe_cluster_versions();
+        let offered = call.into_paginator().items().send().try_collect().await;
+        let offered = offered.of("eks:DescribeClusterVersions")?;
+        let minors = offered.iter().filter_map(|it| Minor::parse(it.cluster_version()?));
+        Ok(minors.max().map(NewestVersion))
     }
 }
 

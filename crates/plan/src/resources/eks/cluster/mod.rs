@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 pub use self::settings::{Period, Settings, WantedSettings};
+pub use self::upgrade::NewestVersion;
 use super::life::from_life;
 use super::roles::{self, Duty};
 use super::{Life, Names, Nodegroup};

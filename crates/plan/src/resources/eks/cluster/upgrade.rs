@@ -7,7 +7,17 @@ use kedge_api::summary::Actor;
 use super::{Cluster, ClusterAction, WantedCluster};
 use crate::lookups::Listing;
 use crate::resources::eks::{Nodegroup, Status};
-use crate::{Cause, Change, Code, Declared, Lock, Minor, Pending, Planner, ResourceId, Step};
+use crate::{
+    Cause, Change, Code, Declared, Lock, Minor, Observable, Pending, Planner, ResourceId, Step,
+};
+
+/// The newest version of Kubernetes that EKS offers in a region.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewestVersion(pub Minor);
+
+impl Observable for NewestVersion {
+    const KIND: &'static str = "eks-newest-version";
+}
 
 impl Cluster {
     /// EKS moves one minor version at a time, and only once every node group has caught up.
@@ -28,6 +38,9 @@ impl Cluster {
         if self.life.activity(id).or(self.life.trouble(id)).is_some() {
             return Ok(());
         }
+        if goal > running.next() {
+            check_offered(goal, cx).map_err(|cause| cause.at(path))?;
+        }
         let obstacles = obstacles(running, cx)?;
         if obstacles.is_empty() {
             let to = running.next();
@@ -38,6 +51,18 @@ impl Cluster {
         }
         obstacles.into_iter().for_each(|cause| cx.wait(cause.at(path)));
         Ok(())
+    }
+}
+
+/// No hop can be taken back, so none is taken towards a version that may be a typing error.
+fn check_offered(goal: Minor, cx: &Planner<Cluster>) -> Pending<()> {
+    let id = ResourceId::new::<NewestVersion>(cx.id.scope.clone(), "kubernetes");
+    let newest = cx.view.observe::<NewestVersion>(&id);
+    match if newest.is_forbidden() { None } else { newest.known()? } {
+        Some(NewestVersion(newest)) if goal > *newest => Err(Code::InvalidSpec
+            .because(format!("EKS does not offer {goal}; its newest version is {newest}"))
+            .fix(format!("ask for {newest} or earlier"))),
+        _ => Ok(()),
     }
 }
 
