@@ -97,6 +97,7 @@ impl Model {
         if let Some(entry) = self.claims.get_mut(&batch.claim).filter(|it| it.uid == batch.uid) {
             note(entry);
             entry.running = false;
+            self.touched.insert(batch.claim.object.clone());
             self.dirty.insert(batch.claim.clone());
             self.publish(&batch.claim, false);
         }

@@ -210,6 +210,7 @@ impl Model {
                     self.observations.retry(id, now);
                 }
             }
+            self.touched.insert(object.clone());
             self.publish(&key, true);
             self.dirty.insert(key);
         }

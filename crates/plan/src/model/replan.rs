@@ -80,10 +80,15 @@ impl Model {
     fn accept(&mut self, key: &ClaimKey, verdict: Verdict, reads: Reads, now: Timestamp) {
         let Verdict { tenure, paused, steps, mut waits, warnings, wake, memory, scratch } = verdict;
         let Some(entry) = self.claims.get_mut(key) else { return };
-        self.touched.insert(key.object.clone());
         if tenure == Tenure::Released && !entry.deleting {
+            self.touched.insert(key.object.clone());
             return self.remove(key);
         }
+        // Most passes are polls that find nothing new, and need no report.
+        let changed_at = entry.id.as_ref().and_then(|id| self.observations.changed_at(id));
+        let mut has_news = !steps.is_empty()
+            || changed_at >= Some(entry.planned_at)
+            || (&entry.memory, entry.tenure, entry.paused) != (&memory, tenure, paused);
 
         // The user hears first of what only the user can do.
         waits.sort_by_key(|cause| (cause.code() != Code::Paused, cause.actor()));
@@ -101,6 +106,7 @@ impl Model {
             standing.settled = standing.held && waits.iter().all(|cause| *cause == idle_pause());
             standing.waits_for = waits.iter().find_map(Cause::waits_for).cloned();
             standing.blocker = blocker.map(|cause| cause.root().to_owned());
+            has_news |= entry.warnings != warnings;
             entry.warnings = warnings;
         }
         if decided || entry.waits.is_empty() {
@@ -110,9 +116,14 @@ impl Model {
                 let earlier = entry.waits.iter().find(|wait| wait.code == cause.code().as_str());
                 earlier.map_or(second, |wait| wait.since)
             };
-            entry.waits = waits.iter().map(|cause| cause.since(since(cause))).collect();
+            let waits: Vec<_> = waits.iter().map(|cause| cause.since(since(cause))).collect();
+            has_news |= entry.waits != waits;
+            entry.waits = waits;
         }
         let changed = standing != entry.standing;
+        if changed || has_news {
+            self.touched.insert(key.object.clone());
+        }
         (entry.standing, entry.memory, entry.scratch) = (standing, memory, scratch);
         (entry.tenure, entry.paused, entry.steps, entry.planned_at) = (tenure, paused, steps, now);
         let checks = entry.waits.iter().map(|wait| wait.next_check(now));
