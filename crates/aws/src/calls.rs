@@ -42,6 +42,7 @@ where
             Fault::new(kind, operation, message)
         });
         let outcome = answer.as_ref().err().map(|fault| fault.kind);
+        crate::metrics::count(operation, outcome);
         tracing::debug!(operation, ?outcome, "called AWS");
         answer
     }

@@ -8,6 +8,7 @@ mod eks;
 mod iam;
 mod identity;
 mod in_process;
+mod metrics;
 
 use kedge_plan::driver::Drivers;
 use kedge_plan::resources::eks::addon::AddonVersions;
@@ -18,6 +19,7 @@ use kedge_plan::resources::iam::role::ProfilesOfRole;
 use kedge_plan::resources::iam::{Policy, Role};
 
 pub use clients::Aws;
+pub use metrics::register_metrics;
 
 impl Aws {
     /// The driver of every AWS resource and lookup.

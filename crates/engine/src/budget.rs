@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::ObjectKey;
 use kedge_plan::lookups::answering_kind;
 use kedge_plan::{ResourceId, Scope, backoff};
+use tokio::time::Instant;
 
 use crate::calls::Read;
 use crate::queue::Queue;
@@ -52,8 +53,8 @@ struct Lane {
     strikes: u32,
     paused_until: Option<Timestamp>,
     steps: Queue,
-    urgent: VecDeque<Read>,
-    routine: VecDeque<Read>,
+    urgent: VecDeque<(Read, Instant)>,
+    routine: VecDeque<(Read, Instant)>,
 }
 
 impl Lane {
@@ -62,7 +63,7 @@ impl Lane {
     }
 
     /// Urgent reads go first, but never starve the search for drift.
-    fn next_read(&mut self) -> Option<Read> {
+    fn next_read(&mut self) -> Option<(Read, Instant)> {
         let is_routines_turn = self.taken_by_routine == 0 || self.urgent.is_empty();
         is_routines_turn
             .then(|| self.routine.pop_front())
@@ -93,24 +94,25 @@ impl Budget {
         Some(Permit { lane: key, routine: false })
     }
 
-    /// An object that was in line, and would now get its permit.
-    pub fn next_in_line(&mut self, now: Timestamp) -> Option<ObjectKey> {
+    /// An object that would now get its permit, and since when it was in line.
+    pub fn next_in_line(&mut self, now: Timestamp) -> Option<(ObjectKey, Instant)> {
         self.0.values_mut().filter(|lane| lane.has_room(now)).find_map(|lane| lane.steps.pop())
     }
 
     pub fn queue(&mut self, read: Read) {
         let lane = self.0.entry(lane_of(&read.ids[0])).or_default();
-        if read.urgent { &mut lane.urgent } else { &mut lane.routine }.push_back(read);
+        let line = if read.urgent { &mut lane.urgent } else { &mut lane.routine };
+        line.push_back((read, Instant::now()));
     }
 
-    /// A read that may begin now.
-    pub fn next_read(&mut self, now: Timestamp) -> Option<(Read, Permit)> {
+    /// A read that may begin now, and since when it was in line.
+    pub fn next_read(&mut self, now: Timestamp) -> Option<(Read, Instant, Permit)> {
         self.0.iter_mut().filter(|(_, lane)| lane.has_room(now)).find_map(|(key, lane)| {
-            let read = lane.next_read()?;
+            let (read, since) = lane.next_read()?;
             let routine = !read.urgent;
             lane.taken += 1;
             lane.taken_by_routine += usize::from(routine);
-            Some((read, Permit { lane: key.clone(), routine }))
+            Some((read, since, Permit { lane: key.clone(), routine }))
         })
     }
 
@@ -167,7 +169,7 @@ mod tests {
         assert!(admits("ec2-subnet", "east"));
         assert_eq!(budget.next_in_line(NOW), None);
         let opening = budget.next_opening(NOW).unwrap();
-        assert_eq!(budget.next_in_line(opening), Some(object()));
+        assert_eq!(budget.next_in_line(opening).unwrap().0, object());
     }
 
     #[test]
@@ -178,6 +180,6 @@ mod tests {
         }
         let begun: Vec<_> = std::iter::from_fn(|| budget.next_read(NOW)).collect();
         assert_eq!(begun.len(), WIDEST);
-        assert_eq!(begun.iter().filter(|(read, _)| !read.urgent).count(), 1);
+        assert_eq!(begun.iter().filter(|(read, ..)| !read.urgent).count(), 1);
     }
 }

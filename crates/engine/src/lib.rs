@@ -10,6 +10,8 @@ mod catalog;
 mod children;
 mod clock;
 mod engine;
+mod fence;
+mod metrics;
 mod queue;
 mod survey;
 mod writes;
@@ -23,6 +25,8 @@ use kedge_plan::driver::{Drivers, Identity};
 pub use children::Entropy;
 pub use clock::Clock;
 pub use engine::Engine;
+pub use fence::Fence;
+pub use metrics::Metrics;
 pub use survey::{orphans, preview, undeclared};
 
 /// The way to the world.
@@ -43,12 +47,16 @@ pub struct Options {
     pub defaults: Defaults,
     /// For keys and tokens.
     pub entropy: Entropy,
+    /// Ends the engine when its right to act ends.
+    pub fence: Fence,
+    /// Where the engine reports on itself.
+    pub metrics: Metrics,
 }
 
 impl Options {
     /// The defaults for an instance.
     pub fn new(instance: &str) -> Self {
-        let (defaults, entropy) = Default::default();
-        Self { settings: Settings::new(instance), defaults, entropy }
+        let (defaults, entropy, fence, metrics) = Default::default();
+        Self { settings: Settings::new(instance), defaults, entropy, fence, metrics }
     }
 }

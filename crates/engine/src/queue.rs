@@ -3,25 +3,27 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use kedge_api::ObjectKey;
+use tokio::time::Instant;
 
 /// Objects, first come, first served.
 #[derive(Default)]
 pub(crate) struct Queue {
-    order: VecDeque<ObjectKey>,
+    order: VecDeque<(ObjectKey, Instant)>,
     members: BTreeSet<ObjectKey>,
 }
 
 impl Queue {
     pub fn push(&mut self, key: ObjectKey) {
         if self.members.insert(key.clone()) {
-            self.order.push_back(key);
+            self.order.push_back((key, Instant::now()));
         }
     }
 
-    pub fn pop(&mut self) -> Option<ObjectKey> {
-        let key = self.order.pop_front()?;
+    /// The first in line, and since when it stood there.
+    pub fn pop(&mut self) -> Option<(ObjectKey, Instant)> {
+        let (key, since) = self.order.pop_front()?;
         self.members.remove(&key);
-        Some(key)
+        Some((key, since))
     }
 }
 

@@ -8,6 +8,7 @@ pub mod sqlite;
 use async_trait::async_trait;
 use futures::stream::BoxStream;
 pub use instance::{Instance, InvalidInstance};
+use kedge_api::summary::Summary;
 use kedge_api::{Object, ObjectKey};
 
 /// Holds objects.
@@ -46,6 +47,11 @@ pub trait Store: Send + Sync {
     /// Asks for the deletion of objects. One with finalizers is only marked; one that does not
     /// exist is passed over.
     async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error>;
+
+    /// Records, where the store has Events, that an object has come to stand like this.
+    async fn announce(&self, _object: &Object, _summary: &Summary) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// Whether [`Store::apply`] writes.

@@ -16,7 +16,7 @@ pub(super) fn unknown() -> Cause {
 impl Engine {
     pub(super) fn identify_at(&mut self, time: Timestamp, failures: u32) {
         let (cloud, clock) = (self.cloud.clone(), self.clock.clone());
-        self.tasks.spawn(async move {
+        self.spawn(async move {
             clock.sleep_until(Some(time)).await;
             Event::Identified { scope: calls::identify(&cloud).await, failures }
         });

@@ -22,6 +22,7 @@ use crate::budget::{Budget, Permit, Usage};
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
 use crate::children::Children;
+use crate::metrics::Recorder;
 use crate::queue::Queue;
 use crate::{Clock, Cloud, Options};
 
@@ -37,7 +38,8 @@ pub struct Engine {
     model: Model,
     catalog: Catalog,
     budget: Budget,
-    tasks: JoinSet<Event>,
+    recorder: Recorder,
+    tasks: JoinSet<Option<Event>>,
     /// The objects that may need a write, or have steps to start.
     unattended: Queue,
     /// The objects with a write under way. Each has at most one.
@@ -52,6 +54,7 @@ enum Event {
     Written(Box<Written>),
     Executed { batch: Box<Batch>, answers: Vec<Result<Receipt, Fault>>, permit: Permit },
     BackedOff(ObjectKey),
+    Announced,
 }
 
 impl Engine {
@@ -63,6 +66,7 @@ impl Engine {
             model: Model::new(options.settings.clone()),
             catalog: Catalog::new(Err(home::unknown()), options.defaults.clone()),
             budget: Budget::default(),
+            recorder: options.metrics.record(clock.clone()),
             tasks: JoinSet::new(),
             unattended: Queue::default(),
             writing: BTreeSet::new(),
@@ -74,8 +78,13 @@ impl Engine {
         }
     }
 
-    /// Runs until it is dropped, which is safe at any moment and ends all that it has begun.
-    pub async fn run(mut self) {
+    /// Runs until its fence closes or it is dropped. Either is safe at any moment, and ends all
+    /// that it has begun.
+    pub async fn run(self) {
+        self.options.fence.clone().guard(self.coordinate()).await;
+    }
+
+    async fn coordinate(mut self) {
         self.identify_at(self.clock.now(), 0);
         loop {
             // A new watch begins with a full list, which makes up for any event that was lost.
@@ -104,7 +113,9 @@ impl Engine {
 
     /// Plans what has changed, and begins all that may begin.
     fn advance(&mut self, now: Timestamp) {
+        self.recorder.planning(true);
         for key in self.catalog.declare(&mut self.model, now) {
+            self.recorder.object(&key, self.catalog.get(&key));
             self.model.reread(&Child::id(&key), now);
             self.unattended.push(key);
         }
@@ -117,18 +128,24 @@ impl Engine {
         for read in Read::group(self.model.take_readings(now)) {
             self.budget.queue(read);
         }
-        while let Some((read, permit)) = self.budget.next_read(now) {
+        while let Some((read, since, permit)) = self.budget.next_read(now) {
+            self.recorder.dequeued("read", since);
             let cloud = self.cloud.clone();
-            self.tasks.spawn(async move {
+            self.spawn(async move {
                 let sightings = read.run(&cloud.drivers).await;
                 Event::Read { read, sightings, begun: now, permit }
             });
         }
+        self.recorder.planning(false);
+    }
+
+    fn spawn(&mut self, task: impl Future<Output = Event> + Send + 'static) {
+        self.tasks.spawn(self.options.fence.clone().guard(task));
     }
 
     fn execute(&mut self, batch: Batch, permit: Permit) {
         let cloud = self.cloud.clone();
-        self.tasks.spawn(async move {
+        self.spawn(async move {
             let answers = calls::execute(&cloud.drivers, &batch).await;
             Event::Executed { batch: batch.into(), answers, permit }
         });
@@ -137,10 +154,11 @@ impl Engine {
     fn back_off(&mut self, key: ObjectKey, until: Timestamp) {
         let clock = self.clock.clone();
         let pause = async move { clock.sleep_until(Some(until)).await };
-        self.tasks.spawn(pause.map(|()| Event::BackedOff(key)));
+        self.spawn(pause.map(|()| Event::BackedOff(key)));
     }
 
-    fn take_in(&mut self, ended: Result<Event, tokio::task::JoinError>) {
+    fn take_in(&mut self, ended: Result<Option<Event>, tokio::task::JoinError>) {
+        let Some(ended) = ended.transpose() else { return };
         let now = self.clock.now();
         match ended {
             Ok(Event::Identified { scope, failures }) => self.identified(scope, failures, now),
@@ -163,7 +181,7 @@ impl Engine {
             // Drivers' panics are caught. Any other would leave an object stuck for good, where
             // a restart loses nothing.
             Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-            Err(_) => {}
+            Ok(Event::Announced) | Err(_) => {}
         }
     }
 }

@@ -36,7 +36,12 @@ impl Engine {
         if self.writing.len() >= MOST_WRITES {
             return None;
         }
-        self.budget.next_in_line(now).or_else(|| self.unattended.pop())
+        let (queue, (key, since)) = match self.budget.next_in_line(now) {
+            Some(next) => ("step", next),
+            None => ("object", self.unattended.pop()?),
+        };
+        self.recorder.dequeued(queue, since);
+        Some(key)
     }
 
     /// Begins the write that an object needs most, if any. Its end gives the object another turn.
@@ -67,7 +72,7 @@ impl Engine {
 
         self.writing.insert(key.clone());
         let store = self.store.clone();
-        self.tasks.spawn(async move {
+        self.spawn(async move {
             let outcome = write.send(&*store, &object).await;
             Event::Written(Box::new(Written { before: object, write, outcome, batches }))
         });
@@ -117,7 +122,7 @@ impl Engine {
                 if matches!(write, Write::Bookkeeping(_)) || !is_refused {
                     self.setbacks.remove(&key);
                 }
-                log_transition(&before, after.as_ref());
+                self.announce(&before, after.as_ref());
                 self.catalog.learn(&before, after);
             }
             Outcome::Overtaken(after) => self.catalog.learn(&before, after),
@@ -141,18 +146,28 @@ impl Engine {
         self.setbacks.insert(key.clone(), Setback { failures, until, refusal, may_report });
         self.back_off(key, until);
     }
-}
 
-fn log_transition(before: &Object, after: Option<&Object>) {
-    let object = before.key();
-    let Some(after) = after else { return tracing::info!(%object, "deleted") };
-    let Some(summary) = Summary::of(after) else { return };
-    let gist = |it: &Summary| (it.state, it.waits.first().map(|wait| wait.code.clone()));
-    if Summary::of(before).as_ref().map(gist) != Some(gist(&summary)) {
+    /// Logs a change of state or of cause, and has the store make an Event of it.
+    fn announce(&mut self, before: &Object, after: Option<&Object>) {
+        let object = before.key();
+        let Some(after) = after else { return tracing::info!(%object, "deleted") };
+        let gist = |it: &Summary| (it.state, it.waits.first().map(|wait| wait.code.clone()));
+        let earlier = Summary::of(before).as_ref().map(gist);
+        let Some(summary) = Summary::of(after).filter(|it| Some(gist(it)) != earlier) else {
+            return;
+        };
         let state = summary.state;
         match summary.waits.first() {
             Some(wait) => tracing::info!(%object, %state, code = wait.code, "{}", wait.message),
             None => tracing::info!(%object, %state, "ready"),
         }
+        let (store, after) = (self.store.clone(), after.clone());
+        self.spawn(async move {
+            // An Event is a courtesy: the status has it all, so one that fails is not repeated.
+            if let Err(error) = store.announce(&after, &summary).await {
+                tracing::warn!(%object, %error, "cannot record an Event");
+            }
+            Event::Announced
+        });
     }
 }

@@ -111,6 +111,12 @@ impl Store for Connection {
         self.write(what, self.store.update_status(object)).await
     }
 
+    async fn announce(&self, object: &Object, summary: &Summary) -> Result<(), Error> {
+        let what = format!("event that {} is {}", object.key(), summary.state);
+        self.process.state().writes.push((self.process.clock.now(), what));
+        Ok(())
+    }
+
     async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
         let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
         self.write(format!("delete {}", names.join(", ")), self.store.delete(keys)).await
