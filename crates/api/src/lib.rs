@@ -4,6 +4,7 @@ pub mod ack;
 pub mod annotations;
 mod check;
 mod code;
+pub mod crds;
 mod fields;
 pub mod kinds;
 pub mod load;

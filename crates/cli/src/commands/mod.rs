@@ -3,6 +3,7 @@
 mod apply;
 mod completions;
 mod controller;
+mod crds;
 mod delete;
 mod explain;
 mod get;
@@ -53,6 +54,8 @@ enum Command {
     Explain(explain::Explain),
     /// Run the engine until stopped
     Controller(controller::Controller),
+    /// Print the CustomResourceDefinitions
+    Crds(crds::Crds),
     /// Serve the stand-in for AWS, for any AWS client
     Sandbox(sandbox::Serve),
     /// Print a completion script for a shell
@@ -77,6 +80,7 @@ impl Cli {
             Command::Kubeconfig(command) => command.run(site).await,
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
+            Command::Crds(command) => command.run(),
             Command::Sandbox(command) => command.run().await,
             Command::Completions(command) => command.run(),
         }

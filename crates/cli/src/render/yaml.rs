@@ -14,6 +14,11 @@ pub fn document(value: &Value) -> Result<String> {
     Ok(if is_safe { text } else { json::document(value) })
 }
 
+/// Several values, as one stream of documents.
+pub fn documents(values: &[Value]) -> Result<String> {
+    values.iter().map(|value| Ok(format!("---\n{}", document(value)?))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

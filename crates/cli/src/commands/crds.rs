@@ -1,0 +1,35 @@
+//! `kedge crds`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use crate::Exit;
+use crate::render::{json, yaml};
+use crate::terminal::Stream;
+
+#[derive(Args)]
+pub struct Crds {
+    /// Output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+    output: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+}
+
+impl Crds {
+    pub fn run(self) -> Result<Exit> {
+        let crds = kedge_api::crds::all();
+        Stream::Out.write(&match self.output {
+            Format::Yaml => yaml::documents(&crds)?,
+            Format::Json => {
+                json::document(&json!({"apiVersion": "v1", "kind": "List", "items": crds}))
+            }
+        })?;
+        Ok(Exit::Done)
+    }
+}
