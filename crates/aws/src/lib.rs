@@ -9,6 +9,7 @@ mod iam;
 mod identity;
 mod in_process;
 mod metrics;
+pub mod permissions;
 
 use kedge_plan::driver::Drivers;
 use kedge_plan::resources::eks::addon::AddonVersions;

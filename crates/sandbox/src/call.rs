@@ -34,6 +34,13 @@ pub struct Call {
     pub outcome: Outcome,
 }
 
+impl Call {
+    /// Its name in an IAM policy, such as `eks:CreateCluster`.
+    pub fn action(&self) -> String {
+        format!("{}:{}", self.service, self.operation)
+    }
+}
+
 /// What the caller saw of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

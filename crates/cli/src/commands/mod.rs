@@ -7,6 +7,7 @@ mod crds;
 mod delete;
 mod explain;
 mod get;
+mod iam_policy;
 mod kubeconfig;
 mod plan;
 mod sandbox;
@@ -56,6 +57,8 @@ enum Command {
     Controller(controller::Controller),
     /// Print the CustomResourceDefinitions
     Crds(crds::Crds),
+    /// Print the IAM policy that Kedge needs
+    IamPolicy(iam_policy::IamPolicy),
     /// Serve the stand-in for AWS, for any AWS client
     Sandbox(sandbox::Serve),
     /// Print a completion script for a shell
@@ -81,6 +84,7 @@ impl Cli {
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
             Command::Crds(command) => command.run(),
+            Command::IamPolicy(command) => command.run(),
             Command::Sandbox(command) => command.run().await,
             Command::Completions(command) => command.run(),
         }

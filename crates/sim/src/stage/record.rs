@@ -67,6 +67,17 @@ impl Stage {
     }
 }
 
+/// Whatever a scenario is about, the engine's calls must be within `kedge iam-policy`.
+impl Drop for Stage {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let calls = self.calls_since(Mark::default());
+            let denied = kedge_aws::permissions::denied(calls.iter().map(Call::action));
+            assert!(denied.is_empty(), "the policy in permissions.rs lacks {denied:?}");
+        }
+    }
+}
+
 fn describe(Call { operation, resource, outcome, .. }: &Call) -> String {
     match outcome {
         Outcome::Ok => format!("{operation} {resource}"),

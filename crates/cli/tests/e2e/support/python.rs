@@ -8,6 +8,7 @@ use super::{Process, User};
 fn script(owner: &User, source: &str) -> (Process, String) {
     let mut command = owner.program("python3");
     command.args(["-u", "-c", source]).env("MOTO_IAM_LOAD_MANAGED_POLICIES", "true");
+    command.env("AWS_ACCESS_KEY_ID", Boto::KEY);
     let mut process = Process::start(&mut command);
     let line = process.await_line(0);
     (process, line)
@@ -36,6 +37,9 @@ pub struct Boto {
 }
 
 impl Boto {
+    /// Tells its calls from Kedge's in a server's log.
+    pub const KEY: &str = "outsider";
+
     pub fn of(endpoint: &str) -> Self {
         let owner = User::of(endpoint);
         Self { process: script(&owner, include_str!("call_boto.py")).0, calls: 0, _owner: owner }

@@ -7,7 +7,7 @@ use kedge_sandbox::{Call, Resource};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Process, User};
+use super::{Boto, Process, User};
 
 /// A cluster comes up in a second, and client tokens still outlast a test.
 const SPEED: u32 = 400;
@@ -91,5 +91,17 @@ impl Server {
         stream.read_to_string(&mut response).unwrap();
         assert!(response.starts_with("HTTP/1.0 2"), "{response}");
         response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+}
+
+/// Whatever a test is about, Kedge's calls must be within `kedge iam-policy`.
+impl Drop for Server {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let mut calls = self.calls();
+            calls.retain(|call| call.access_key != Boto::KEY);
+            let denied = kedge_aws::permissions::denied(calls.iter().map(Call::action));
+            assert!(denied.is_empty(), "the policy in permissions.rs lacks {denied:?}");
+        }
     }
 }
