@@ -1,0 +1,15 @@
+//! A real Kubernetes control plane on loopback, for tests.
+//!
+//! [`ControlPlane`] runs `etcd`, `kube-apiserver` and `kube-controller-manager` from the PATH,
+//! where `scripts/test` puts them. There are no nodes, so no pod ever runs. Every call blocks, and
+//! panics if it fails.
+
+mod audit;
+mod control_plane;
+mod daemon;
+mod kubectl;
+mod port;
+mod slot;
+
+pub use audit::Write;
+pub use control_plane::ControlPlane;
