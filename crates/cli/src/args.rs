@@ -49,6 +49,13 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     Ok(parsed.unsigned_abs())
 }
 
+/// Reads the name of a namespace.
+pub fn namespace(text: &str) -> Result<String, &'static str> {
+    // Both are DNS labels.
+    let parsed = text.parse::<kedge_store::Instance>().map(|_| text.into());
+    parsed.map_err(|_| "a namespace is 1 to 63 lower-case letters, digits and inner hyphens")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

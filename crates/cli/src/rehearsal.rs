@@ -12,7 +12,7 @@ use kedge_engine::{Clock, Cloud, Options};
 use kedge_plan::resources::iam::{Policy, Role};
 use kedge_plan::{Arn, Code, Route};
 use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Reply, Sandbox};
-use kedge_store::sqlite::SandboxScope;
+use kedge_store::SandboxScope;
 use serde_json::Value;
 
 use crate::{site, terminal};

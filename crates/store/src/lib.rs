@@ -3,6 +3,8 @@
 //! A store promises compare-and-swap on one object, and nothing across objects.
 
 mod instance;
+pub mod kubernetes;
+mod profile;
 pub mod sqlite;
 
 use async_trait::async_trait;
@@ -10,6 +12,7 @@ use futures::stream::BoxStream;
 pub use instance::{Instance, InvalidInstance};
 use kedge_api::summary::Summary;
 use kedge_api::{Object, ObjectKey};
+pub use profile::{Profile, SandboxScope};
 
 /// Holds objects.
 #[async_trait]

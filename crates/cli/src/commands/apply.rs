@@ -29,12 +29,12 @@ impl Apply {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Self { input, change } = self;
         let Some(manifests) = input.load(change.output)? else { return Ok(Exit::Failed) };
-        let mut site = site.locate_to_write(&manifests)?;
+        let mut site = site.locate_to_write(&manifests).await?;
         let proposal = propose(&site, &manifests).await?;
         proposal.agree(&site, change, input.manifests.reads_stdin())?;
 
         let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());
-        let store = site.writer(&proposal.clock)?;
+        let store = site.writer(&proposal.clock).await?;
         store.apply(&manifests, Mode::Write).await?;
         let applied = manifests.iter().map(Object::key).filter(is_managed);
         let mut goals: Goals = applied.map(|key| (key, Goal::Ready)).collect();

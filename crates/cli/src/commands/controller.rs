@@ -35,9 +35,9 @@ pub struct Controller {
 impl Controller {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let mut stop = Stop::listen()?;
-        let mut site = site.locate_to_write(&[])?;
+        let mut site = site.locate_to_write(&[]).await?;
         let clock = site.clock()?;
-        let store = site.writer(&clock)?;
+        let store = site.writer(&clock).await?;
         // The engine would wait for ever for a store that cannot be read.
         let objects = store.list().await?.len();
         let mut options = site.options();

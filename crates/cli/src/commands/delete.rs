@@ -50,7 +50,7 @@ impl Delete {
             named.extend(names.iter().map(|name| kind.group_kind.key(namespace, name)));
         }
 
-        let mut site = site.locate_to_write(&[])?;
+        let mut site = site.locate_to_write(&[]).await?;
         let (mut objects, now) = (site.reader().list().await?, site.now()?);
         let doomed = select(&named, &objects);
         note_unapplied(&manifests, &objects);
@@ -79,7 +79,7 @@ impl Delete {
         proposal.agree(&site, change, input.reads_stdin())?;
 
         let stop = Stop::listen()?;
-        let store = site.writer(&proposal.clock)?;
+        let store = site.writer(&proposal.clock).await?;
         store.delete(&managed).await?;
         proposal.recheck(&store, &managed).await?;
         let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;

@@ -44,7 +44,7 @@ impl Get {
             (Some((kind, name)), None) => (kinds::find(kind)?, Some(name)),
             (_, name) => (kinds::find(&self.kind)?, name),
         };
-        let site = site.locate(&[])?;
+        let site = site.locate(&[]).await?;
         let mut objects = site.reader().list().await?;
         objects.retain(|it| it.key().is(kind.group_kind));
         objects.retain(|it| name.is_none_or(|name| it.metadata.name == name));

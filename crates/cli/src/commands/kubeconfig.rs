@@ -24,7 +24,7 @@ pub struct Kubeconfig {
 impl Kubeconfig {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Self { name, namespace } = self;
-        let site = site.locate(&[])?;
+        let site = site.locate(&[]).await?;
         let kind = kinds::find("clusters.eks")?.group_kind;
         let mut clusters = site.reader().list().await?;
         clusters.retain(|it| it.key().is(kind) && it.metadata.name == name);

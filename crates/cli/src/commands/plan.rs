@@ -39,7 +39,7 @@ pub struct Input {
 impl Plan {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Some(manifests) = self.input.load(self.output)? else { return Ok(Exit::Failed) };
-        let site = site.locate(&manifests)?;
+        let site = site.locate(&manifests).await?;
         let proposal = propose(&site, &manifests).await?;
         if self.output.is_json() {
             Stream::Out.write(&json::plan(&proposal.route, proposal.clock.now()))?;

@@ -43,7 +43,7 @@ pub struct Status {
 
 impl Status {
     pub async fn run(self, args: &SiteArgs) -> Result<Exit> {
-        let site = args.locate(&[])?;
+        let site = args.locate(&[]).await?;
         let (objects, now) = (site.reader().list().await?, site.now()?);
         if self.watch {
             return self.watch(args, site).await;
@@ -91,7 +91,7 @@ impl Status {
                 }
                 _ = ticks.tick() => {
                     if !site.exists() {
-                        site = args.locate(&[])?;
+                        site = args.locate(&[]).await?;
                         batches = follow(&site);
                     }
                     now = site.now()?;

@@ -19,12 +19,11 @@ use futures::stream::BoxStream;
 use jiff::Timestamp;
 use kedge_api::{Object, ObjectKey};
 pub use lock::EngineLock;
-pub use profile::{Profile, SandboxScope};
 use rusqlite::{Connection, TransactionBehavior};
 
 use self::objects::Objects;
 use self::rows::Rows;
-use crate::{Change, Error, Mode, Store};
+use crate::{Change, Error, Mode, Profile, Store};
 
 /// Tells the time that goes into creation and deletion timestamps.
 pub type Now = Arc<dyn Fn() -> Timestamp + Send + Sync>;

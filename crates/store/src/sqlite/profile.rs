@@ -1,4 +1,4 @@
-//! What is fixed when a store is first used.
+//! The profile, as a row.
 
 use std::path::Path;
 
@@ -6,25 +6,7 @@ use rusqlite::types::Type;
 use rusqlite::{Connection, params};
 
 use super::OpenError;
-use crate::Instance;
-
-/// What is fixed when a store is first used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Profile {
-    /// Its name in ownership tags.
-    pub instance: Instance,
-    /// Set if it belongs to a sandbox, and not to a real cloud.
-    pub sandbox: Option<SandboxScope>,
-}
-
-/// What stands in for the AWS configuration in a sandbox.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SandboxScope {
-    /// The account ID.
-    pub account: String,
-    /// The region of objects that name none.
-    pub region: String,
-}
+use crate::{Instance, Profile, SandboxScope};
 
 impl Profile {
     /// Refuses to use the store in `folder` under another name.

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use kedge_api::annotations;
-use kedge_store::sqlite::{EngineLock, OpenError, Profile, SandboxScope, SqliteStore};
-use kedge_store::{Error, Mode, Store};
+use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
+use kedge_store::{Error, Mode, Profile, SandboxScope, Store};
 use tempfile::tempdir;
 
 use crate::support::{apply, held_role, on_disk, profile, role};

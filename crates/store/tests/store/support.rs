@@ -7,8 +7,8 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use jiff::Timestamp;
 use kedge_api::Object;
-use kedge_store::sqlite::{Profile, SqliteStore};
-use kedge_store::{Change, Mode, Store};
+use kedge_store::sqlite::SqliteStore;
+use kedge_store::{Change, Mode, Profile, Store};
 use serde_json::json;
 
 pub const FINALIZER: &str = "finalizers.iam.services.k8s.aws/Role";

@@ -1,0 +1,218 @@
+//! Where the store is, and which cloud and clock go with it.
+
+mod flags;
+
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+pub use flags::SiteArgs;
+use jiff::Timestamp;
+use kedge_api::Object;
+use kedge_aws::Aws;
+use kedge_engine::{Clock, Cloud, Options};
+use kedge_sandbox::Assumed;
+use kedge_store::kubernetes::{KubeStore, profile};
+use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
+use kedge_store::{Profile, Store};
+
+use crate::rehearsal::Rehearsal;
+use crate::terminal;
+
+/// A store, which may not exist yet.
+#[derive(Clone)]
+pub struct Site {
+    /// That of the embedded store. For a Kubernetes store, it only holds sandboxes' worlds.
+    folder: PathBuf,
+    profile: Profile,
+    /// Whether the instance name was made up, and so yields to any that the store turns out to have.
+    is_unnamed: bool,
+    system_namespace: String,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    /// With the store, open for reading, if it exists.
+    Embedded(Option<SqliteStore>),
+    /// It exists once it has a profile.
+    Kubernetes { store: KubeStore, exists: bool },
+}
+
+impl Place {
+    fn exists(&self) -> bool {
+        matches!(self, Self::Embedded(Some(_)) | Self::Kubernetes { exists: true, .. })
+    }
+}
+
+impl Site {
+    /// Whether the store has been used before.
+    pub fn exists(&self) -> bool {
+        self.place.exists()
+    }
+
+    /// The store, if it is on a Kubernetes API server.
+    pub fn kubernetes(&self) -> Option<&KubeStore> {
+        match &self.place {
+            Place::Kubernetes { store, .. } => Some(store),
+            Place::Embedded(_) => None,
+        }
+    }
+
+    /// Has a Kubernetes store list and watch only these namespaces, or all if there are none.
+    pub fn watch_namespaces(&mut self, namespaces: &[String]) -> Result<()> {
+        match &mut self.place {
+            Place::Kubernetes { store, .. } => *store = store.clone().watch_namespaces(namespaces),
+            Place::Embedded(_) if namespaces.is_empty() => {}
+            Place::Embedded(_) => {
+                return Err(anyhow!("only a Kubernetes store can be limited to some namespaces"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The store for reading and dry runs; an empty one if it does not exist yet.
+    pub fn reader(&self) -> Arc<dyn Store> {
+        let empty = || SqliteStore::in_memory(self.instance(), Arc::new(Timestamp::now));
+        match &self.place {
+            Place::Embedded(store) => Arc::new(store.clone().unwrap_or_else(empty)),
+            Place::Kubernetes { store, .. } => Arc::new(store.clone()),
+        }
+    }
+
+    /// The store for writing, created if need be.
+    pub async fn writer(&mut self, clock: &Clock) -> Result<Arc<dyn Store>> {
+        if self.kubernetes().is_none() {
+            return self.embedded_writer(clock);
+        }
+        self.establish().await?;
+        if self.profile.sandbox.is_some() {
+            let folder = self.world_folder();
+            let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+            made.map_err(|error| anyhow!("cannot create {}: {error}", folder.display()))?;
+        }
+        Ok(self.reader())
+    }
+
+    /// Gives a Kubernetes store its profile, unless it has one.
+    pub async fn establish(&mut self) -> Result<()> {
+        let Place::Kubernetes { store, exists: false } = &self.place else { return Ok(()) };
+        let (connection, wanted) = (store.connection(), &self.profile);
+        // Another process may have made the store since it was located.
+        let stored = profile::ensure(connection, store.system_namespace(), wanted).await?;
+        let instance = (!self.is_unnamed).then_some(&wanted.instance);
+        profile::check(connection, &stored, instance, Some(wanted.sandbox.is_some()))?;
+        if stored == *wanted {
+            self.announce();
+        }
+        let store = store.clone().with_instance(stored.instance.clone());
+        (self.profile, self.place) = (stored, Place::Kubernetes { store, exists: true });
+        Ok(())
+    }
+
+    fn embedded_writer(&mut self, clock: &Clock) -> Result<Arc<dyn Store>> {
+        let opened = SqliteStore::open(&self.folder, &self.profile);
+        // Another process may have made the store since it was located.
+        if self.is_unnamed
+            && matches!(opened, Err(OpenError::OtherInstance { .. }))
+            && let Some((store, profile)) = SqliteStore::open_read_only(&self.folder)?
+        {
+            profile.check_sandbox(&self.folder, self.profile.sandbox.is_some())?;
+            (self.profile, self.is_unnamed) = (profile, false);
+            self.place = Place::Embedded(Some(store));
+            return self.embedded_writer(clock);
+        }
+        let (store, clock) = (opened?, clock.clone());
+        if !self.exists() {
+            self.announce();
+        }
+        Ok(Arc::new(store.with_clock(Arc::new(move || clock.now()))))
+    }
+
+    fn announce(&self) {
+        terminal::say(format!("Created {self} as the instance {}.", self.instance()));
+    }
+
+    /// Where a sandbox's world is saved.
+    fn world_folder(&self) -> PathBuf {
+        match self.place {
+            Place::Embedded(_) => self.folder.clone(),
+            Place::Kubernetes { .. } => self.folder.join("worlds").join(self.instance()),
+        }
+    }
+
+    /// What is, or will be, fixed when the store is first used.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// The right to run the engine; `None` while another process has it.
+    pub fn lock_engine(&self) -> Result<Option<EngineLock>> {
+        Ok(EngineLock::try_acquire(&self.folder)?)
+    }
+
+    /// Whether some process runs the engine.
+    pub fn has_engine(&self) -> bool {
+        EngineLock::is_held(&self.folder)
+    }
+
+    /// The name in ownership tags.
+    pub fn instance(&self) -> &str {
+        self.profile.instance.as_str()
+    }
+
+    /// The engine's defaults.
+    pub fn options(&self) -> Options {
+        let mut options = Options::new(self.instance());
+        options.defaults.system_namespace.clone_from(&self.system_namespace);
+        options.defaults.namespaces_are_objects = self.kubernetes().is_some();
+        options
+    }
+
+    /// The built-in cloud, if this is a sandbox's store.
+    pub fn rehearsal(&self) -> Option<Rehearsal> {
+        self.profile.sandbox.clone().map(|scope| Rehearsal::new(&self.world_folder(), scope))
+    }
+
+    /// The time of the store's world. A sandbox's only races while an engine runs.
+    pub fn now(&self) -> Result<Timestamp> {
+        self.rehearsal().map_or_else(|| Ok(Timestamp::now()), |rehearsal| rehearsal.now())
+    }
+
+    /// The clock that an engine would run on.
+    pub fn clock(&self) -> Result<Clock> {
+        self.rehearsal().map_or_else(|| Ok(Clock::wall()), |it| it.clock(Timestamp::MIN))
+    }
+
+    /// The cloud, for reading, and what was taken to exist in it. A sandbox's is a copy, to which
+    /// all that `objects` only name is added.
+    pub async fn cloud_to_read(
+        &self,
+        objects: &[Object],
+        clock: &Clock,
+    ) -> Result<(Cloud, Vec<Assumed>)> {
+        let Some(rehearsal) = self.rehearsal() else {
+            return Ok((cloud(Aws::from_env().await), Vec::new()));
+        };
+        let world = rehearsal.copy(clock)?;
+        world.assume_undeclared(objects.to_vec(), &self.options()).await?;
+        Ok((world.cloud.clone(), world.assumed()))
+    }
+}
+
+impl std::fmt::Display for Site {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let noun = if self.profile.sandbox.is_some() { "sandbox store" } else { "store" };
+        match self.kubernetes() {
+            Some(store) => write!(f, "the Kubernetes {noun} at {}", store.connection()),
+            None => write!(f, "the {noun} in {}", self.folder.display()),
+        }
+    }
+}
+
+/// The engine's view of an AWS client.
+pub fn cloud(aws: Aws) -> Cloud {
+    Cloud { drivers: aws.drivers(), identity: Arc::new(aws) }
+}

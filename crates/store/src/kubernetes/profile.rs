@@ -1,0 +1,100 @@
+//! The profile, as the ConfigMap `kedge` in the system namespace.
+
+use kedge_api::{GroupKind, Object};
+use serde_json::json;
+
+use super::address::Address;
+use super::apply::create_namespace;
+use super::{Connection, OpenError};
+use crate::{Error, Instance, Mode, Profile, SandboxScope};
+
+/// The name of the ConfigMap.
+pub const NAME: &str = "kedge";
+
+const FORMAT: u32 = 1;
+const ACCOUNT: &str = "sandbox-account";
+const REGION: &str = "sandbox-region";
+
+/// The ConfigMap that holds a profile.
+pub fn config_map(namespace: &str, profile: &Profile) -> Object {
+    let mut data = json!({"format": FORMAT.to_string(), "instance": profile.instance.as_str()});
+    if let Some(SandboxScope { account, region }) = &profile.sandbox {
+        (data[ACCOUNT], data[REGION]) = (json!(account), json!(region));
+    }
+    let kind = GroupKind::CONFIG_MAP.kind.into();
+    let mut map = Object { api_version: "v1".into(), kind, ..Object::default() };
+    (map.metadata.namespace, map.metadata.name) = (namespace.into(), NAME.into());
+    map.body.insert("data".into(), data);
+    map
+}
+
+/// The stored profile; `None` if the store has not been used yet.
+pub async fn read(connection: &Connection, namespace: &str) -> Result<Option<Profile>, OpenError> {
+    let address = Address::new(connection, GroupKind::CONFIG_MAP.key(namespace, NAME))?;
+    address.get().await?.as_ref().map(parse).transpose()
+}
+
+/// Stores a profile, in a new namespace if need be, unless there is one. Gives whichever is stored.
+pub async fn ensure(
+    connection: &Connection,
+    namespace: &str,
+    profile: &Profile,
+) -> Result<Profile, OpenError> {
+    if let Some(stored) = read(connection, namespace).await? {
+        return Ok(stored);
+    }
+    let map = config_map(namespace, profile);
+    let address = Address::new(connection, map.key())?;
+    let mut created = address.create(&map, Mode::Write).await;
+    if created.as_ref().is_err_and(|failure| failure.missing() == Some("namespaces")) {
+        create_namespace(connection, namespace, Mode::Write).await?;
+        created = address.create(&map, Mode::Write).await;
+    }
+    match created.map_err(|failure| address.error(failure)) {
+        Err(conflict @ Error::Conflict(_)) => {
+            read(connection, namespace).await?.ok_or(conflict.into())
+        }
+        created => parse(&created?),
+    }
+}
+
+/// Refuses to use a store under another name, or to mix a sandbox's state with a real cloud's.
+/// What is `None` may be anything.
+pub fn check(
+    connection: &Connection,
+    stored: &Profile,
+    instance: Option<&Instance>,
+    is_sandbox: Option<bool>,
+) -> Result<(), OpenError> {
+    let server = connection.to_string();
+    if let Some(wanted) = instance.filter(|wanted| **wanted != stored.instance).cloned() {
+        return Err(OpenError::OtherInstance { server, stored: stored.instance.clone(), wanted });
+    }
+    match (stored.sandbox.is_some(), is_sandbox) {
+        (false, Some(true)) => Err(OpenError::NotSandbox { server }),
+        (true, Some(false)) => Err(OpenError::Sandbox { server }),
+        _ => Ok(()),
+    }
+}
+
+fn parse(map: &Object) -> Result<Profile, OpenError> {
+    let namespace = || map.metadata.namespace.clone();
+    let damaged = |field| OpenError::Damaged { namespace: namespace(), field };
+    let text = |field| map.body.get("data")?.get(field)?.as_str();
+    match text("format").and_then(|it| it.parse().ok()) {
+        Some(FORMAT) => {}
+        Some(found) if found > FORMAT => {
+            return Err(OpenError::Newer { namespace: namespace(), found, supported: FORMAT });
+        }
+        _ => return Err(damaged("format")),
+    }
+    let instance = text("instance").and_then(|it| it.parse().ok());
+    let sandbox = match (text(ACCOUNT), text(REGION)) {
+        (None, None) => None,
+        (account, region) => Some(SandboxScope {
+            account: account.ok_or_else(|| damaged(ACCOUNT))?.into(),
+            region: region.ok_or_else(|| damaged(REGION))?.into(),
+        }),
+    };
+    Ok(Profile { instance: instance.ok_or_else(|| damaged("instance"))?, sandbox })
+}
