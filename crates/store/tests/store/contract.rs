@@ -1,10 +1,10 @@
-//! What every [`Store`] must do. Each case gets an empty store.
+//! What every [`Store`] must do. Each case gets a store that holds at most a Namespace.
 
 use kedge_api::{Object, annotations};
 use kedge_store::{Change, Error, Mode, Store};
 use serde_json::json;
 
-use crate::support::{self, apply, described, held_role, next, role, with_status};
+use crate::support::{self, apply, described, held_role, next, role, roles, with_status};
 
 /// Defines the cases, and a test of each for every implementation.
 macro_rules! contract {
@@ -23,6 +23,14 @@ macro_rules! contract {
             $(#[tokio::test(start_paused = true)]
             async fn $case() {
                 super::$case(&super::support::in_memory_at(0)).await;
+            })*
+        }
+
+        mod kubernetes {
+            $(#[tokio::test]
+            async fn $case() {
+                let tenant = crate::cluster::Tenant::new().await;
+                super::$case(&tenant.store).await;
             })*
         }
     };
@@ -49,7 +57,7 @@ contract! {
 
     async fn objects_are_listed_in_key_order(store) {
         store.apply(&["b", "c", "a"].map(role), Mode::Write).await.unwrap();
-        let keys: Vec<_> = store.list().await.unwrap().iter().map(Object::key).collect();
+        let keys: Vec<_> = roles(store).await.iter().map(Object::key).collect();
         assert_eq!(keys, ["a", "b", "c"].map(|name| role(name).key()));
     }
 
@@ -133,13 +141,29 @@ contract! {
         assert_eq!(results[0].spec()["description"], "new");
         assert_eq!(results[0].metadata.uid, stored.metadata.uid);
         assert_eq!(results[1].spec(), role("b").spec());
-        assert_eq!(store.list().await, Ok(vec![stored]));
+        assert_eq!(roles(store).await, [stored]);
+    }
+
+    async fn a_manifest_cannot_set_the_record(store) {
+        let mut forged = role("a");
+        forged.metadata.annotations.insert(annotations::RECORD.into(), "{}".into());
+        assert_eq!(apply(store, forged).await.annotation(annotations::RECORD), None);
+    }
+
+    async fn a_secret_can_be_made_edited_and_deleted(store) {
+        let mut secret = store.create(&support::secret("a")).await.unwrap();
+        secret.body.insert("data".into(), json!({"other": "Yg=="}));
+        let edited = store.update(&secret).await.unwrap().unwrap();
+        assert_eq!(edited.body["data"], secret.body["data"]);
+        assert_eq!(store.get(&secret.key()).await, Ok(Some(edited)));
+        store.delete(&[secret.key()]).await.unwrap();
+        assert_eq!(store.get(&secret.key()).await, Ok(None));
     }
 
     async fn one_refused_manifest_keeps_all_out(store) {
         let result = store.apply(&[role("a"), role("")], Mode::Write).await;
         assert!(matches!(result, Err(Error::Refused { .. })));
-        assert_eq!(store.list().await, Ok(vec![]));
+        assert_eq!(roles(store).await, []);
     }
 
     async fn a_finalizer_holds_a_deleted_object(store) {
@@ -169,7 +193,9 @@ contract! {
     async fn a_watch_starts_with_everything_and_then_follows(store) {
         let first = apply(store, role("a")).await;
         let mut watch = store.watch();
-        assert_eq!(next(&mut watch).await, Change::Reset(vec![first.clone()]));
+        let listed = store.list().await.unwrap();
+        assert!(listed.contains(&first));
+        assert_eq!(next(&mut watch).await, Change::Reset(listed));
         let (change, second) = tokio::join!(next(&mut watch), apply(store, role("b")));
         assert_eq!(change, Change::Put(second.into()));
 

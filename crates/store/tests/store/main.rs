@@ -1,6 +1,9 @@
-//! What every store must do, and what the embedded one does besides.
+//! What every store must do, and what each does besides.
 
+mod cluster;
 mod contract;
 mod files;
+mod kubernetes;
+mod kubernetes_watch;
 mod sqlite;
 mod support;

@@ -1,6 +1,6 @@
 //! How the embedded store treats objects, beyond the contract.
 
-use kedge_api::{Object, annotations};
+use kedge_api::Object;
 use kedge_store::{Change, Error, Mode, Store};
 use serde_json::{Value, json};
 
@@ -27,13 +27,6 @@ async fn an_object_that_is_only_referred_to_keeps_the_status_of_its_manifest() {
         let stored = apply(&store, serde_json::from_value(subnet).unwrap()).await;
         assert_eq!(stored.status()["subnetID"], id);
     }
-}
-
-#[tokio::test]
-async fn a_manifest_cannot_set_the_record() {
-    let mut forged = role("a");
-    forged.metadata.annotations.insert(annotations::RECORD.into(), "{}".into());
-    assert_eq!(apply(&in_memory_at(0), forged).await.annotation(annotations::RECORD), None);
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Objects and stores for the tests.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,12 +14,27 @@ use serde_json::json;
 
 pub const FINALIZER: &str = "finalizers.iam.services.k8s.aws/Role";
 
+thread_local! {
+    /// Where this test's objects go. Tests that share an API server each have their own.
+    pub static NAMESPACE: RefCell<String> = RefCell::new("default".into());
+}
+
 pub fn role(name: &str) -> Object {
     serde_json::from_value(json!({
         "apiVersion": "iam.services.k8s.aws/v1alpha1",
         "kind": "Role",
-        "metadata": {"namespace": "default", "name": name},
+        "metadata": {"namespace": NAMESPACE.with_borrow(String::clone), "name": name},
         "spec": {"name": name, "assumeRolePolicyDocument": "{}"},
+    }))
+    .unwrap()
+}
+
+pub fn secret(name: &str) -> Object {
+    serde_json::from_value(json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"namespace": NAMESPACE.with_borrow(String::clone), "name": name},
+        "data": {"key": "YQ=="},
     }))
     .unwrap()
 }
@@ -42,6 +58,10 @@ pub fn with_status(mut role: Object, id: &str) -> Object {
 
 pub async fn apply(store: &dyn Store, manifest: Object) -> Object {
     store.apply(&[manifest], Mode::Write).await.unwrap().remove(0)
+}
+
+pub async fn roles(store: &dyn Store) -> Vec<Object> {
+    store.list().await.unwrap().into_iter().filter(|object| object.kind == "Role").collect()
 }
 
 /// The next change. The deadline only turns a hang into a failure.
