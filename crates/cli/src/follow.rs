@@ -16,6 +16,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 use crate::Exit;
 use crate::args::ChangeArgs;
 use crate::board::Board;
+use crate::candidate::{Candidate, Election};
 use crate::host::Host;
 use crate::render::progress::Progress;
 use crate::render::{Tone, json, text, tree};
@@ -26,7 +27,7 @@ use crate::terminal::{self, Stream};
 /// How long the user gets, on the engine's clock, to clear what only they can.
 const PATIENCE: SignedDuration = SignedDuration::from_mins(2);
 
-/// How often the screen is redrawn and the engine lock is tried.
+/// How often the screen is redrawn.
 const TICK: Duration = Duration::from_millis(100);
 
 /// What an object is to become.
@@ -78,7 +79,7 @@ pub async fn follow(
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut progress = Progress::new(Stream::Err, started);
-    let (mut host, mut told) = (None, false);
+    let (mut candidate, mut host, mut told) = (Candidate::stand_in(site), None, false);
     let end = loop {
         if let Some(end) = verdict(&board, goals, started, clock.now()) {
             break end;
@@ -86,19 +87,30 @@ pub async fn follow(
         tokio::select! {
             () = stop.requested() => break End::Interrupted,
             () = tokio::time::sleep_until(deadline) => break End::TimedOut,
-            error = failure(&mut host) => return Err(error),
+            ended = ended(&mut host) => {
+                if let Some(host) = host.take() {
+                    host.stop().await;
+                }
+                ended?;
+            }
             Some(changes) = batches.next() => {
                 changes.into_iter().for_each(|change| board.absorb(change, clock.now(), is_goal));
                 progress.log(&board, clock.now());
             }
             _ = ticks.tick() => {
-                if host.is_none() {
-                    host = Host::try_start(site, store, &clock, &site.options()).await?;
-                    if let Some(host) = &host {
-                        clock = host.clock.clone();
-                        started = clock.now();
-                    } else if !std::mem::replace(&mut told, true) {
-                        terminal::note("another process runs the engine; following its work");
+                if host.is_none() && Instant::now() >= candidate.next_try() {
+                    let news = match candidate.stand().await? {
+                        Election::Won(seat) => {
+                            let new = Host::start(seat, site, store, &clock, &site.options()).await?;
+                            (clock, started) = (new.clock.clone(), new.clock.now());
+                            host = Some(new);
+                            None
+                        }
+                        Election::Lost => Some("another process runs the engine".into()),
+                        Election::Undecided(reason) => Some(format!("{reason}, so a controller must run the engine")),
+                    };
+                    if let Some(news) = news.filter(|_| !std::mem::replace(&mut told, true)) {
+                        terminal::note(format!("{news}; following its work"));
                     }
                 }
                 progress.draw(&board, clock.now());
@@ -111,9 +123,9 @@ pub async fn follow(
     Ok(Outcome { end, board, now: clock.now() })
 }
 
-async fn failure(host: &mut Option<Host>) -> anyhow::Error {
+async fn ended(host: &mut Option<Host>) -> Result<()> {
     match host {
-        Some(host) => host.failure().await,
+        Some(host) => host.ended().await,
         None => std::future::pending().await,
     }
 }

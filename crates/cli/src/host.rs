@@ -1,42 +1,41 @@
 //! The engine, in this process.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Engine, Options};
-use kedge_store::sqlite::EngineLock;
 use kedge_store::{Change, Store};
 use tokio::task::JoinSet;
 
+use crate::candidate::{Seat, watch_for_rivals};
 use crate::rehearsal::World;
 use crate::site::{self, Site};
 
-/// A running engine, and the lock that makes it the store's only one.
+/// A running engine, and the seat that makes it the store's only one.
 pub struct Host {
     /// The engine's clock.
     pub clock: Clock,
-    tasks: JoinSet<Result<Infallible>>,
-    _lock: EngineLock,
+    tasks: JoinSet<Result<()>>,
+    seat: Seat,
 }
 
 impl Host {
-    /// Starts the engine, unless another process runs one. Its clock is no earlier than `clock`.
-    pub async fn try_start(
+    /// Starts the engine. Its clock is no earlier than `clock`.
+    pub async fn start(
+        seat: Seat,
         site: &Site,
         store: &Arc<dyn Store>,
         clock: &Clock,
         options: &Options,
-    ) -> Result<Option<Self>> {
-        let Some(lock) = site.lock_engine()? else { return Ok(None) };
+    ) -> Result<Self> {
         let mut tasks = JoinSet::new();
         let (cloud, clock) = match site.rehearsal() {
             None => (site::cloud(Aws::from_env().await), clock.clone()),
             Some(rehearsal) => {
-                // The last holder of the lock may have taken the world past our time.
+                // The last holder of the seat may have taken the world past our time.
                 let clock = rehearsal.clock(clock.now())?;
                 let world = rehearsal.open(&clock)?;
                 world.assume_undeclared(store.list().await?, options).await?;
@@ -45,36 +44,34 @@ impl Host {
                 (cloud, clock)
             }
         };
-        let engine = Engine::new(store.clone(), cloud, clock.clone(), options.clone());
-        tasks.spawn(async {
-            engine.run().await;
-            Err(anyhow!("the engine stopped"))
-        });
-        Ok(Some(Self { clock, tasks, _lock: lock }))
+        if let Some(store) = site.kubernetes() {
+            tasks.spawn(watch_for_rivals(store.clone()));
+        }
+        let options = Options { fence: seat.fence(), ..options.clone() };
+        tasks.spawn(Engine::new(store.clone(), cloud, clock.clone(), options).run().map(Ok));
+        Ok(Self { clock, tasks, seat })
     }
 
-    /// Waits for the engine to fail, which only a bug or a broken disk makes it do.
-    pub async fn failure(&mut self) -> anyhow::Error {
-        match self.tasks.join_next().await {
-            Some(Ok(Err(error))) => error,
-            Some(Err(error)) => anyhow!("the engine stopped, which is a bug: {error}"),
-            None => anyhow!("the engine stopped"),
+    /// Returns when the seat is lost. Fails on a rival, a bug or a broken disk.
+    pub async fn ended(&mut self) -> Result<()> {
+        tokio::select! {
+            () = self.seat.lost() => Ok(()),
+            Some(ended) = self.tasks.join_next() => {
+                ended.map_err(|error| anyhow!("the engine stopped, which is a bug: {error}"))?
+            }
         }
     }
 
-    /// Stops the engine, and only then lets go of the lock.
+    /// Stops the engine, and only then leaves the seat.
     pub async fn stop(mut self) {
         self.tasks.shutdown().await;
+        self.seat.leave().await;
     }
 }
 
-/// Does for manifests that other processes apply what [`Host::try_start`] did for the first.
-async fn keep_assuming(
-    world: World,
-    store: Arc<dyn Store>,
-    options: Options,
-) -> Result<Infallible> {
-    let mut generations = BTreeMap::new();
+/// Does for manifests that other processes apply what [`Host::start`] did for the first.
+async fn keep_assuming(world: World, store: Arc<dyn Store>, options: Options) -> Result<()> {
+    let mut objects = BTreeMap::new();
     let mut batches = store.watch().ready_chunks(usize::from(u16::MAX));
     while let Some(changes) = batches.next().await {
         let mut edited = false;
@@ -82,14 +79,18 @@ async fn keep_assuming(
             edited |= match change {
                 Change::Put(object) => {
                     let generation = object.metadata.generation;
-                    generations.insert(object.key(), generation) != Some(generation)
+                    let before = objects.insert(object.key(), *object);
+                    before.is_none_or(|before| before.metadata.generation != generation)
                 }
-                Change::Removed(key) => generations.remove(&key).is_some(),
-                Change::Reset(_) => true,
+                Change::Removed(key) => objects.remove(&key).is_some(),
+                Change::Reset(all) => {
+                    objects = all.into_iter().map(|object| (object.key(), object)).collect();
+                    true
+                }
             };
         }
         if edited {
-            world.assume_undeclared(store.list().await?, &options).await?;
+            world.assume_undeclared(objects.values().cloned().collect(), &options).await?;
         }
     }
     Err(anyhow!("the store can no longer be watched"))

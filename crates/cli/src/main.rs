@@ -2,11 +2,13 @@
 
 mod args;
 mod board;
+mod candidate;
 mod commands;
 mod follow;
 mod host;
 mod logging;
 mod manifests;
+mod monitor;
 mod proposal;
 mod rehearsal;
 mod render;

@@ -63,7 +63,7 @@ impl Status {
             Stream::Out.print(&tree::render(&board, now, Stream::Out.width()))?;
             Stream::Out.print(&orphans.as_deref().map(orphan_table).unwrap_or_default())?;
         }
-        if !board.is_ready() && !site.has_engine() {
+        if !board.is_ready() && !site.has_engine().await {
             terminal::note(
                 "no engine is running, so nothing is being checked; `kedge apply`, `kedge delete` \
                  or `kedge controller` goes on from here",
@@ -90,7 +90,7 @@ impl Status {
                     progress.log(&board, now);
                 }
                 _ = ticks.tick() => {
-                    if !site.exists() {
+                    if !site.exists() && site.kubernetes().is_none() {
                         site = args.locate(&[]).await?;
                         batches = follow(&site);
                     }

@@ -77,7 +77,8 @@ impl SiteArgs {
         Ok(Connection::open(&source).await?)
     }
 
-    fn names_a_cluster(&self) -> bool {
+    /// Whether the flags choose a Kubernetes store.
+    pub fn names_a_cluster(&self) -> bool {
         self.in_cluster || self.kubeconfig.is_some() || self.context.is_some()
     }
 

@@ -3,7 +3,6 @@
 mod flags;
 
 use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -14,6 +13,7 @@ use kedge_api::Object;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
 use kedge_sandbox::Assumed;
+use kedge_store::kubernetes::lease::Lease;
 use kedge_store::kubernetes::{KubeStore, profile};
 use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
 use kedge_store::{Profile, Store};
@@ -90,7 +90,10 @@ impl Site {
         self.establish().await?;
         if self.profile.sandbox.is_some() {
             let folder = self.world_folder();
-            let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+            let mut builder = DirBuilder::new();
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+            let made = builder.recursive(true).create(&folder);
             made.map_err(|error| anyhow!("cannot create {}: {error}", folder.display()))?;
         }
         Ok(self.reader())
@@ -148,14 +151,25 @@ impl Site {
         &self.profile
     }
 
-    /// The right to run the engine; `None` while another process has it.
+    /// The right to run an embedded store's engine; `None` while another process has it.
     pub fn lock_engine(&self) -> Result<Option<EngineLock>> {
         Ok(EngineLock::try_acquire(&self.folder)?)
     }
 
     /// Whether some process runs the engine.
-    pub fn has_engine(&self) -> bool {
-        EngineLock::is_held(&self.folder)
+    pub async fn has_engine(&self) -> bool {
+        match self.lease() {
+            // Someone who may not read the Lease is told nothing about it.
+            Some(lease) => lease.seems_held().await.unwrap_or(true),
+            None => EngineLock::is_held(&self.folder),
+        }
+    }
+
+    /// A new candidate for the Lease of a Kubernetes store.
+    pub fn lease(&self) -> Option<Lease> {
+        let name = ["POD_NAME", "HOSTNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+        let (store, name) = (self.kubernetes()?, name.as_deref().unwrap_or("kedge"));
+        Some(Lease::new(store.client(), store.system_namespace(), name))
     }
 
     /// The name in ownership tags.

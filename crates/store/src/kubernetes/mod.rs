@@ -5,7 +5,9 @@ mod apply;
 mod connection;
 mod decode;
 mod error;
+mod events;
 mod feed;
+pub mod lease;
 mod patch;
 pub mod profile;
 mod watch;
@@ -20,6 +22,7 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResourceList;
 use kedge_api::kinds::{self, Kind};
+use kedge_api::summary::Summary;
 use kedge_api::{Object, ObjectKey};
 
 use self::address::{Address, Part};
@@ -177,5 +180,9 @@ impl Store for KubeStore {
 
     async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
         self.delete_each(keys, Mode::Write).await
+    }
+
+    async fn announce(&self, object: &Object, summary: &Summary) -> Result<(), Error> {
+        events::record(self.client(), self.instance(), object, summary).await
     }
 }
