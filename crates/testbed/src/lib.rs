@@ -13,3 +13,4 @@ mod slot;
 
 pub use audit::Write;
 pub use control_plane::ControlPlane;
+pub use port::Port;

@@ -7,13 +7,15 @@ use std::ops::Range;
 const RANGE: Range<u16> = 24_000..32_000;
 
 /// A free TCP port. Holding the UDP port of that number keeps other testbeds off it.
-pub(crate) struct Port {
-    pub(crate) number: u16,
+pub struct Port {
+    /// Its number.
+    pub number: u16,
     _claim: UdpSocket,
 }
 
 impl Port {
-    pub(crate) fn reserve() -> Self {
+    /// Holds one until it is dropped.
+    pub fn reserve() -> Self {
         let reserve = |number| {
             let claim = UdpSocket::bind((Ipv4Addr::LOCALHOST, number)).ok()?;
             TcpListener::bind((Ipv4Addr::LOCALHOST, number)).ok()?;

@@ -2,10 +2,14 @@
 #![cfg(unix)]
 
 mod boto3;
+mod chart;
 mod crashes;
 mod errors;
 mod example;
 mod iam;
+mod install;
+mod kubernetes_commands;
+mod monitoring;
 mod offline;
 mod processes;
 mod role_race;

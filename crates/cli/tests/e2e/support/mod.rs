@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use process::{Outcome, Process};
 pub use python::{Boto, Moto};
-pub use server::Server;
+pub use server::{Server, http};
 pub use user::{CLOSED_PORT, KEDGE, User};
 
 /// Only a hang takes this long, however busy the machine is.

@@ -65,6 +65,15 @@ impl Process {
         })
     }
 
+    /// Waits for a line of its JSON log that has this message.
+    #[track_caller]
+    pub fn await_log(&mut self, message: &str) -> Value {
+        self.await_output(message, |it| {
+            let mut entries = it.stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+            entries.find(|entry: &Value| entry["message"] == message)
+        })
+    }
+
     #[track_caller]
     fn await_output<T>(&mut self, what: &str, find: impl Fn(&Outcome) -> Option<T>) -> T {
         let found = eventually(what, || {
@@ -81,9 +90,15 @@ impl Process {
     /// Sends a signal such as `INT`, and waits for the end.
     #[track_caller]
     pub fn signal(self, name: &str) -> Outcome {
+        self.send_signal(name);
+        self.finish()
+    }
+
+    /// Sends a signal such as `STOP`.
+    #[track_caller]
+    pub fn send_signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.finish()
     }
 
     /// Closes its standard input, and waits for the end.

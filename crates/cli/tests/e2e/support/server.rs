@@ -82,16 +82,23 @@ impl Server {
         serde_json::from_str(&self.request("GET", path, "")).unwrap()
     }
 
-    /// HTTP/1.0, whose answers have no chunks and end with the connection.
     fn request(&self, method: &str, path: &str, body: &str) -> String {
-        let mut stream = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
-        let head = format!("{method} /_sandbox/{path} HTTP/1.0\r\ncontent-length: {}", body.len());
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        assert!(response.starts_with("HTTP/1.0 2"), "{response}");
-        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+        let address = self.url.trim_start_matches("http://");
+        let (status, answer) = http(method, address, &format!("/_sandbox/{path}"), body);
+        assert!((200..300).contains(&status), "{status}: {answer}");
+        answer
     }
+}
+
+/// The status and body of an answer. HTTP/1.0 has no chunks, and ends with the connection.
+pub fn http(method: &str, address: &str, path: &str, body: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let head = format!("{method} {path} HTTP/1.0\r\ncontent-length: {}", body.len());
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    let status = response.split(' ').nth(1).and_then(|status| status.parse().ok());
+    (status.expect("a status line"), response.split_once("\r\n\r\n").unwrap().1.to_owned())
 }
 
 /// Whatever a test is about, Kedge's calls must be within `kedge iam-policy`.
