@@ -1,12 +1,12 @@
 //! How the Kubernetes store reads and writes, beyond the contract.
 
 use kedge_api::{GroupKind, Object, annotations, kinds};
-use kedge_store::kubernetes::{OpenError, bare_namespace, profile};
-use kedge_store::{Error, Mode, Profile, SandboxScope, Store};
+use kedge_store::kubernetes::{KubeStore, OpenError, bare_namespace, profile};
+use kedge_store::{Change, Error, Mode, Profile, SandboxScope, Store};
 use serde_json::{Value, json};
 
-use crate::cluster::Tenant;
-use crate::support::{self, apply, described, held_role, role, roles, secret, with_status};
+use crate::cluster::{Tenant, connect};
+use crate::support::{self, apply, described, held_role, next, role, roles, secret, with_status};
 
 fn moved(mut object: Object, namespace: &str) -> Object {
     object.metadata.namespace = namespace.into();
@@ -188,4 +188,34 @@ async fn a_newer_or_foreign_config_map_is_refused_and_left_as_it_is() {
         let key = GroupKind::CONFIG_MAP.key(&namespace, "kedge");
         assert_eq!(tenant.store.get(&key).await, Ok(Some(map)));
     }
+}
+
+#[tokio::test]
+async fn rights_in_one_namespace_are_enough_to_follow_it() {
+    let tenant = Tenant::new().await;
+    let (name, managed) = (&tenant.namespace, kinds::managed().map(kinds::Kind::full_name));
+    let (managed, account) = (Vec::from_iter(managed).join(","), format!("{name}:reader"));
+    let maps = "--resource-name=ack-role-account-map --resource-name=ack-role-team-map";
+    let verbs = "--verb=list,watch";
+    for line in [
+        "create serviceaccount reader".into(),
+        format!("create role managed {verbs} --resource={managed}"),
+        format!("create role maps {verbs} --resource=configmaps {maps}"),
+        format!("create clusterrole {name} {verbs} --resource=namespaces --resource-name={name}"),
+        format!("create rolebinding managed --role=managed --serviceaccount={account}"),
+        format!("create rolebinding maps --role=maps --serviceaccount={account}"),
+        format!("create clusterrolebinding {name} --clusterrole={name} --serviceaccount={account}"),
+    ] {
+        tenant.kubectl(&line, "");
+    }
+    let connection = connect(tenant.plane.service_account_kubeconfig(name, "reader")).await;
+    let everywhere = KubeStore::new(connection, name, "test".parse().unwrap());
+    let here = everywhere.clone().watch_namespaces(std::slice::from_ref(name));
+
+    let mut watch = here.watch();
+    assert_eq!(next(&mut watch).await, Change::Reset(tenant.store.list().await.unwrap()));
+    let role = apply(&tenant.store, role("a")).await;
+    assert_eq!(next(&mut watch).await, Change::Put(role.into()));
+    assert_eq!(here.list().await, tenant.store.list().await);
+    assert!(everywhere.list().await.unwrap_err().to_string().contains("is forbidden"));
 }
