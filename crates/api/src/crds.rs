@@ -41,7 +41,12 @@ fn definition(kind: &Kind) -> Value {
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": kind.full_name()},
+        // Deleting a CRD deletes its objects, and so their cloud resources.
+        "metadata": {"name": kind.full_name(), "annotations": {
+            "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+            "helm.sh/resource-policy": "keep",
+            "kustomize.toolkit.fluxcd.io/prune": "disabled",
+        }},
         "spec": {
             "group": kind.group_kind.group,
             "names": names,

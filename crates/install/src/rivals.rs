@@ -9,6 +9,8 @@ use k8s_openapi::api::core::v1::Container;
 use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
 
+use crate::server::in_time;
+
 /// How to know an upstream controller.
 struct Upstream {
     title: &'static str,
@@ -76,21 +78,21 @@ impl fmt::Display for Rival {
 
 /// The search failed, which does not show that there is no rival.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot list {what} to look for other controllers: {}", crate::reason(.source))]
+#[error("cannot list {what} to look for other controllers: {reason}")]
 pub struct SearchError {
     what: &'static str,
-    source: Box<kube::Error>,
+    reason: String,
 }
 
 /// Every upstream controller, in any namespace, that has replicas or holds its Lease.
 pub async fn find(client: Client) -> Result<Vec<Rival>, SearchError> {
-    let failed = |what| move |source| SearchError { what, source: Box::new(source) };
+    let failed = |what| move |reason| SearchError { what, reason };
     let mut rivals = Vec::new();
 
     let deployments = Api::<Deployment>::all(client.clone());
     let mut params = ListParams::default().limit(PAGE_SIZE);
     loop {
-        let page = deployments.list(&params).await.map_err(failed("Deployments"))?;
+        let page = in_time(deployments.list(&params)).await.map_err(failed("Deployments"))?;
         rivals.extend(page.items.iter().filter_map(deployed));
         params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         if params.continue_token.is_none() {
@@ -103,7 +105,7 @@ pub async fn find(client: Client) -> Result<Vec<Rival>, SearchError> {
         for name in upstream.leases {
             // With this selector, a right to list Leases of these names is enough.
             let params = ListParams::default().fields(&format!("metadata.name={name}"));
-            let found = leases.list(&params).await.map_err(failed("Leases"))?;
+            let found = in_time(leases.list(&params)).await.map_err(failed("Leases"))?;
             rivals.extend(found.iter().filter_map(|it| held(upstream, it, Timestamp::now())));
         }
     }

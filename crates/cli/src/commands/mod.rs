@@ -8,7 +8,9 @@ mod delete;
 mod explain;
 mod get;
 mod iam_policy;
+mod install;
 mod kubeconfig;
+mod on_cluster;
 mod plan;
 mod sandbox;
 mod status;
@@ -55,6 +57,8 @@ enum Command {
     Explain(explain::Explain),
     /// Run the engine until stopped
     Controller(controller::Controller),
+    /// Install or upgrade Kedge in a Kubernetes cluster
+    Install(install::Install),
     /// Print the CustomResourceDefinitions
     Crds(crds::Crds),
     /// Print the IAM policy that Kedge needs
@@ -83,6 +87,7 @@ impl Cli {
             Command::Kubeconfig(command) => command.run(site).await,
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
+            Command::Install(command) => command.run(site).await,
             Command::Crds(command) => command.run(),
             Command::IamPolicy(command) => command.run(),
             Command::Sandbox(command) => command.run().await,

@@ -1,0 +1,77 @@
+//! The controller's pods.
+
+use serde_json::{Value, json};
+
+use super::{NAME, PORT, object};
+use crate::{DEFAULT_IMAGE, DEFAULT_REPLICAS, Settings};
+
+/// The user and group of the image.
+const USER: u32 = 65532;
+
+pub(super) fn all(namespace: &str, settings: &Settings) -> [Value; 2] {
+    let labels = json!({"app.kubernetes.io/name": NAME});
+    let selector = json!({"matchLabels": labels});
+    let scrape = json!({"prometheus.io/scrape": "true", "prometheus.io/port": PORT.to_string()});
+    let pod = json!({
+        "serviceAccountName": NAME,
+        // A Service's variables could be taken for Kedge's own, which start with KEDGE_.
+        "enableServiceLinks": false,
+        "nodeSelector": {"kubernetes.io/os": "linux"},
+        "securityContext": {
+            "runAsNonRoot": true,
+            "runAsUser": USER,
+            "runAsGroup": USER,
+            "seccompProfile": {"type": "RuntimeDefault"},
+        },
+        "topologySpreadConstraints": [{
+            "maxSkew": 1,
+            "topologyKey": "kubernetes.io/hostname",
+            "whenUnsatisfiable": "ScheduleAnyway",
+            "labelSelector": selector,
+        }],
+        "containers": [container(namespace, settings)],
+    });
+    let deployment = json!({"spec": {
+        "replicas": settings.replicas.unwrap_or(DEFAULT_REPLICAS),
+        "selector": selector,
+        "template": {"metadata": {"labels": labels, "annotations": scrape}, "spec": pod},
+    }});
+    let budget = json!({"spec": {
+        "maxUnavailable": 1,
+        "unhealthyPodEvictionPolicy": "AlwaysAllow",
+        "selector": selector,
+    }});
+    [
+        object("apps/v1", "Deployment", Some(namespace), NAME, deployment),
+        object("policy/v1", "PodDisruptionBudget", Some(namespace), NAME, budget),
+    ]
+}
+
+fn container(namespace: &str, settings: &Settings) -> Value {
+    let pod_name = json!({"fieldRef": {"fieldPath": "metadata.name"}});
+    let mut environment = vec![json!({"name": "POD_NAME", "valueFrom": pod_name})];
+    for (name, value) in &settings.environment {
+        environment.push(json!({"name": name, "value": literal(value)}));
+    }
+    let probe = |path| json!({"httpGet": {"path": path, "port": "metrics"}, "timeoutSeconds": 5});
+    json!({
+        "name": NAME,
+        "image": settings.image.as_deref().unwrap_or(DEFAULT_IMAGE),
+        "args": Value::from_iter(settings.arguments(namespace).iter().map(|it| literal(it))),
+        "env": environment,
+        "ports": [{"name": "metrics", "containerPort": PORT}],
+        "livenessProbe": probe("/healthz"),
+        "readinessProbe": probe("/readyz"),
+        "resources": {"requests": {"cpu": "50m", "memory": "128Mi"}},
+        "securityContext": {
+            "allowPrivilegeEscalation": false,
+            "readOnlyRootFilesystem": true,
+            "capabilities": {"drop": ["ALL"]},
+        },
+    })
+}
+
+/// The kubelet expands `$(NAME)` in arguments and variables, and reads `$$` as `$`.
+fn literal(text: &str) -> String {
+    text.replace('$', "$$")
+}

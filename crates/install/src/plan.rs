@@ -1,0 +1,214 @@
+//! What an installation would change in a cluster, found before anything is written.
+
+use std::fmt;
+use std::time::Duration;
+
+use kube::Client;
+use serde_json::Value;
+
+use crate::manifests::{self, MANAGED_BY, NAME, SETTINGS};
+use crate::narrowing::{losses, widened};
+use crate::server::{Server, address, text, title};
+use crate::{Error, Loss, Settings, rivals};
+
+const RBAC: &str = "rbac.authorization.k8s.io/v1";
+
+/// Every one of ACK's controllers serves the kinds of this group, so its CRDs are not only ours.
+const SHARED_GROUP: &str = "services.k8s.aws";
+
+const SERVED_ATTEMPTS: usize = 300;
+const SERVED_PAUSE: Duration = Duration::from_millis(200);
+
+/// What happens to an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Action {
+    Create,
+    Update,
+    Keep,
+    Delete,
+}
+
+/// One object, and what happens to it. It displays as that, once done.
+pub struct Step {
+    action: Action,
+    object: Value,
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let done = match self.action {
+            Action::Create => "created",
+            Action::Update => "updated",
+            Action::Keep => "kept",
+            Action::Delete => "deleted",
+        };
+        write!(f, "{done} {}", title(&self.object))
+    }
+}
+
+/// An installation that has passed every check.
+pub struct Plan {
+    server: Server,
+    steps: Vec<Step>,
+}
+
+impl Plan {
+    /// Installs or upgrades the CRDs alone. They serve upstream's controllers as well.
+    pub async fn for_crds(client: Client) -> Result<Self, Error> {
+        let mut plan = Self { server: Server(client), steps: Vec::new() };
+        let mut narrower = Vec::new();
+        for mut crd in kedge_api::crds::all() {
+            let live = plan.server.get(&crd).await?;
+            if let Some(live) = &live {
+                fit(&mut crd, live)?;
+                let lost = losses(live, &crd);
+                if !lost.is_empty() {
+                    narrower.push((text(live, "/metadata/name").into(), lost));
+                    continue;
+                }
+            }
+            plan.add(crd, live).await?;
+        }
+        if narrower.is_empty() { Ok(plan) } else { Err(Error::Narrower(narrower)) }
+    }
+
+    /// Installs or upgrades everything but the store's ConfigMap and its namespace, which must be
+    /// there before the plan is run.
+    pub async fn new(client: Client, namespace: &str, settings: &Settings) -> Result<Self, Error> {
+        let rivals = rivals::find(client.clone()).await?;
+        if !rivals.is_empty() {
+            return Err(Error::Rivals(rivals));
+        }
+        let mut plan = Self::for_crds(client).await?;
+        for watched in settings.watch_namespaces.iter().filter(|it| *it != namespace) {
+            if plan.server.get(&address("v1", "Namespace", None, watched)).await?.is_none() {
+                return Err(Error::NoNamespace(watched.clone()));
+            }
+        }
+        for object in manifests::all(namespace, settings) {
+            let live = plan.server.get(&object).await?;
+            plan.add(object, live).await?;
+        }
+        // What other settings would have made.
+        let optional = [
+            address("apps/v1", "Deployment", Some(namespace), NAME),
+            address("policy/v1", "PodDisruptionBudget", Some(namespace), NAME),
+            address(RBAC, "ClusterRoleBinding", None, manifests::EXPORTS),
+            address(RBAC, "RoleBinding", None, manifests::EXPORTS),
+        ];
+        for like in &optional {
+            for object in plan.server.installed(like).await? {
+                if plan.steps.iter().all(|step| title(&step.object) != title(&object)) {
+                    plan.steps.push(Step { action: Action::Delete, object });
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    /// The objects as they are wanted, whether or not they are so already.
+    pub fn objects(&self) -> Vec<Value> {
+        let wanted = self.steps.iter().filter(|step| step.action != Action::Delete);
+        wanted.map(|step| step.object.clone()).collect()
+    }
+
+    /// Whether running it would write nothing.
+    pub fn is_empty(&self) -> bool {
+        self.steps.iter().all(|step| step.action == Action::Keep)
+    }
+
+    /// Makes the changes, telling of each, and waits until the CRDs are served.
+    pub async fn run(&self, mut done: impl FnMut(&Step)) -> Result<(), Error> {
+        for step in &self.steps {
+            match step.action {
+                Action::Keep => continue,
+                Action::Delete => self.server.delete(&step.object).await?,
+                Action::Create | Action::Update => {
+                    drop(self.server.apply(&step.object, false).await?)
+                }
+            }
+            done(step);
+        }
+        for step in self.steps.iter().filter(|it| it.object["kind"] == "CustomResourceDefinition") {
+            self.await_served(&step.object).await?;
+        }
+        Ok(())
+    }
+
+    async fn add(&mut self, object: Value, live: Option<Value>) -> Result<(), Error> {
+        let action = match live {
+            None => Action::Create,
+            Some(live) => {
+                let is_same = essence(self.server.apply(&object, true).await?) == essence(live);
+                if is_same { Action::Keep } else { Action::Update }
+            }
+        };
+        self.steps.push(Step { action, object });
+        Ok(())
+    }
+
+    async fn await_served(&self, crd: &Value) -> Result<(), Error> {
+        for _ in 0..SERVED_ATTEMPTS {
+            let live = self.server.get(crd).await?.unwrap_or_default();
+            let mut conditions = live["status"]["conditions"].as_array().into_iter().flatten();
+            if conditions.any(|it| it["type"] == "Established" && it["status"] == "True") {
+                return Ok(());
+            }
+            tokio::time::sleep(SERVED_PAUSE).await;
+        }
+        Err(Error::NotServed(text(crd, "/metadata/name").into()))
+    }
+}
+
+/// The installation that a cluster has, if it is one that may be upgraded from here.
+pub struct Earlier(Option<Value>);
+
+impl Earlier {
+    /// Refuses an installation in another system namespace, and one that Helm looks after.
+    pub async fn find(client: Client, namespace: &str) -> Result<Self, Error> {
+        let binding = Server(client).get(&address(RBAC, "ClusterRoleBinding", None, NAME)).await?;
+        if let Some(binding) = &binding {
+            if binding["metadata"]["labels"][MANAGED_BY] == "Helm" {
+                return Err(Error::ByHelm);
+            }
+            let home = text(binding, "/subjects/0/namespace");
+            if !home.is_empty() && home != namespace {
+                return Err(Error::Elsewhere(home.into()));
+            }
+        }
+        Ok(Self(binding))
+    }
+
+    /// What it was installed with; the defaults if there is none.
+    pub fn settings(&self) -> Result<Settings, Error> {
+        let kept = self.0.as_ref().and_then(|it| it["metadata"]["annotations"][SETTINGS].as_str());
+        kept.map_or(Ok(Settings::default()), serde_json::from_str).map_err(Error::Settings)
+    }
+}
+
+/// Readies one of our CRDs to take the place of a live one.
+fn fit(crd: &mut Value, live: &Value) -> Result<(), Error> {
+    let name = text(live, "/metadata/name").to_owned();
+    if !live["metadata"]["deletionTimestamp"].is_null() {
+        return Err(Error::Terminating(name));
+    }
+    if crd["spec"]["group"] == SHARED_GROUP && !losses(live, crd).is_empty() {
+        let ours = crd.clone();
+        crd["spec"] = widened(live, &ours);
+        let mut lacks = losses(&ours, crd);
+        lacks.retain(|loss| !matches!(loss, Loss::Optional(_)));
+        if !lacks.is_empty() {
+            return Err(Error::Unfit { name, lacks });
+        }
+    }
+    Ok(())
+}
+
+/// An object without what changes when nothing that we set does.
+fn essence(mut object: Value) -> Value {
+    object["status"] = Value::Null;
+    for field in ["managedFields", "resourceVersion", "generation"] {
+        object["metadata"][field] = Value::Null;
+    }
+    object
+}
