@@ -1,0 +1,24 @@
+{{- /*
+Only the CRDs that are missing are rendered, so none is narrowed; their annotation has Helm keep them
+afterwards. In the folder crds/, Helm 4 would apply them over those that ACK's charts have made.
+*/}}
+{{- if .Values.installCRDs }}
+{{- range $crd := include "kedge.crds" . | fromJsonArray }}
+  {{- $live := lookup $crd.apiVersion $crd.kind "" $crd.metadata.name }}
+  {{- if $live }}
+    {{- $ours := first $crd.spec.versions }}
+    {{- $missing := printf " the version %s" $ours.name }}
+    {{- range $live.spec.versions }}
+      {{- if and .served (eq .name $ours.name) }}
+        {{- $missing = include "kedge.missingFields" (dict "ours" $ours.schema.openAPIV3Schema "live" .schema.openAPIV3Schema "path" "") }}
+      {{- end }}
+    {{- end }}
+    {{- if $missing }}
+      {{- fail (printf "the CRD %s lacks%s; run `kedge install --crds-only` first" $crd.metadata.name $missing) }}
+    {{- end }}
+  {{- else }}
+---
+{{ toYaml $crd }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,116 @@
+{{- define "kedge.binding" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if .namespace }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}
+metadata:
+  name: {{ .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "kedge.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ .kind }}
+  name: {{ .name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .top.Values.serviceAccount.name | quote }}
+    namespace: {{ .top.Release.Namespace | quote }}
+{{- end }}
+
+{{- $plurals := dict }}
+{{- range include "kedge.crds" . | fromJsonArray }}
+  {{- $_ := set $plurals .spec.group (append (get $plurals .spec.group | default list) .spec.names.plural) }}
+{{- end }}
+
+{{- if .Values.serviceAccount.create }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .Values.serviceAccount.name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kedge.labels" . | nindent 4 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kedge
+  labels: {{- include "kedge.labels" . | nindent 4 }}
+rules:
+  {{- range $group, $names := $plurals }}
+  - apiGroups: [{{ $group }}]
+    resources: {{ sortAlpha $names | toJson }}
+    verbs: [get, list, watch, patch]
+  - apiGroups: [{{ $group }}]
+    resources:
+      {{- range sortAlpha $names }}
+      - {{ . }}/status
+      {{- end }}
+    verbs: [patch]
+  {{- end }}
+  - apiGroups: [ec2.services.k8s.aws]
+    resources: [securitygroups, subnets]
+    verbs: [list, watch]
+  - apiGroups: [kms.services.k8s.aws]
+    resources: [keys]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [ack-role-account-map, ack-role-team-map]
+    verbs: [list, watch]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+  # These two find ACK's controllers, beside which Kedge does not run.
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [list]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames:
+      - ack-eks.services.k8s.aws
+      - eks.services.k8s.aws
+      - ack-iam.services.k8s.aws
+      - iam.services.k8s.aws
+    verbs: [list]
+{{- include "kedge.binding" (dict "top" . "kind" "ClusterRole" "name" "kedge") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kedge
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kedge.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [kedge]
+    verbs: [get]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [kedge]
+    verbs: [get, update]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+{{- include "kedge.binding" (dict "top" . "kind" "Role" "name" "kedge" "namespace" .Release.Namespace) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kedge-exports
+  labels: {{- include "kedge.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps{{ if .Values.exportToSecrets }}, secrets{{ end }}]
+    verbs: [get, patch]
+{{- range include "kedge.watched" . | fromJsonArray | default (list "") }}
+{{- include "kedge.binding" (dict "top" $ "kind" "ClusterRole" "name" "kedge-exports" "namespace" .) }}
+{{- end }}
