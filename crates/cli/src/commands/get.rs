@@ -2,13 +2,16 @@
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use kedge_api::kinds;
+use jiff::Timestamp;
+use kedge_api::Object;
+use kedge_api::kinds::{self, Kind};
+use kedge_store::Store;
 use serde_json::json;
 
 use crate::Exit;
 use crate::render::table::{self, Extras};
 use crate::render::{Line, Tone, json, yaml};
-use crate::site::SiteArgs;
+use crate::site::{Site, SiteArgs};
 use crate::terminal::{self, Stream};
 
 #[derive(Args)]
@@ -45,7 +48,7 @@ impl Get {
             (_, name) => (kinds::find(&self.kind)?, name),
         };
         let site = site.locate(&[]).await?;
-        let mut objects = site.reader().list().await?;
+        let mut objects = self.candidates(&site, kind, name).await?;
         objects.retain(|it| it.key().is(kind.group_kind));
         objects.retain(|it| name.is_none_or(|name| it.metadata.name == name));
         let anywhere = objects.len();
@@ -74,9 +77,32 @@ impl Get {
             Format::Text | Format::Wide => {
                 let wide = self.output == Format::Wide;
                 let extras = Extras { namespace: self.all_namespaces, wide };
-                Stream::Out.print(&table::objects(kind, &objects, extras, site.now()?))?;
+                // An API server stamps objects by the wall's clock, also for a sandbox.
+                let now = if site.kubernetes().is_some() { Timestamp::now() } else { site.now()? };
+                Stream::Out.print(&table::objects(kind, &objects, extras, now))?;
             }
         }
         Ok(Exit::Done)
+    }
+
+    /// At least the objects asked for. Of a cluster, no more is read than that takes.
+    async fn candidates(
+        &self,
+        site: &Site,
+        kind: &'static Kind,
+        name: Option<&str>,
+    ) -> Result<Vec<Object>> {
+        let Some(cluster) = site.kubernetes() else { return Ok(site.reader().list().await?) };
+        let namespace = match (kind.namespaced, self.all_namespaces) {
+            (false, _) => Some(""),
+            (true, false) => Some(self.namespace.as_str()),
+            (true, true) => None,
+        };
+        Ok(match namespace.zip(name) {
+            Some((namespace, name)) => {
+                Vec::from_iter(cluster.get(&kind.group_kind.key(namespace, name)).await?)
+            }
+            None => cluster.list_kind(kind, namespace).await?,
+        })
     }
 }
