@@ -63,7 +63,7 @@ struct PodArgs {
     /// What becomes of a resource whose object is deleted and does not say [default: delete]
     #[arg(long, value_name = "POLICY", value_parser = ["delete", "retain"])]
     deletion_policy: Option<String>,
-    /// A tag for every resource; repeats
+    /// A tag for every new resource; repeats
     #[arg(long, value_name = "KEY=VALUE", value_parser = tag)]
     resource_tag: Vec<String>,
     /// Let references and exports cross namespaces
@@ -112,8 +112,26 @@ impl Install {
             "Kedge is installed in {namespace} as the instance {}.",
             site.instance()
         ));
-        advise(&settings);
+        self.advise(&settings);
         Ok(Exit::Done)
+    }
+
+    fn advise(&self, settings: &Settings) {
+        if settings.external_url.is_some() {
+            return terminal::note("no pod runs it; start `kedge controller --kubeconfig FILE`");
+        }
+        match &settings.image {
+            None => terminal::note(format!(
+                "no registry has {DEFAULT_IMAGE}; load it onto the nodes, or pass --image"
+            )),
+            Some(image) if self.pod.image.is_none() => {
+                terminal::note(format!("the image is still {image}; to upgrade, pass --image"));
+            }
+            Some(_) => {}
+        }
+        if !settings.environment.contains_key("AWS_REGION") {
+            terminal::note("there is no --region; the pods need AWS_REGION from somewhere else");
+        }
     }
 
     fn print_offline(&self, args: &SiteArgs) -> Result<Exit> {
@@ -188,20 +206,6 @@ async fn carry_out(plan: &Plan) -> Result<Exit> {
         terminal::say("Nothing needed to change.");
     }
     Ok(Exit::Done)
-}
-
-fn advise(settings: &Settings) {
-    if settings.external_url.is_some() {
-        return terminal::note("no pod runs it; start `kedge controller --kubeconfig FILE`");
-    }
-    if settings.image.is_none() {
-        terminal::note(format!(
-            "no registry has {DEFAULT_IMAGE}; load it onto the nodes, or pass --image"
-        ));
-    }
-    if !settings.environment.contains_key("AWS_REGION") {
-        terminal::note("there is no --region; the pods need AWS_REGION from somewhere else");
-    }
 }
 
 fn word(text: &str) -> Result<String, &'static str> {

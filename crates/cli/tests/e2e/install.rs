@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use kedge_testbed::ControlPlane;
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, User};
+use crate::support::manifests::trust;
+use crate::support::{Outcome, Server, User};
 
 const ROLES: &str = "roles.iam.services.k8s.aws";
 const EXPORTS: &str = "fieldexports.services.k8s.aws";
@@ -146,6 +147,27 @@ fn the_controller_gets_few_rights_and_loses_those_that_are_switched_off() {
     admin.install("--watch-namespace b --no-secrets").ok();
     assert!(admin.may("patch configmaps -n b") && !admin.may("patch configmaps -n a"));
     assert!(!admin.may("get secrets -n b"));
+}
+
+#[test]
+fn those_rights_are_enough_to_delete_a_watched_namespace_with_its_resources() {
+    let (admin, server) = (Admin::new(), Server::start());
+    admin.kubectl("create namespace a");
+    admin.install("--watch-namespace a --no-secrets").ok();
+    let kubeconfig = admin.plane.service_account_kubeconfig("kedge-system", "kedge");
+    let (user, before) = (server.user(), server.resources());
+    let flags = format!("--kubeconfig {} --watch-namespace a", kubeconfig.display());
+    let _controller = user.controller(&flags);
+    admin.put(&json!({
+        "apiVersion": "iam.services.k8s.aws/v1alpha1",
+        "kind": "Role",
+        "metadata": {"name": "tern", "namespace": "a"},
+        "spec": {"name": "tern", "assumeRolePolicyDocument": trust("eks").to_string()},
+    }));
+    admin.kubectl(&format!("wait {ROLES}/tern -n a --for condition=Ready --timeout 5m"));
+    assert_ne!(server.resources(), before);
+    admin.kubectl("delete namespace a --timeout 5m");
+    assert_eq!(server.resources(), before);
 }
 
 #[test]
