@@ -99,3 +99,20 @@ async fn an_unknown_account_is_explained_and_then_found() {
     stage.pass(minutes(6)).await;
     assert_ready(&stage, &role("app")).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_engine_whose_fence_closes_between_two_calls_does_not_make_the_second() {
+    let role = role("busy");
+    let mut stage = running([&role]).await;
+    let (sandbox, mark, seen) = (stage.sandbox.clone(), stage.mark(), stage.sandbox.last_seq());
+    let is_open = move || sandbox.calls_after(seen).iter().all(|call| !call.mutating);
+    stage.options.fence = kedge_engine::Fence::new(is_open);
+    stage.restart();
+    let edited = role.with("policies", ["ReadOnlyAccess", "AdministratorAccess"].map(aws_policy));
+    assert_eq!(attempt(&mut stage, [&edited]).await, ["AttachRolePolicy busy"]);
+
+    stage.options.fence = kedge_engine::Fence::default();
+    stage.restart();
+    stage.until_ready().await.unwrap();
+    assert_eq!(stage.mutations_since(mark), ["AttachRolePolicy busy"; 2]);
+}
