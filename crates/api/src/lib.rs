@@ -6,6 +6,7 @@ mod check;
 mod code;
 pub mod crds;
 mod fields;
+mod jq;
 pub mod kinds;
 pub mod load;
 mod object;
@@ -13,7 +14,7 @@ mod path;
 pub mod summary;
 mod text;
 
-pub use check::{Problem, check};
+pub use check::{Problem, check, is_region};
 pub use code::{FindingCode, Severity};
 pub use kinds::Spec;
 pub use object::{GroupKind, Metadata, Object, ObjectKey, OwnerReference};

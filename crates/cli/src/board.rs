@@ -8,11 +8,6 @@ use kedge_api::{Object, ObjectKey, kinds};
 use kedge_plan::Code;
 use kedge_store::Change;
 
-/// Whether the engine reconciles an object.
-pub fn is_managed(key: &ObjectKey) -> bool {
-    kinds::of(key).is_some_and(kinds::Kind::is_managed)
-}
-
 /// Whether this is where the user must act. In a cycle, every object is.
 pub fn is_root_cause(wait: &Wait) -> bool {
     wait.actor == Actor::User
@@ -91,7 +86,7 @@ pub struct Board(pub BTreeMap<ObjectKey, Standing>);
 impl Board {
     /// The managed ones among some objects.
     pub fn of<'o>(objects: impl IntoIterator<Item = &'o Object>, now: Timestamp) -> Self {
-        let managed = objects.into_iter().filter(|object| is_managed(&object.key()));
+        let managed = objects.into_iter().filter(|object| kinds::is_managed(object));
         Self(managed.map(|object| (object.key(), Standing::of(object, now))).collect())
     }
 
@@ -100,6 +95,7 @@ impl Board {
         let is_wanted = |object: &&Object| wanted(&object.key());
         match change {
             Change::Reset(objects) => *self = Self::of(objects.iter().filter(is_wanted), now),
+            Change::Put(it) if !kinds::is_managed(&it) => drop(self.0.remove(&it.key())),
             Change::Put(it) => self.0.extend(Self::of(Some(&*it).filter(is_wanted), now).0),
             Change::Removed(key) => drop(self.0.remove(&key)),
         }

@@ -12,7 +12,7 @@ use kedge_sandbox::Assumed;
 use kedge_store::{Error, Store};
 
 use crate::args::ChangeArgs;
-use crate::render::{Line, plan};
+use crate::render::{Line, Tone, plan};
 use crate::site::Site;
 use crate::terminal::{self, Stream};
 
@@ -24,6 +24,8 @@ pub struct Proposal {
     pub clock: Clock,
     /// What a sandbox took to exist.
     pub assumed: Vec<Assumed>,
+    /// What it does to a Kubernetes cluster that no step shows. That is real even in a rehearsal.
+    pub side_effects: Vec<String>,
     scope: Scope,
 }
 
@@ -33,21 +35,25 @@ impl Proposal {
         let clock = site.clock()?;
         let (cloud, assumed) = site.cloud_to_read(&objects, &clock).await?;
         let scope = cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?;
-        let route = kedge_engine::preview(objects, &cloud, &clock, &site.options()).await;
-        Ok(Self { route: route.map_err(|fault| anyhow!(fault.message))?, clock, assumed, scope })
+        let (store, options) = (site.reader(), site.options());
+        let route = kedge_engine::preview(objects, store, &cloud, &clock, &options).await;
+        let route = route.map_err(|fault| anyhow!(fault.message))?;
+        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope })
     }
 
     /// Prints the plan.
     pub fn show(&self, stream: Stream) -> Result<()> {
-        stream.print(&plan::render(&self.route, stream.width()))
+        stream.print(&plan::render(&self.route, stream.width()))?;
+        self.side_effects.iter().for_each(|it| terminal::remark(Tone::Busy, "warning: ", it));
+        Ok(())
     }
 
     /// Prints the plan, and fails unless the user agrees to it or need not.
     pub fn agree(&self, site: &Site, args: ChangeArgs, stdin_was_input: bool) -> Result<()> {
         // A wait may end while the engine runs, and the steps behind it would then go unasked.
         let may_end = self.route.waits.iter().any(|(_, wait)| wait.code != Code::Paused.as_str());
-        let may_change = !self.route.steps.is_empty() || may_end;
-        let must_ask = may_change && !args.yes && site.rehearsal().is_none();
+        let may_change = (!self.route.steps.is_empty() || may_end) && site.rehearsal().is_none();
+        let must_ask = (may_change || !self.side_effects.is_empty()) && !args.yes;
         let is_hidden = must_ask && Stream::Out.size().is_none() && Stream::Err.size().is_some();
         let stream = if args.output.is_json() || is_hidden { Stream::Err } else { Stream::Out };
         self.show(stream)?;
@@ -55,7 +61,10 @@ impl Proposal {
         if !must_ask {
             return Ok(());
         }
-        let target = format!("{}, from {site}", self.places());
+        let target = match may_change {
+            true => format!("{}, from {site}", self.places()),
+            false => site.to_string(),
+        };
         match terminal::confirm(&format!("Change {target}?"), stdin_was_input)? {
             Some(true) => Ok(()),
             Some(false) => bail!("not confirmed; nothing was changed"),

@@ -22,7 +22,7 @@ impl Objects for BTreeMap<ObjectKey, Object> {
 pub struct Defaults {
     /// Whether resources are retained where neither object nor namespace has a deletion policy.
     pub retain: bool,
-    /// Whether an object may refer to one in another namespace.
+    /// Whether an object may refer or export to one in another namespace.
     pub cross_namespace: bool,
     /// Where the operator keeps what tenants must not write, such as the maps of roles.
     pub system_namespace: String,

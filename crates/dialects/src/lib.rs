@@ -9,7 +9,7 @@ mod terms;
 
 use jiff::Timestamp;
 use kedge_api::summary::{self, Summary};
-use kedge_api::{GroupKind, Object, annotations};
+use kedge_api::{GroupKind, Object, annotations, kinds};
 use kedge_plan::{Access, Cause, Claim, Declaration, Field, Pending, Report, Terms, Want};
 use serde_json::{Map, Value};
 
@@ -35,9 +35,9 @@ fn translator(object: &Object) -> Option<&'static Translator> {
     ack::KINDS.iter().find(|translator| key.is(translator.kind))
 }
 
-/// What an object wants; `None` for a kind that Kedge does not manage.
+/// What an object wants; `None` for one that Kedge does not manage.
 pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
-    let lower = translator(object)?.lower;
+    let lower = translator(object).filter(|_| kinds::is_managed(object))?.lower;
     let lowered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(object, context)));
     let Lowered { access, terms, claims } = lowered.unwrap_or_else(|panic| {
         // Without credentials nothing is done, not even to what the record shows.

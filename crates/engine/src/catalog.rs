@@ -120,7 +120,8 @@ impl Catalog {
         let context = Context { objects, home, defaults };
         let declared = objects.values().filter_map(|it| kedge_dialects::declare(it, &context));
         let home = home.iter().map(|scope| Access { scope: scope.clone(), role: None });
-        declared.filter_map(|declaration| declaration.access.ok()).chain(home).collect()
+        let accesses = declared.filter_map(|declaration| declaration.access.ok());
+        accesses.filter(|access| !access.scope.account.is_empty()).chain(home).collect()
     }
 }
 

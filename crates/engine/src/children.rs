@@ -48,7 +48,7 @@ pub(crate) struct Children {
     pub entropy: Entropy,
 }
 
-fn fault(error: Error) -> Fault {
+pub(crate) fn fault(error: Error) -> Fault {
     let kind = match error {
         Error::Conflict(_) => FaultKind::Busy,
         Error::Refused { .. } => FaultKind::Invalid,
@@ -97,7 +97,8 @@ impl Driver<Child> for Children {
 }
 
 /// The objects that a preview is of.
-pub(crate) struct Snapshot(pub BTreeMap<ObjectKey, Object>);
+#[derive(Clone)]
+pub(crate) struct Snapshot(pub Arc<BTreeMap<ObjectKey, Object>>);
 
 #[async_trait]
 impl Observer<Child> for Snapshot {

@@ -10,6 +10,7 @@ mod catalog;
 mod children;
 mod clock;
 mod engine;
+mod exports;
 mod fence;
 mod metrics;
 mod queue;

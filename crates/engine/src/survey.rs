@@ -1,6 +1,7 @@
 //! Questions about the world that change nothing in it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use futures::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
@@ -11,11 +12,12 @@ use kedge_plan::resources::child::Child;
 use kedge_plan::{
     Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
 };
-use kedge_store::Change;
+use kedge_store::{Change, Store};
 
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
 use crate::children::Snapshot;
+use crate::exports::{Exports, Previewed};
 use crate::{Clock, Cloud, Options};
 
 const AT_ONCE: usize = 8;
@@ -24,16 +26,19 @@ const AT_ONCE: usize = 8;
 const TRIES: u32 = 5;
 const FIRST_PAUSE: SignedDuration = SignedDuration::from_millis(250);
 
-/// What the engine would do for these objects, from the cloud as it is now.
+/// What the engine would do for these objects, from the cloud as it is now. The store is only
+/// asked for what is not among them.
 pub async fn preview(
     objects: Vec<Object>,
+    store: Arc<dyn Store>,
     cloud: &Cloud,
     clock: &Clock,
     options: &Options,
 ) -> Result<Route, Fault> {
     let (home, now) = (calls::identify(cloud).await?, clock.now());
-    let snapshot = Snapshot(objects.iter().map(|it| (it.key(), it.clone())).collect());
-    let drivers = cloud.drivers.clone().lookup::<Child>(snapshot);
+    let snapshot = Snapshot(Arc::new(objects.iter().map(|it| (it.key(), it.clone())).collect()));
+    let targets = Previewed(snapshot.clone(), Exports(store));
+    let drivers = cloud.drivers.clone().lookup::<Child>(snapshot).lookup(targets);
     let (_, model) = declared(objects, home, options, now);
     Ok(Route::find(model, now, async |readings| read_all(&drivers, clock, readings).await).await)
 }
@@ -60,6 +65,8 @@ pub async fn orphans(
         let sightings = read_all(&cloud.drivers, &clock, &unclaimed).await;
         for (Reading { id, .. }, sighting) in unclaimed.into_iter().zip(sightings) {
             let found = sighting?.zip(resources::kind(&id.kind));
+            let found =
+                found.filter(|(it, kind)| !kind.aliases(it).iter().any(|id| model.is_claimed(id)));
             let tag = found.and_then(|(resource, kind)| kind.owner(&resource));
             let ours = tag.filter(|tag| owner::instance(tag) == options.settings.instance);
             orphans.extend(ours.map(|tag| (id, tag)));

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use jiff::Timestamp;
+
 use crate::lifecycle::{self, Scene, Verdict};
 use crate::{Arn, Cause, Dynamic, Fault, Pending, Planner, ResourceId, Step, View};
 
@@ -26,6 +28,13 @@ pub trait Resource: Observable {
     /// The [`KIND`](Observable::KIND) that each one is a part of, if any.
     const PART_OF: Option<&'static str> = None;
 
+    /// Whether it is a place in something of somebody else's. It then needs no proof of ownership,
+    /// and is never adopted or deleted. An object that names another leaves it as it is.
+    const BORROWED: bool = false;
+
+    /// Whether it can bear a proof of ownership. If not, the record is the only one.
+    const TAKES_TAGS: bool = true;
+
     /// What a dialect asks for.
     type Wanted: Debug + PartialEq + Send + Sync + 'static;
 
@@ -35,8 +44,24 @@ pub trait Resource: Observable {
     /// Its proof of ownership: the value of [`owner::TAG`](crate::owner::TAG), or its like.
     fn owner(&self) -> Option<&str>;
 
+    /// Why no object can own it, if the cloud manages it as a part of something else.
+    fn managed_elsewhere(&self, _id: &ResourceId) -> Option<Cause> {
+        None
+    }
+
     /// Tells it from an earlier or later resource of the same name.
     fn incarnation(&self) -> String;
+
+    /// When it was made, if its create takes no tags. Where the answer to a create was lost,
+    /// this tells whether it came of that create.
+    fn born_untagged(&self) -> Option<Timestamp> {
+        None
+    }
+
+    /// Every ID that leads to it, if there is more than one.
+    fn aliases(&self) -> Vec<ResourceId> {
+        Vec::new()
+    }
 
     /// Its ARN, if it has one.
     fn arn(&self) -> Option<&Arn>;
@@ -142,6 +167,8 @@ pub struct Kind {
 /// What can be asked of a resource of any kind.
 pub(crate) struct Facts {
     pub owner: Option<String>,
+    pub incarnation: String,
+    pub aliases: Vec<ResourceId>,
     pub phase: Phase,
     pub protected: bool,
     pub uses: Vec<ResourceId>,
@@ -159,6 +186,8 @@ impl Kind {
             facts: |observed| {
                 observed.get::<R>().map(|it| Facts {
                     owner: it.owner().map(str::to_owned),
+                    incarnation: it.incarnation(),
+                    aliases: it.aliases(),
                     phase: it.phase(),
                     protected: it.is_protected(),
                     uses: it.uses(),
@@ -176,5 +205,10 @@ impl Kind {
     /// The proof of ownership on an observed resource of this kind.
     pub fn owner(&self, observed: &Dynamic) -> Option<String> {
         (self.facts)(observed)?.owner
+    }
+
+    /// The [aliases](Resource::aliases) of an observed resource of this kind.
+    pub fn aliases(&self, observed: &Dynamic) -> Vec<ResourceId> {
+        (self.facts)(observed).map(|facts| facts.aliases).unwrap_or_default()
     }
 }

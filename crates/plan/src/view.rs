@@ -155,6 +155,16 @@ impl<'a> View<'a> {
         self.claims_on(id).min_by_key(|it| (it.terms().read_only, !it.is_held()))
     }
 
+    /// An object's first claim, if it is declared.
+    pub fn declared_by(&self, object: &ObjectKey) -> Option<Declared<'a>> {
+        let first = ClaimKey { object: object.clone(), slot: String::new() };
+        let (key, entry) = self.model.claims.range(first..).next()?;
+        if let Some(id) = &entry.id {
+            self.note(Topic::Claims(id.clone()));
+        }
+        (key.object == *object).then_some(Declared { key, entry })
+    }
+
     /// The declared parts of a resource that are of kind `R`, whether or not they exist yet.
     pub fn declared_parts<R: Resource>(&self, id: &ResourceId) -> Vec<&'a ResourceId> {
         let parts = self.about(Topic::Parts(id.clone())).filter_map(|it| it.entry.id.as_ref());

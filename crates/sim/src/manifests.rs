@@ -129,6 +129,39 @@ pub fn policy(name: &str) -> Manifest {
     Manifest::ack("iam", "Policy", name, spec)
 }
 
+/// A user with no policies.
+pub fn user(name: &str) -> Manifest {
+    Manifest::ack("iam", "User", name, json!({"name": name}))
+}
+
+/// A group with no policies.
+pub fn group(name: &str) -> Manifest {
+    Manifest::ack("iam", "Group", name, json!({"name": name}))
+}
+
+/// An instance profile with no role.
+pub fn instance_profile(name: &str) -> Manifest {
+    Manifest::ack("iam", "InstanceProfile", name, json!({"name": name}))
+}
+
+/// The OIDC provider for `NAME.example.com`.
+pub fn oidc_provider(name: &str) -> Manifest {
+    let url = format!("https://{name}.example.com");
+    let spec = json!({"url": url, "clientIDs": ["sts.amazonaws.com"]});
+    Manifest::ack("iam", "OpenIDConnectProvider", name, spec)
+}
+
+/// The ARN of that provider.
+pub fn oidc_provider_arn(name: &str) -> String {
+    format!("arn:aws:iam::{ACCOUNT}:oidc-provider/{name}.example.com")
+}
+
+/// The service-linked role of a service such as `autoscaling`.
+pub fn linked_role(service: &str) -> Manifest {
+    let spec = json!({"awsServiceName": format!("{service}.amazonaws.com")});
+    Manifest::ack("iam", "ServiceLinkedRole", service, spec)
+}
+
 /// A cluster at 1.31 that names its role by ARN.
 pub fn cluster(name: &str, role: &str) -> Manifest {
     let network = json!({"subnetIDs": SUBNETS});
@@ -152,4 +185,67 @@ pub fn node_group(name: &str, cluster: &str, role: &str) -> Manifest {
 pub fn addon(name: &str, cluster: &str) -> Manifest {
     let spec = json!({"name": name, "clusterName": cluster});
     Manifest::ack("eks", "Addon", &format!("{cluster}-{name}"), spec)
+}
+
+/// An export of an object's ARN to a ConfigMap, under the default key.
+pub fn export(name: &str, source: &Manifest, config_map: &str) -> Manifest {
+    let source = source.key();
+    let resource = json!({"group": source.group, "kind": source.kind, "name": source.name});
+    let from = json!({"path": ".status.ackResourceMetadata.arn", "resource": resource});
+    let spec = json!({"from": from, "to": {"kind": "configmap", "name": config_map}});
+    Manifest::of("services.k8s.aws/v1alpha1", "FieldExport", name, json!({"spec": spec}))
+}
+
+/// A role that Fargate, pods and capabilities can all run as.
+pub fn workload_role(name: &str) -> Manifest {
+    let services = ["eks-fargate-pods", "pods.eks", "capabilities.eks"];
+    role(name).with("assumeRolePolicyDocument", trusting_with_tags(&services))
+}
+
+/// As [`trusting`], for services that also tag their sessions.
+pub fn trusting_with_tags(services: &[&str]) -> String {
+    trusting(services).replace(r#""sts:AssumeRole""#, r#""sts:AssumeRole", "sts:TagSession""#)
+}
+
+/// A part of a cluster that refers to it.
+fn part(kind: &str, name: &str, cluster: &str, spec: Value) -> Manifest {
+    let part = Manifest::ack("eks", kind, &format!("{cluster}-{name}"), spec);
+    part.with("clusterRef", reference(cluster))
+}
+
+/// An access entry with no permissions.
+pub fn access_entry(principal: &str, cluster: &str) -> Manifest {
+    let name = principal.rsplit('/').next().unwrap_or_default();
+    part("AccessEntry", name, cluster, json!({"principalARN": principal}))
+}
+
+/// An item of `accessPolicies` that holds in the whole cluster.
+pub fn access_policy(name: &str) -> Value {
+    let arn = format!("arn:aws:eks::aws:cluster-access-policy/{name}");
+    json!({"policyARN": arn, "accessScope": {"type": "cluster"}})
+}
+
+/// A Fargate profile for the namespace of its own name.
+pub fn fargate_profile(name: &str, cluster: &str, role: &str) -> Manifest {
+    let spec = json!({"name": name, "selectors": [{"namespace": name}], "subnets": SUBNETS});
+    part("FargateProfile", name, cluster, spec).with("podExecutionRoleRef", reference(role))
+}
+
+/// An identity provider.
+pub fn identity_provider(name: &str, cluster: &str) -> Manifest {
+    let issuer = "https://login.example.com";
+    let oidc = json!({"identityProviderConfigName": name, "issuerURL": issuer, "clientID": name});
+    part("IdentityProviderConfig", name, cluster, json!({"oidc": oidc}))
+}
+
+/// The association of a service account in the namespace `shop`.
+pub fn pod_identity(account: &str, cluster: &str, role: &str) -> Manifest {
+    let spec = json!({"namespace": "shop", "serviceAccount": account, "roleRef": reference(role)});
+    part("PodIdentityAssociation", account, cluster, spec)
+}
+
+/// A capability of the type `KRO`.
+pub fn capability(name: &str, cluster: &str, role: &str) -> Manifest {
+    let spec = json!({"name": name, "type": "KRO", "deletePropagationPolicy": "RETAIN"});
+    part("Capability", name, cluster, spec).with("roleRef", reference(role))
 }

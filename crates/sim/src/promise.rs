@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::manifests::{Manifest, trusting};
 use crate::mishaps::{self, Mishap};
-use crate::story::{Edit, Story};
+use crate::story::{Edit, Story, check_exports, iam};
 use crate::{ACCOUNT, Mark, REGION, Stage};
 
 /// A role that no manifest names.
@@ -105,6 +105,8 @@ async fn play(
     stage.crash_after(None);
     // A lost event, or drift, is only found by the next resync.
     stage.until_at_rest().await?;
+    check_exports(stage, &story.fleet).await?;
+    iam::check_groups(stage, &story.fleet)?;
     matches_manifests(stage, &story.fleet)
 }
 
@@ -116,18 +118,19 @@ fn matches_manifests(stage: &Stage, fleet: &[Manifest]) -> Result<(), String> {
         tags.retain(|key, _| !key.contains('/') && !key.starts_with("aws:"));
         found.entry(owner).or_default().push(json!(tags));
     }
-    let wanted = fleet.iter().map(|manifest| {
-        let tags = match &manifest.object().spec()["tags"] {
-            Value::Array(tags) => {
-                let pair = |tag: &Value| {
-                    (tag["key"].as_str().unwrap_or_default().to_owned(), tag["value"].clone())
-                };
-                tags.iter().map(pair).collect()
-            }
-            tags => tags.as_object().cloned().unwrap_or_default(),
-        };
-        (owner::of("main", &manifest.key()), [tags])
-    });
+    let wanted =
+        fleet.iter().filter(|it| it.key().group.ends_with(".services.k8s.aws")).map(|manifest| {
+            let tags = match &manifest.object().spec()["tags"] {
+                Value::Array(tags) => {
+                    let pair = |tag: &Value| {
+                        (tag["key"].as_str().unwrap_or_default().to_owned(), tag["value"].clone())
+                    };
+                    tags.iter().map(pair).collect()
+                }
+                tags => tags.as_object().cloned().unwrap_or_default(),
+            };
+            (owner::of("main", &manifest.key()), [tags])
+        });
     let wanted: BTreeMap<_, _> = wanted.collect();
     same("the resources are not those of the manifests", &json!(wanted), &json!(found))?;
 
@@ -169,7 +172,7 @@ async fn stays_silent(stage: &mut Stage, story: &Story) -> Result<(), String> {
 
     stage.note("the store is lost");
     stage.replace_store("main");
-    stage.apply(&story.fleet).await;
+    stage.apply(&iam::for_a_new_store(&story.fleet)).await;
     stage.until_ready().await?;
     none("a new store changed the cloud", stage.mutations_since(mark))
 }

@@ -4,6 +4,7 @@
 
 pub mod annotations;
 pub mod eks;
+pub mod export;
 pub mod iam;
 
 use jiff::Timestamp;

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::field::{Field, has_items, is_set};
 use crate::FindingCode::{ConflictingFields, InvalidAnnotation, WrongType};
 use crate::ack::{Reference, annotations};
+use crate::kinds::SpecError;
 use crate::text::{printable, quoted};
 use crate::{Object, Spec};
 
@@ -28,14 +29,17 @@ pub(crate) struct Needs {
     pub(super) creation: bool,
 }
 
-pub(crate) fn check_ack<S: AckSpec>(object: &Object, root: &Field) {
-    let spec = match S::of(object) {
-        Ok(spec) => spec,
-        Err(error) => {
-            let predicate = format!("cannot be read at {}", printable(&error.to_string()));
-            return root.at("spec").error(WrongType, predicate, "correct the value's type");
-        }
+/// The object's spec, or else a problem.
+pub(super) fn readable<S: Spec>(object: &Object, root: &Field) -> Option<S> {
+    let report = |error: SpecError| {
+        let predicate = format!("cannot be read at {}", printable(&error.to_string()));
+        root.at("spec").error(WrongType, predicate, "correct the value's type");
     };
+    S::of(object).map_err(report).ok()
+}
+
+pub(crate) fn check_ack<S: AckSpec>(object: &Object, root: &Field) {
+    let Some(spec) = readable::<S>(object, root) else { return };
     let adopts = object.annotation(annotations::ADOPTION_POLICY) == Some(annotations::ADOPT);
     let observes = object.annotation(annotations::READ_ONLY) == Some("true");
 

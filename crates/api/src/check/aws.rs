@@ -15,8 +15,8 @@ pub(super) fn is_account(text: &str) -> bool {
     text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `us-east-1`, `us-gov-west-1`.
-pub(super) fn is_region(text: &str) -> bool {
+/// Whether text has the shape of a region's name: `us-east-1`, `us-gov-west-1`.
+pub fn is_region(text: &str) -> bool {
     is_made_of(text, 1..=32, "-")
         && text.matches('-').count() >= 2
         && text.ends_with(|c: char| c.is_ascii_digit())
@@ -26,6 +26,13 @@ pub(super) fn is_region(text: &str) -> bool {
 pub(super) fn role_arn(field: &Field, text: &str) {
     if !is_arn(text, "iam", &["role/"], is_account) {
         field.invalid(text, "a role's ARN", "write arn:aws:iam::ACCOUNT:role/NAME, with 12 digits");
+    }
+}
+
+pub(super) fn principal_arn(field: &Field, text: &str) {
+    if !is_arn(text, "iam", &["role/", "user/", "root"], is_account) {
+        let fix = "write arn:aws:iam::ACCOUNT:role/NAME, or user/NAME; a session will not do";
+        field.invalid(text, "the ARN of a role or a user", fix);
     }
 }
 

@@ -13,10 +13,8 @@ pub(super) fn check(object: &Object, kind: &Kind, field: &Field) {
         field.at("name").missing("give the object a name");
     } else if kind.group_kind == GroupKind::NAMESPACE {
         namespace(&field.at("name"), &metadata.name);
-    } else if !is_subdomain(&metadata.name) {
-        let fix = "use up to 253 lower-case letters, digits, - and ., with a letter or digit at \
-                   each end";
-        field.at("name").invalid(&metadata.name, "a name that Kubernetes allows", fix);
+    } else {
+        name(&field.at("name"), &metadata.name);
     }
     if kind.namespaced {
         namespace(&field.at("namespace"), &metadata.namespace);
@@ -44,7 +42,15 @@ pub(super) fn label(field: &Field, key: &str, value: &str) {
     }
 }
 
-fn namespace(field: &Field, name: &str) {
+pub(super) fn name(field: &Field, name: &str) {
+    if !is_subdomain(name) {
+        let fix = "use up to 253 lower-case letters, digits, - and ., with a letter or digit at \
+                   each end";
+        field.invalid(name, "a name that Kubernetes allows", fix);
+    }
+}
+
+pub(super) fn namespace(field: &Field, name: &str) {
     if name.len() > 63 || !is_dns_word(name) {
         let fix =
             "use up to 63 lower-case letters, digits and -, with a letter or digit at each end";

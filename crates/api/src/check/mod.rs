@@ -7,6 +7,7 @@ mod annotations;
 mod aws;
 mod documents;
 mod eks;
+mod export;
 mod field;
 mod iam;
 mod metadata;
@@ -14,6 +15,8 @@ mod metadata;
 use std::cell::RefCell;
 
 pub(crate) use ack::{AckSpec, check_ack};
+pub use aws::is_region;
+pub(crate) use export::check_export;
 pub(crate) use field::Field;
 
 use crate::{FieldPath, FindingCode, GroupKind, Object, Severity, kinds};

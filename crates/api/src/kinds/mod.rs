@@ -9,21 +9,35 @@ use std::sync::LazyLock;
 
 pub use column::{Column, ColumnType};
 pub use find::{FindError, find};
+use schemars::JsonSchema;
 use serde_json::Value;
 pub use spec::{Spec, SpecError};
 
+use crate::ack::export::{self, FieldExportSpec, FieldExportStatus};
 use crate::ack::{self, eks, iam};
-use crate::check::{AckSpec, Field, check_ack};
+use crate::check::{AckSpec, Field, check_ack, check_export};
 pub use crate::fields::IMMUTABLE;
+use crate::summary::Summary;
 use crate::{GroupKind, Object, ObjectKey};
 
 static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     vec![
         Kind::ack::<iam::PolicySpec>(),
         Kind::ack::<iam::RoleSpec>(),
+        Kind::ack::<iam::GroupSpec>(),
+        Kind::ack::<iam::InstanceProfileSpec>(),
+        Kind::ack::<iam::OidcProviderSpec>(),
+        Kind::ack::<iam::ServiceLinkedRoleSpec>(),
+        Kind::ack::<iam::UserSpec>(),
         Kind::ack::<eks::ClusterSpec>(),
         Kind::ack::<eks::NodegroupSpec>(),
         Kind::ack::<eks::AddonSpec>(),
+        Kind::ack::<eks::AccessEntrySpec>(),
+        Kind::ack::<eks::CapabilitySpec>(),
+        Kind::ack::<eks::FargateProfileSpec>(),
+        Kind::ack::<eks::IdentityProviderConfigSpec>(),
+        Kind::ack::<eks::PodIdentityAssociationSpec>(),
+        Kind::managed::<FieldExportSpec, FieldExportStatus>(check_export),
         Kind::core(GroupKind::NAMESPACE, "namespaces", &["ns"], schema::namespace),
         Kind::core(GroupKind::CONFIG_MAP, "configmaps", &["cm"], schema::config_map),
         Kind::core(GroupKind::SECRET, "secrets", &[], schema::secret),
@@ -41,6 +55,14 @@ pub fn all() -> &'static [Kind] {
 /// The kinds that Kedge reconciles.
 pub fn managed() -> impl Iterator<Item = &'static Kind> {
     all().iter().filter(|kind| kind.is_managed())
+}
+
+/// Whether Kedge reconciles an object. The controllers of other ACK services have exports too.
+pub fn is_managed(object: &Object) -> bool {
+    // One that was Kedge's before an edit still has its finalizer.
+    let is_left_to_release = object.is_deleting() && object.status().get(Summary::FIELD).is_some();
+    of(&object.key()).is_some_and(Kind::is_managed)
+        && (is_left_to_release || !export::is_foreign(object))
 }
 
 /// The kind of an object, if it is one that Kedge manages or keeps.
@@ -88,6 +110,10 @@ pub struct Kind {
 
 impl Kind {
     fn ack<S: AckSpec>() -> Self {
+        Self::managed::<S, ack::CommonStatus>(check_ack::<S>)
+    }
+
+    fn managed<S: Spec, Shared: JsonSchema>(check: fn(&Object, &Field)) -> Self {
         Self {
             group_kind: S::KIND,
             version: ack::VERSION,
@@ -96,8 +122,8 @@ impl Kind {
             namespaced: true,
             purpose: Purpose::Managed,
             columns: S::COLUMNS,
-            schema: LazyLock::new(schema::managed::<S, ack::CommonStatus>),
-            check: check_ack::<S>,
+            schema: LazyLock::new(schema::managed::<S, Shared>),
+            check,
         }
     }
 

@@ -1,17 +1,13 @@
 //! Decides whether a document is ours, someone else's, or a slip of the pen.
 
 use crate::FindingCode::{self, UnknownKind, UnsupportedKind};
-use crate::ack::{eks, iam};
-use crate::kinds::{self, Kind};
+use crate::ack::export::{self, FieldExportSpec};
+use crate::ack::iam;
+use crate::kinds::{self, Kind, Spec};
 use crate::text::{alternatives, closest, quoted};
 
 /// The kinds that upstream has in our groups, and Kedge does not manage.
 const UNSERVED: &[(&str, &str)] = &[
-    (eks::GROUP, "AccessEntry"),
-    (eks::GROUP, "Capability"),
-    (eks::GROUP, "FargateProfile"),
-    (eks::GROUP, "IdentityProviderConfig"),
-    (eks::GROUP, "PodIdentityAssociation"),
     (iam::GROUP, "Group"),
     (iam::GROUP, "InstanceProfile"),
     (iam::GROUP, "OpenIDConnectProvider"),
@@ -49,21 +45,28 @@ pub(super) fn identify(api_version: &str, name: &str) -> Result<Option<&'static 
             _ => unknown_kind(group, name),
         });
     }
+    if let Some(meant) =
+        closest(name, [FieldExportSpec::KIND.kind]).filter(|_| group == export::GROUP)
+    {
+        return Err(misspelt_kind(name, meant));
+    }
     if let Some(kind) = in_group().find(|kind| kind.group_kind.kind.eq_ignore_ascii_case(name)) {
         return Err(misspelt_kind(name, kind.group_kind.kind));
     }
     if let Some(kind) = namesakes.find(|kind| could_stand_for(group, kind.group_kind.group)) {
         return Err(wrong_api_version(api_version, kind));
     }
-    match kinds::managed().find(|kind| has_misspelt_domain(group, kind.group_kind.group)) {
+    let mut services = kinds::managed().filter(|kind| kind.group_kind.group != export::GROUP);
+    match services.find(|kind| has_misspelt_domain(group, kind.group_kind.group)) {
         Some(kind) => Err(wrong_api_version(api_version, kind)),
         None => Ok(None),
     }
 }
 
-/// Whether Kedge manages kinds in this group.
+/// Whether Kedge manages kinds in this group, and shares it with no other controller.
 pub(super) fn is_our_group(api_version: &str) -> bool {
-    kinds::managed().any(|kind| kind.group_kind.group == group_of(api_version))
+    let group = group_of(api_version);
+    group != export::GROUP && kinds::managed().any(|kind| kind.group_kind.group == group)
 }
 
 fn group_of(api_version: &str) -> &str {

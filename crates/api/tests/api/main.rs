@@ -1,8 +1,10 @@
 //! The registry, the checks and the loader, as their callers see them.
 
 mod checks;
+mod exports;
 mod folders;
 mod forms;
+mod iam;
 mod kinds;
 mod limits;
 mod mistakes;

@@ -4,12 +4,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use kedge_api::Object;
+use kedge_api::{Object, kinds};
 use kedge_store::Mode;
 
 use super::plan::{Input, propose};
 use crate::args::ChangeArgs;
-use crate::board::is_managed;
 use crate::follow::{Goal, Goals, follow};
 use crate::render::Tone;
 use crate::render::text::{between, count, span};
@@ -36,7 +35,7 @@ impl Apply {
         let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());
         let store = site.writer(&proposal.clock).await?;
         store.apply(&manifests, Mode::Write).await?;
-        let applied = manifests.iter().map(Object::key).filter(is_managed);
+        let applied = manifests.iter().filter(|it| kinds::is_managed(it)).map(Object::key);
         let mut goals: Goals = applied.map(|key| (key, Goal::Ready)).collect();
         for step in &proposal.route.steps {
             if !goals.contains_key(&step.object) {

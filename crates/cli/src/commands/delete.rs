@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
@@ -9,16 +10,17 @@ use kedge_api::summary::{State, Wait};
 use kedge_api::{GroupKind, Object, ObjectKey, annotations, kinds};
 use kedge_plan::Code;
 
+use super::on_cluster;
 use crate::Exit;
 use crate::args::ChangeArgs;
-use crate::board::{Board, is_managed};
+use crate::board::Board;
 use crate::follow::{Goal, Goals, follow};
 use crate::manifests::ManifestArgs;
 use crate::proposal::Proposal;
 use crate::render::text::count;
 use crate::render::{Line, Tone, json, tree};
 use crate::signals::Stop;
-use crate::site::SiteArgs;
+use crate::site::{Site, SiteArgs};
 use crate::terminal::{self, Stream};
 
 #[derive(Args)]
@@ -51,7 +53,8 @@ impl Delete {
         }
 
         let mut site = site.locate_to_write(&[]).await?;
-        let (mut objects, now) = (site.reader().list().await?, site.now()?);
+        let (mut objects, now) = (stored(&site, &named).await?, site.now()?);
+        let cluster = site.kubernetes().cloned();
         let doomed = select(&named, &objects);
         note_unapplied(&manifests, &objects);
         if doomed.is_empty() {
@@ -61,14 +64,18 @@ impl Delete {
             }
             return Ok(Exit::Done);
         }
-        // The other kinds go last, since a deletion may need the settings that they hold.
-        let (managed, inputs): (Vec<_>, Vec<_>) = doomed.iter().cloned().partition(is_managed);
-        let goals: Goals = managed.iter().map(|key| (key.clone(), Goal::Gone)).collect();
         let board = Board::of(&objects, now);
+        // The other kinds go last, since a deletion may need the settings that they hold.
+        let (managed, inputs): (Vec<_>, Vec<_>) =
+            doomed.iter().cloned().partition(|key| board.0.contains_key(key));
+        let goals: Goals = managed.iter().map(|key| (key.clone(), Goal::Gone)).collect();
         for object in objects.iter_mut().filter(|it| goals.contains_key(&it.key())) {
+            if cluster.is_some() {
+                on_cluster::hold(object);
+            }
             object.metadata.deletion_timestamp.get_or_insert(now);
         }
-        let proposal = Proposal::find(&site, objects).await?;
+        let mut proposal = Proposal::find(&site, objects).await?;
         let is_protected = |(key, wait): &&(ObjectKey, Wait)| {
             wait.code == Code::DeletionProtected.as_str() && goals.contains_key(key)
         };
@@ -76,23 +83,54 @@ impl Delete {
         if !protected.is_empty() {
             return refuse(board, &protected, change);
         }
+        if let Some(cluster) = &cluster {
+            on_cluster::check_delete(cluster, &doomed).await?;
+            proposal.side_effects = on_cluster::effects_of_delete(&inputs);
+        }
         proposal.agree(&site, change, input.reads_stdin())?;
 
-        let stop = Stop::listen()?;
+        let (stop, started) = (Stop::listen()?, Instant::now());
         let store = site.writer(&proposal.clock).await?;
+        if let Some(cluster) = &cluster {
+            on_cluster::hold_stored(cluster, &managed).await?;
+        }
         store.delete(&managed).await?;
         proposal.recheck(&store, &managed).await?;
         let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;
-        if outcome.is_reached() {
-            store.delete(&inputs).await?;
-            terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
-        }
         let exit = outcome.report(change)?;
         if !outcome.is_reached() {
-            terminal::note("what is left stays marked for deletion; to keep it, apply it again");
+            let advice = cluster.map(|_| on_cluster::how_to_keep());
+            let advice = advice.as_deref().unwrap_or("to keep it, apply it again");
+            terminal::note(format!("what is left stays marked for deletion; {advice}"));
+            return Ok(exit);
         }
+        store.delete(&inputs).await?;
+        let time_left = change.timeout.saturating_sub(started.elapsed());
+        if let Some(cluster) = &cluster
+            && let Some(key) = on_cluster::await_gone(cluster, &inputs, time_left).await?
+        {
+            let message = format!("the cluster has not removed {key} yet.");
+            terminal::remark(Tone::Busy, "Not settled: ", message);
+            return Ok(Exit::Unsettled);
+        }
+        terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
         Ok(exit)
     }
+}
+
+/// What the store lists, and the named Secrets and ConfigMaps that it may leave out, in key order.
+async fn stored(site: &Site, named: &BTreeSet<ObjectKey>) -> Result<Vec<Object>> {
+    let store = site.reader();
+    let mut objects = store.list().await?;
+    for key in named.iter().filter(|key| key.is(GroupKind::SECRET) || key.is(GroupKind::CONFIG_MAP))
+    {
+        if let Err(place) = objects.binary_search_by_key(key, Object::key)
+            && let Some(object) = store.get(key).await?
+        {
+            objects.insert(place, object);
+        }
+    }
+    Ok(objects)
 }
 
 /// The stored objects that are named, or whose namespace is. Says which names find nothing.

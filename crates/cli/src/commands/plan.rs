@@ -7,6 +7,7 @@ use clap::Args;
 use kedge_api::{Object, annotations, kinds};
 use kedge_store::Mode;
 
+use super::on_cluster;
 use crate::args::OutputArgs;
 use crate::manifests::ManifestArgs;
 use crate::proposal::Proposal;
@@ -59,14 +60,15 @@ impl Input {
     pub fn load(&self, output: OutputArgs) -> Result<Option<Vec<Object>>> {
         let Some(mut manifests) = self.manifests.objects(output)? else { return Ok(None) };
         for manifest in &mut manifests {
-            let finalizer = kinds::of(&manifest.key()).and_then(kinds::Kind::finalizer);
+            let kind = kinds::of(&manifest.key()).filter(|_| kinds::is_managed(manifest));
+            let finalizer = kind.and_then(kinds::Kind::finalizer);
             let metadata = &mut manifest.metadata;
             if self.adopt && finalizer.is_some() {
                 metadata.annotations.insert(annotations::ADOPT.into(), "true".into());
             }
             // An export's old value would undo the one that was set since.
             metadata.annotations.remove(annotations::RECHECK);
-            // No other controller works on this store, so any other finalizer would stay for ever.
+            // An export's other finalizers would stay for ever. A live controller adds its own.
             metadata.finalizers = finalizer.into_iter().collect();
         }
         Ok(Some(manifests))
@@ -76,8 +78,20 @@ impl Input {
 /// The route for everything in the store, with the manifests on top.
 pub async fn propose(site: &Site, manifests: &[Object]) -> Result<Proposal> {
     let store = site.reader();
-    let (stored, applied) = (store.list().await?, store.apply(manifests, Mode::DryRun).await?);
-    let objects: BTreeMap<_, _> =
-        stored.into_iter().chain(applied).map(|it| (it.key(), it)).collect();
-    Proposal::find(site, objects.into_values().collect()).await
+    let keyed = |objects: Vec<Object>| objects.into_iter().map(|it| (it.key(), it));
+    let mut objects: BTreeMap<_, _> = keyed(store.list().await?).collect();
+    let is_cluster = site.kubernetes().is_some();
+    if is_cluster {
+        on_cluster::refuse_deleted(manifests, &objects)?;
+    }
+    let applied = store.apply(manifests, Mode::DryRun).await?;
+    let side_effects =
+        if is_cluster { on_cluster::effects_of_apply(&applied, &objects) } else { Vec::new() };
+    objects.extend(keyed(applied));
+    if is_cluster {
+        on_cluster::add_namespaces(&mut objects);
+    }
+    let mut proposal = Proposal::find(site, objects.into_values().collect()).await?;
+    proposal.side_effects = side_effects;
+    Ok(proposal)
 }

@@ -3,13 +3,13 @@
 use kedge_api::ack::annotations::{
     ACCOUNT_MAP, DEFAULT_REGION, OWNER_ACCOUNT_ID, REGION, TEAM_ID, TEAM_MAP,
 };
-use kedge_api::{GroupKind, Object};
+use kedge_api::{GroupKind, Object, is_region};
 use kedge_plan::{Access, Arn, Code, Pending, Scope};
 
 use crate::Context;
 
 /// Where upstream's chart keeps the maps of roles.
-const UPSTREAM_NAMESPACE: &str = "ack-system";
+pub(super) const UPSTREAM_NAMESPACE: &str = "ack-system";
 
 pub(super) fn of(object: &Object, context: &Context) -> Pending<Access> {
     let home = context.home.clone()?;
@@ -19,8 +19,8 @@ pub(super) fn of(object: &Object, context: &Context) -> Pending<Access> {
         return Err(Code::Observing.because(message));
     }
     let of_namespace = |name| namespace?.annotation(name);
-    let region = object.annotation(REGION).or_else(|| of_namespace(DEFAULT_REGION));
-    let region = region.unwrap_or(&home.region).to_owned();
+    let region = region(object, REGION).or_else(|| region(namespace?, DEFAULT_REGION));
+    let region = region.transpose()?.unwrap_or(home.region);
 
     let role = match (of_namespace(TEAM_ID), of_namespace(OWNER_ACCOUNT_ID)) {
         (Some(team), _) => Some(mapped_role(context, TEAM_MAP, team)?),
@@ -29,6 +29,16 @@ pub(super) fn of(object: &Object, context: &Context) -> Pending<Access> {
     };
     let account = role.as_ref().map_or(home.account, |role| role.scope().account);
     Ok(Access { scope: Scope { partition: home.partition, account, region }, role })
+}
+
+/// It becomes part of a host name, and nothing has checked what came through kubectl.
+fn region(holder: &Object, annotation: &str) -> Option<Pending<String>> {
+    let region = holder.annotation(annotation)?;
+    Some(is_region(region).then(|| region.into()).ok_or_else(|| {
+        Code::InvalidSpec
+            .because(format!("{annotation} of {} is {region:?}, which is no region", holder.key()))
+            .fix("write a region, like eu-west-1")
+    }))
 }
 
 fn role_in(account: &str, context: &Context) -> Pending<Arn> {

@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
         if key.namespace != *own && !self.context.defaults.cross_namespace {
             return Err(Code::InvalidSpec
                 .because(format!("it refers to {key}, in another namespace"))
-                .fix("name the resource directly, by its name, ID or ARN"));
+                .fix("give its name, ID or ARN, or give the controller --allow-cross-namespace"));
         }
         let target = self.context.objects.get(&key);
         target.ok_or_else(|| Code::ReferenceMissing.because(format!("{key} does not exist")))

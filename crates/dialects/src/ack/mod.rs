@@ -3,6 +3,7 @@
 mod access;
 mod adoption;
 mod eks;
+mod export;
 mod iam;
 mod lowering;
 mod status;
@@ -19,8 +20,19 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::ack::eks::AddonSpec>(),
     translator::<kedge_api::ack::eks::ClusterSpec>(),
     translator::<kedge_api::ack::eks::NodegroupSpec>(),
+    translator::<kedge_api::ack::eks::AccessEntrySpec>(),
+    translator::<kedge_api::ack::eks::CapabilitySpec>(),
+    translator::<kedge_api::ack::eks::FargateProfileSpec>(),
+    translator::<kedge_api::ack::eks::IdentityProviderConfigSpec>(),
+    translator::<kedge_api::ack::eks::PodIdentityAssociationSpec>(),
+    translator::<kedge_api::ack::iam::GroupSpec>(),
+    translator::<kedge_api::ack::iam::InstanceProfileSpec>(),
+    translator::<kedge_api::ack::iam::OidcProviderSpec>(),
     translator::<kedge_api::ack::iam::PolicySpec>(),
     translator::<kedge_api::ack::iam::RoleSpec>(),
+    translator::<kedge_api::ack::iam::ServiceLinkedRoleSpec>(),
+    translator::<kedge_api::ack::iam::UserSpec>(),
+    export::TRANSLATOR,
 ];
 
 /// The slot of an object's one resource.
@@ -69,10 +81,7 @@ const fn translator<K: AckKind>() -> Translator {
 fn lower<K: AckKind>(object: &Object, context: &Context) -> Lowered {
     let access = access::of(object, context);
     let mut terms = terms(object, context);
-    let spec = K::of(object).map_err(|error| {
-        Code::InvalidSpec.because(format!("it cannot be read: {}", error.reason)).at(&error.path)
-    });
-    let (id, want) = match (&access, spec) {
+    let (id, want) = match (&access, spec_of::<K>(object)) {
         (Ok(access), Ok(spec)) => {
             let cx = Lowering { object, context, scope: &access.scope };
             spec.terms(&cx, &mut terms);
@@ -85,11 +94,21 @@ fn lower<K: AckKind>(object: &Object, context: &Context) -> Lowered {
     Lowered { access, terms, claims: vec![claim] }
 }
 
-fn want<K: AckKind>(spec: &K, cx: &Lowering, terms: &Terms) -> Pending<Want> {
-    if let Some(problem) = kedge_api::check(cx.object).into_iter().find(|it| it.is_error()) {
+fn spec_of<S: Spec>(object: &Object) -> Pending<S> {
+    S::of(object).map_err(|error| {
+        Code::InvalidSpec.because(format!("it cannot be read: {}", error.reason)).at(&error.path)
+    })
+}
+
+fn checked(object: &Object) -> Pending<()> {
+    kedge_api::check(object).into_iter().find(|it| it.is_error()).map_or(Ok(()), |problem| {
         let cause = Code::InvalidSpec.because(problem.message).fix(problem.fix);
-        return Err(cause.at(&problem.path.to_string()));
-    }
+        Err(cause.at(&problem.path.to_string()))
+    })
+}
+
+fn want<K: AckKind>(spec: &K, cx: &Lowering, terms: &Terms) -> Pending<Want> {
+    checked(cx.object)?;
     if terms.read_only || adoption::is_unfilled(cx.object) {
         return Ok(Want::AsFound);
     }

@@ -32,6 +32,7 @@ const RECOVERABLE: &[Code] = &[
     Code::AccessDenied,
     Code::QuotaExceeded,
     Code::RoleNotReady,
+    Code::AuthenticationMode,
     Code::ResourceMissing,
     Code::CreateFailed,
     Code::UpdateFailed,
@@ -72,7 +73,7 @@ pub(super) fn status<K: AckKind>(
     if steady(&status) == steady(&stored) { stored } else { status }
 }
 
-fn conditions(
+pub(super) fn conditions(
     object: &Object,
     report: &Report,
     earlier: &[Condition],

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_plan::driver::{Receipt, Sighting};
 use kedge_plan::resources::child::Child;
+use kedge_plan::resources::export::DataKey;
 use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Scope};
 use kedge_store::Store;
 use tokio::task::JoinSet;
@@ -22,6 +23,7 @@ use crate::budget::{Budget, Permit, Usage};
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
 use crate::children::Children;
+use crate::exports::{self, Exports};
 use crate::metrics::Recorder;
 use crate::queue::Queue;
 use crate::{Clock, Cloud, Options};
@@ -61,7 +63,7 @@ impl Engine {
     /// An engine that has not started. A store must have only one that runs.
     pub fn new(store: Arc<dyn Store>, mut cloud: Cloud, clock: Clock, options: Options) -> Self {
         let children = Children { store: store.clone(), entropy: options.entropy.clone() };
-        cloud.drivers = cloud.drivers.resource::<Child>(children);
+        cloud.drivers = cloud.drivers.resource::<Child>(children).resource(Exports(store.clone()));
         Self {
             model: Model::new(options.settings.clone()),
             catalog: Catalog::new(Err(home::unknown()), options.defaults.clone()),
@@ -117,6 +119,10 @@ impl Engine {
         for key in self.catalog.declare(&mut self.model, now) {
             self.recorder.object(&key, self.catalog.get(&key));
             self.model.reread(&Child::id(&key), now);
+            if exports::is_target(&key) {
+                self.model
+                    .reread_where(|id| id.is::<DataKey>() && DataKey::place(id).0 == key, now);
+            }
             self.unattended.push(key);
         }
         loop {

@@ -13,6 +13,11 @@ const REBUILD_AFTER: SignedDuration = SignedDuration::from_secs(150);
 
 impl<R: Resource> Planner<'_, R> {
     pub(super) fn converge(&mut self, claim: &Claim, tenure: &mut Tenure) -> Pending<()> {
+        if let Some(named) = claim.id.value.as_ref().ok().filter(|it| R::BORROWED && *it != self.id)
+        {
+            self.unbind();
+            return Err(Code::Observing.because(format!("reading {named}")));
+        }
         // The resource is read even for a broken spec, since others must know what it uses.
         let observed = self.look();
         let wanted = match &claim.want {
@@ -37,7 +42,7 @@ impl<R: Resource> Planner<'_, R> {
             return Ok(());
         }
         *tenure = Tenure::Held;
-        if named != self.id {
+        if named != self.id && !observed.aliases().contains(named) {
             return Err(renamed(self.id, named).at(claim.id.path));
         }
         match observed.phase() {
@@ -64,7 +69,7 @@ impl<R: Resource> Planner<'_, R> {
             let message = format!("{} does not exist, and the object is {why}", self.id);
             return Err(Code::ResourceMissing.because(message));
         };
-        if let Some(rival) = self.rival(None) {
+        if let Some(rival) = self.rival(None, &[]) {
             return Err(rival);
         }
         let step = R::create(wanted, self)?;

@@ -11,6 +11,10 @@ impl<R: Resource> Planner<'_, R> {
             *tenure = Tenure::Released;
             return Ok(());
         }
+        if R::BORROWED {
+            self.check_protection()?;
+            return self.keep("for whoever reads it", tenure);
+        }
         if self.is_retained() {
             self.check_protection()?;
             return self.keep("as its deletion policy says", tenure);

@@ -226,17 +226,25 @@ impl Model {
     pub fn take_readings(&mut self, now: Timestamp) -> Vec<Reading> {
         let mut readings = Vec::new();
         while let Some((id, urgent)) = self.observations.pop_due(now) {
-            let (own, any) = (Topic::Claims(id.clone()), Topic::Observation(id.clone()));
-            let is_read = self.readers.get(&any).next().is_some();
-            let interested = self.subjects.get(&own).chain(self.readers.get(&any));
-            let mut accesses =
-                interested.filter_map(|key| self.claims.get(key)?.access.as_ref().ok());
-            match accesses.find(|it| it.reaches(&id)).filter(|_| is_read) {
+            match self.access_to_read(&id) {
                 Some(access) => readings.push(Reading { access: access.clone(), id, urgent }),
                 None => self.observations.forget(&id),
             }
         }
         readings
+    }
+
+    /// The credentials of a claim that reads a resource. Teams that share an account take turns
+    /// until one gets through, so that a broken role holds up nobody else.
+    fn access_to_read(&self, id: &ResourceId) -> Option<&Access> {
+        let (own, any) = (Topic::Claims(id.clone()), Topic::Observation(id.clone()));
+        self.readers.get(&any).next()?;
+        let interested = self.subjects.get(&own).chain(self.readers.get(&any));
+        let accesses = interested.filter_map(|key| self.claims.get(key)?.access.as_ref().ok());
+        let (turn, mut roles) = (self.observations.rebuffs(id), BTreeSet::new());
+        let distinct = accesses.filter(|it| it.reaches(id) && roles.insert(&it.role));
+        let candidates: Vec<_> = distinct.take(turn + 1).collect();
+        turn.checked_rem(candidates.len()).map(|turn| candidates[turn])
     }
 
     /// Says what a read that was begun at `begun` gave.
@@ -254,6 +262,12 @@ impl Model {
     /// Says that a resource is known to have changed. It is read again if a planner cares.
     pub fn reread(&mut self, id: &ResourceId, now: Timestamp) {
         self.observations.reread(id, now);
+    }
+
+    /// As [`reread`](Self::reread), for each resource that passes a test.
+    pub fn reread_where(&mut self, test: impl Fn(&ResourceId) -> bool, now: Timestamp) {
+        let ids: Vec<_> = self.observations.ids().filter(|id| test(id)).cloned().collect();
+        ids.iter().for_each(|id| self.reread(id, now));
     }
 
     /// When a read or a check is next due.

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::agenda::Agenda;
 use crate::driver::Sighting;
 use crate::lifecycle::backoff;
-use crate::{Code, Dynamic, Fault, Observed, ResourceId, digest, resources};
+use crate::{Code, Dynamic, Fault, FaultKind, Observed, ResourceId, digest, resources};
 
 /// Through this many transient faults in a row, about fifteen seconds, the last value stands.
 /// It is too old to act on, but a hiccup does not make a whole fleet unready.
@@ -22,6 +22,8 @@ struct Observation {
     changed_at: Option<Timestamp>,
     /// The latest fault, and how many there were in a row.
     fault: Option<(Fault, u32)>,
+    /// How often the credentials of a read were turned away. It picks those of the next.
+    rebuffs: usize,
     /// Whether a planner is waiting for the next read.
     urgent: bool,
     reading: bool,
@@ -66,6 +68,10 @@ impl Observations {
 
     pub fn changed_at(&self, id: &ResourceId) -> Option<Timestamp> {
         self.all.get(id)?.changed_at
+    }
+
+    pub fn rebuffs(&self, id: &ResourceId) -> usize {
+        self.all.get(id).map_or(0, |observation| observation.rebuffs)
     }
 
     pub fn next_due(&self) -> Option<Timestamp> {
@@ -146,6 +152,8 @@ impl Observations {
             Err(fault) => {
                 let count = observation.fault.as_ref().map_or(1, |(_, count)| count + 1);
                 let first = if fault.kind.is_transient() { 1 } else { 5 };
+                let is_rebuff = matches!(fault.kind, FaultKind::Credentials | FaultKind::Denied);
+                observation.rebuffs += usize::from(is_rebuff);
                 observation.fault = Some((fault, count));
                 now + backoff(SignedDuration::from_secs(first), count)
             }

@@ -14,7 +14,8 @@ use crate::{
     Tags, owner,
 };
 
-const SECRET: &str = "(secret)";
+/// Stands for a Secret's value wherever that would show.
+pub(super) const SECRET: &str = "(secret)";
 
 /// A stored object.
 #[derive(Clone, PartialEq)]

@@ -156,7 +156,9 @@ impl Stage {
         let mut objects = self.objects().await;
         objects.extend(self.store.apply(&given, Mode::DryRun).await.expect("a dry run"));
         let (cloud, clock) = (self.cloud(), &self.process.clock);
-        kedge_engine::preview(objects, &cloud, clock, &self.options).await.expect("an identity")
+        let store = Arc::new(self.store.clone());
+        let route = kedge_engine::preview(objects, store, &cloud, clock, &self.options);
+        route.await.expect("an identity")
     }
 
     /// Every stored object.
@@ -210,7 +212,7 @@ impl Stage {
 
     async fn unready(&self) -> Vec<String> {
         let mut objects = self.objects().await;
-        objects.retain(|it| kedge_api::kinds::of(&it.key()).is_some_and(|kind| kind.is_managed()));
+        objects.retain(kedge_api::kinds::is_managed);
         let summaries = objects.iter().map(|object| (object.key(), Summary::current(object)));
         let unready =
             summaries.filter(|(_, it)| it.as_ref().is_none_or(|it| it.state != State::Ready));

@@ -1,6 +1,8 @@
 //! What a fleet's owners do in one seed: the same with faults and without.
 
 mod dice;
+mod exports;
+pub(crate) mod iam;
 mod parts;
 
 use std::collections::BTreeMap;
@@ -11,6 +13,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use self::dice::Dice;
+pub(crate) use self::exports::check_exports;
 use self::parts::{PARTS, Part, Place};
 use crate::manifests::Manifest;
 
@@ -65,12 +68,17 @@ impl Story {
     }
 }
 
+/// Those that only some fleets have are numbered after the others.
+fn part(number: usize) -> &'static Part {
+    PARTS.get(number).unwrap_or_else(|| &iam::PARTS[number - PARTS.len()])
+}
+
 impl Author {
     fn write(mut self) -> Story {
         let mut slots = self.slots();
         slots.shuffle(&mut self.random);
         for &slot in &slots {
-            if !PARTS[slot.1].optional || self.random.random_ratio(3, 5) {
+            if !part(slot.1).optional || self.random.random_ratio(3, 5) {
                 self.apply(slot);
                 self.pause(40);
             }
@@ -91,11 +99,13 @@ impl Author {
     fn slots(&self) -> Vec<(usize, usize)> {
         let clusters = 0..self.story.clusters.len();
         let slots = clusters.flat_map(|cluster| (0..PARTS.len()).map(move |part| (cluster, part)));
+        let rare = (0..iam::PARTS.len()).filter(|_| iam::is_in(self.seed));
+        let slots = slots.chain(rare.map(|part| (0, PARTS.len() + part)));
         slots.filter(|slot| Some(*slot) != self.provided).collect()
     }
 
     fn edit(&mut self, slot: (usize, usize)) {
-        let part = &PARTS[slot.1];
+        let part = part(slot.1);
         let of_cluster = self.applied.keys().copied().filter(|other| other.0 == slot.0);
         let of_cluster: Vec<_> = of_cluster.collect();
         match (self.random.random_range(0..10), self.applied.get(&slot).cloned()) {
@@ -124,7 +134,7 @@ impl Author {
     }
 
     fn apply(&mut self, slot: (usize, usize)) {
-        let Part { draft, .. } = PARTS[slot.1];
+        let Part { draft, .. } = part(slot.1);
         let object = self.seed << 16 | (slot.0 << 8 | slot.1) as u64;
         let mut dice = Dice::new(object, self.random.random(), self.story.drops);
         let mut manifest = draft(&self.place(slot.0), &mut dice);

@@ -46,9 +46,11 @@ pub(super) static PARTS: &[Part] = &[
     },
     Part { optional: true, draft: addon, spoil: |it| it.with("addonVersion", "v0.0.0-eksbuild.0") },
     Part { optional: true, draft: app_role, spoil: |it| it.with("maxSessionDuration", 1) },
+    super::exports::OUTPUTS,
+    super::exports::EXPORT,
 ];
 
-fn with_unknown_policy(role: &Manifest) -> Manifest {
+pub(super) fn with_unknown_policy(role: &Manifest) -> Manifest {
     let mut policies = role.object().spec()["policies"].as_array().cloned().unwrap_or_default();
     policies.push(aws_policy("NoSuchPolicy").into());
     role.with("policies", policies)

@@ -16,6 +16,9 @@ use crate::support::*;
 /// A second namespace, so that an edit can move a reference.
 const ELSEWHERE: &str = "elsewhere";
 
+/// Whom the roles around a case trust.
+const SERVICES: &[&str] = &["eks", "ec2", "pods.eks", "eks-fargate-pods", "capabilities.eks"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Cases {
@@ -37,7 +40,7 @@ struct Case {
     /// Part of the create call, for what the cloud takes and does not keep.
     #[serde(default)]
     sent: BTreeMap<String, Value>,
-    /// The annotation `adoption-fields`.
+    /// The annotation `adoption-fields`. `FROM_STATUS` stands for the status field of that name.
     adopt: Value,
     /// How the spec that adoption fills differs from `spec`, as a merge patch.
     #[serde(default)]
@@ -75,16 +78,28 @@ macro_rules! kinds {
 
         #[test]
         fn every_managed_kind_has_cases() {
-            let managed = BTreeSet::from_iter(kinds::managed().map(|kind| kind.group_kind.kind));
+            let mut managed = BTreeSet::from_iter(kinds::managed().map(|kind| kind.group_kind.kind));
+            // It reaches no cloud: its fields are covered in `exports`.
+            managed.remove("FieldExport");
             assert_eq!(managed, [$($kind),*].into());
         }
     };
 }
 
 kinds!(
+    every_field_of_an_access_entry_is_honoured: "AccessEntry",
+    every_field_of_a_capability_is_honoured: "Capability",
+    every_field_of_a_fargate_profile_is_honoured: "FargateProfile",
+    every_field_of_an_identity_provider_is_honoured: "IdentityProviderConfig",
+    every_field_of_a_pod_identity_association_is_honoured: "PodIdentityAssociation",
     every_field_of_an_add_on_is_honoured: "Addon",
     every_field_of_a_cluster_is_honoured: "Cluster",
     every_field_of_a_node_group_is_honoured: "Nodegroup",
+    every_field_of_a_group_is_honoured: "Group",
+    every_field_of_an_instance_profile_is_honoured: "InstanceProfile",
+    every_field_of_an_oidc_provider_is_honoured: "OpenIDConnectProvider",
+    every_field_of_a_service_linked_role_is_honoured: "ServiceLinkedRole",
+    every_field_of_a_user_is_honoured: "User",
     every_field_of_a_policy_is_honoured: "Policy",
     every_field_of_a_role_is_honoured: "Role"
 );
@@ -131,11 +146,11 @@ impl Run<'_> {
 
     async fn create(&self) -> Stage {
         let (mut stage, manifest) = (surroundings(self.kind).await, self.manifest(&self.case.spec));
-        let (mark, operation) = (stage.mark(), format!("Create{}", self.kind.group_kind.kind));
+        let mark = stage.mark();
         converge(&mut stage, [&manifest]).await;
         self.assert_arrived(&stage, &self.case.arrives, "creation");
-        let sent = &calls(&stage, mark, &operation)[0].parameters;
-        assert!(has(sent, &json!(self.case.sent)), "{operation} was sent {sent}");
+        let first = stage.calls_since(mark).into_iter().find(|call| call.mutating).unwrap();
+        assert!(has(&first.parameters, &json!(self.case.sent)), "the create was {first:?}");
         assert_eq!(summary(&stage, &manifest).await.warnings, NONE);
         let mark = stage.mark();
         stage.pass(minutes(30)).await;
@@ -145,11 +160,18 @@ impl Run<'_> {
 
     async fn adopt(&self) {
         let mut stage = self.create().await;
+        let (made, mut names) = (stored(&stage, &self.subject).await, self.case.adopt.clone());
+        for (key, name) in names.as_object_mut().unwrap().iter_mut().filter(|it| it.1 == "FROM_STATUS") {
+            *name = made.status()[key].clone();
+        }
         stage.replace_store("main");
         let adopter = (self.subject.moved(NAMESPACE, "adopter").annotated(ADOPTION_POLICY, ADOPT))
-            .annotated(ADOPTION_FIELDS, &self.case.adopt.to_string());
+            .annotated(ADOPTION_FIELDS, &names.to_string());
         let changes = converge(&mut stage, [&adopter]).await;
-        assert!(matches!(&changes[..], [only] if only.starts_with("Tag")), "{changes:?}");
+        // A group takes no tags.
+        let tags = usize::from(self.kind.group_kind.kind != "Group");
+        assert_eq!(changes.len(), tags, "{changes:?}");
+        assert!(changes.iter().all(|change| change.starts_with("Tag")), "{changes:?}");
 
         let expected = patched(&self.case.spec, &json!(self.case.filled));
         let found = stored(&stage, &adopter).await.spec().clone();
@@ -216,10 +238,10 @@ async fn surroundings(kind: &Kind) -> Stage {
         };
         let all = [
             role(name)
-                .with("assumeRolePolicyDocument", trusting(&["eks", "ec2", "pods.eks"]))
+                .with("assumeRolePolicyDocument", trusting_with_tags(SERVICES))
                 .with("policies", [aws_policy("AdministratorAccess")]),
             policy(name),
-            cluster(name, name),
+            cluster(name, name).with("accessConfig.authenticationMode", "API"),
             foreign("ec2", "Subnet", json!({"subnetID": subnet})),
             foreign("ec2", "SecurityGroup", json!({"id": group})),
             foreign("kms", "Key", json!({"ackResourceMetadata": {"arn": key}})),
