@@ -10,6 +10,7 @@ use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::SharedCredentialsProvider;
 use kedge_plan::{Access, Arn, Fault, FaultKind};
+use tokio::sync::OnceCell;
 
 use crate::calls::{Answer, required};
 
@@ -19,19 +20,29 @@ const DEADLINE: Duration = Duration::from_secs(30);
 /// A session lasts an hour, and is replaced well before that.
 const RENEW_AFTER: Duration = Duration::from_mins(30);
 
+/// While STS does not answer, the old session serves up to this age.
+const USABLE_FOR: Duration = Duration::from_mins(55);
+
 /// A connection to AWS. Clones share their clients.
 #[derive(Clone)]
 pub struct Aws(Arc<Shared>);
 
 struct Shared {
     config: SdkConfig,
-    sessions: Mutex<BTreeMap<Access, Arc<Session>>>,
+    slots: Mutex<BTreeMap<Access, Slot>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    session: Option<Arc<Session>>,
+    /// The next attempt at a session. Calls that need one at the same time share it.
+    opening: Arc<OnceCell<Result<Arc<Session>, Fault>>>,
 }
 
 struct Session {
     eks: aws_sdk_eks::Client,
     iam: aws_sdk_iam::Client,
-    renew_at: Option<SystemTime>,
+    assumed_at: Option<SystemTime>,
 }
 
 impl Aws {
@@ -48,7 +59,7 @@ impl Aws {
             .retry_config(RetryConfig::disabled())
             .timeout_config(timeouts.operation_timeout(DEADLINE).build())
             .build();
-        Self(Arc::new(Shared { config, sessions: Mutex::default() }))
+        Self(Arc::new(Shared { config, slots: Mutex::default() }))
     }
 
     pub(crate) fn config(&self) -> &SdkConfig {
@@ -64,25 +75,42 @@ impl Aws {
     }
 
     async fn session(&self, access: &Access) -> Result<Arc<Session>, Fault> {
-        let sessions = || self.0.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        let slots = || self.0.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let now = self.config().time_source().unwrap_or_default().now();
-        let cached = sessions().get(access).cloned();
-        if let Some(session) = cached.filter(|it| it.renew_at.is_none_or(|time| now < time)) {
+        let held = |age| {
+            let session = slots().get(access)?.session.clone();
+            session.filter(|it| it.assumed_at.is_none_or(|time| now < time + age))
+        };
+        if let Some(session) = held(RENEW_AFTER) {
             return Ok(session);
         }
+        let opening = slots().entry(access.clone()).or_default().opening.clone();
+        let open = async || {
+            let opened = self.open(access, now).await;
+            let mut slots = slots();
+            let slot = slots.entry(access.clone()).or_default();
+            slot.session = opened.clone().ok().or(slot.session.take());
+            slot.opening = Arc::default();
+            opened
+        };
+        match opening.get_or_init(open).await.clone() {
+            Err(fault) if fault.kind.is_transient() => held(USABLE_FOR).ok_or(fault),
+            opened => opened,
+        }
+    }
+
+    async fn open(&self, access: &Access, now: SystemTime) -> Result<Arc<Session>, Fault> {
         let region = Region::new(access.scope.region.clone());
         let mut config = self.config().to_builder().region(region).build();
         if let Some(role) = &access.role {
             let credentials = SharedCredentialsProvider::new(assume(&config, role).await?);
             config = config.into_builder().credentials_provider(credentials).build();
         }
-        let session = Arc::new(Session {
+        Ok(Arc::new(Session {
             eks: aws_sdk_eks::Client::new(&config),
             iam: aws_sdk_iam::Client::new(&config),
-            renew_at: access.role.as_ref().map(|_| now + RENEW_AFTER),
-        });
-        sessions().insert(access.clone(), session.clone());
-        Ok(session)
+            assumed_at: access.role.as_ref().map(|_| now),
+        }))
     }
 }
 

@@ -61,3 +61,40 @@ async fn a_namespace_retains_only_the_group_that_it_names() {
     let left = Vec::from_iter(stage.sandbox.resources().into_iter().map(|it| it.arn));
     assert_eq!(left, [role_arn("control-plane")]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_operators_deletion_policy_yields_to_the_namespaces() {
+    let deleting = Manifest::of("v1", "Namespace", "scratch", json!({}));
+    let deleting = deleting.annotated("iam.services.k8s.aws/deletion-policy", "delete");
+    let (kept, spare) = (role("kept"), role("spare").moved("scratch", "spare"));
+    let mut stage = Stage::new(0);
+    stage.options.defaults.retain = true;
+    stage.restart();
+    converge(&mut stage, [&deleting, &kept, &spare]).await;
+    assert_eq!(remove(&mut stage, [&kept, &spare]).await, ["DeleteRole spare"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn adopt_or_create_takes_what_is_there_and_makes_what_is_not() {
+    let mut stage = Stage::new(0);
+    assert!(stage.outsider().create_role("old", &trusting(&["ssm"]), &[]));
+    let roles = ["old", "new"].map(|name| {
+        role(name).annotated(annotations::ADOPTION_POLICY, annotations::ADOPT_OR_CREATE)
+    });
+    let mut changes = converge(&mut stage, &roles).await;
+    changes.sort();
+    assert_eq!(changes, ["CreateRole new", "TagRole old", "UpdateAssumeRolePolicy old"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_adopted_resource_that_goes_missing_is_not_made_again() {
+    let mut stage = Stage::new(0);
+    assert!(stage.outsider().create_role("app", &trusting(&["lambda"]), &[]));
+    let app = role("app").annotated(annotations::ADOPTION_POLICY, annotations::ADOPT);
+    converge(&mut stage, [&app]).await;
+    converge(&mut stage, [&role("app")]).await;
+    assert_eq!(stored(&stage, &app).await.annotation(annotations::ADOPTED), Some("true"));
+    assert!(stage.outsider().iam("DeleteRole", &[("RoleName", "app")]));
+    assert_eq!(attempt(&mut stage, []).await, NONE);
+    wait(&stage, &app, "resource-missing").await;
+}

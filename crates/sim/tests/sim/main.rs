@@ -1,11 +1,16 @@
 //! The whole loop against the sandbox, on virtual time.
 
+mod accounts;
+mod access_entries;
 mod addons;
 mod annotations;
+mod cluster_parts;
 mod deletion;
 mod edits;
+mod exports;
 mod fields;
 mod iam;
+mod iam_kinds;
 mod node_groups;
 mod ownership;
 mod role_race;
