@@ -1,5 +1,6 @@
 //! A user with a store, servers for it to talk to, and manifests.
 
+mod cluster;
 pub mod manifests;
 mod process;
 mod python;
@@ -8,6 +9,7 @@ mod user;
 
 use std::time::{Duration, Instant};
 
+pub use cluster::Cluster;
 pub use process::{Outcome, Process};
 pub use python::{Boto, Moto};
 pub use server::{Server, http};

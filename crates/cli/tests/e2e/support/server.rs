@@ -41,6 +41,11 @@ impl Server {
         self.request("POST", "assume", &subnet.to_string());
     }
 
+    /// Makes a role that anyone may assume, in any account.
+    pub fn add_role(&self, arn: &str) {
+        self.request("POST", "assume", &json!({"kind": "role", "arn": arn}).to_string());
+    }
+
     /// A new user of this server, with no store yet.
     pub fn user(&self) -> User {
         User::of(&self.url)
