@@ -3,8 +3,9 @@
 use async_trait::async_trait;
 use aws_credential_types::provider::ProvideCredentials;
 use aws_credential_types::provider::error::CredentialsError;
-use kedge_plan::driver::Identity;
-use kedge_plan::{Arn, Fault, FaultKind, Scope};
+use kedge_plan::driver::{Identity, Observer, Sighting};
+use kedge_plan::resources::eks::access_entry::Caller;
+use kedge_plan::{Access, Arn, Fault, FaultKind, ResourceId, Scope};
 
 use crate::Aws;
 use crate::calls::{Answer, required, root_cause};
@@ -45,5 +46,14 @@ impl Identity for Aws {
         })?;
         let arn = required(caller.arn().and_then(Arn::parse), OPERATION)?;
         Ok(Scope { region: region.to_string(), ..arn.scope() })
+    }
+}
+
+#[async_trait]
+impl Observer<Caller> for Aws {
+    async fn observe(&self, _: &Access, _: &ResourceId) -> Sighting<Caller> {
+        let caller = aws_sdk_sts::Client::new(self.config()).get_caller_identity().send().await;
+        let arn = caller.of(OPERATION)?.arn().and_then(Arn::parse);
+        Ok(Some(Caller(required(arn, OPERATION)?)))
     }
 }

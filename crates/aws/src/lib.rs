@@ -12,12 +12,18 @@ mod metrics;
 pub mod permissions;
 
 use kedge_plan::driver::Drivers;
+use kedge_plan::resources::eks::access_entry::Caller;
 use kedge_plan::resources::eks::addon::AddonVersions;
 use kedge_plan::resources::eks::cluster::NewestVersion;
-use kedge_plan::resources::eks::{Addon, Cluster, Nodegroup};
+use kedge_plan::resources::eks::{
+    AccessEntry, Addon, Capability, Cluster, FargateProfile, IdentityProvider, Nodegroup,
+    PodIdentity,
+};
+use kedge_plan::resources::iam::oidc_provider::RolesOfProvider;
 use kedge_plan::resources::iam::policy::HoldersOfPolicy;
 use kedge_plan::resources::iam::role::ProfilesOfRole;
-use kedge_plan::resources::iam::{Policy, Role};
+use kedge_plan::resources::iam::user::BelongingsOfUser;
+use kedge_plan::resources::iam::{Group, InstanceProfile, OidcProvider, Policy, Role, ServiceLinkedRole, User};
 
 pub use clients::Aws;
 pub use metrics::register_metrics;
@@ -31,9 +37,22 @@ impl Aws {
             .resource::<Cluster>(self.clone())
             .lookup::<NewestVersion>(self.clone())
             .resource::<Nodegroup>(self.clone())
+            .resource::<AccessEntry>(self.clone())
+            .lookup::<Caller>(self.clone())
+            .resource::<Capability>(self.clone())
+            .resource::<FargateProfile>(self.clone())
+            .resource::<IdentityProvider>(self.clone())
+            .resource::<PodIdentity>(self.clone())
             .resource::<Policy>(self.clone())
             .lookup::<HoldersOfPolicy>(self.clone())
             .resource::<Role>(self.clone())
             .lookup::<ProfilesOfRole>(self.clone())
+            .resource::<Group>(self.clone())
+            .resource::<InstanceProfile>(self.clone())
+            .resource::<OidcProvider>(self.clone())
+            .lookup::<RolesOfProvider>(self.clone())
+            .resource::<ServiceLinkedRole>(self.clone())
+            .resource::<User>(self.clone())
+            .lookup::<BelongingsOfUser>(self.clone())
     }
 }

@@ -17,8 +17,18 @@ const CALLS: &[(&str, &str)] = &[
     ),
     (
         "eks",
-        "CreateAddon DeleteAddon DescribeAddon ListAddons UpdateAddon DescribeAddonVersions
-         DescribePodIdentityAssociation",
+        "CreateAddon DeleteAddon DescribeAddon ListAddons UpdateAddon DescribeAddonVersions",
+    ),
+    (
+        "eks",
+        "CreateAccessEntry DeleteAccessEntry DescribeAccessEntry ListAccessEntries UpdateAccessEntry
+         AssociateAccessPolicy DisassociateAccessPolicy ListAssociatedAccessPolicies
+         CreateCapability DeleteCapability DescribeCapability ListCapabilities UpdateCapability
+         CreateFargateProfile DeleteFargateProfile DescribeFargateProfile ListFargateProfiles
+         AssociateIdentityProviderConfig DisassociateIdentityProviderConfig
+         DescribeIdentityProviderConfig ListIdentityProviderConfigs CreatePodIdentityAssociation
+         DeletePodIdentityAssociation DescribePodIdentityAssociation ListPodIdentityAssociations
+         UpdatePodIdentityAssociation",
     ),
     (
         "iam",
@@ -32,6 +42,38 @@ const CALLS: &[(&str, &str)] = &[
         "CreatePolicy DeletePolicy GetPolicy ListPolicies TagPolicy UntagPolicy
          CreatePolicyVersion DeletePolicyVersion GetPolicyVersion ListPolicyVersions
          ListEntitiesForPolicy",
+    ),
+    (
+        "iam",
+        "CreateServiceLinkedRole DeleteServiceLinkedRole GetServiceLinkedRoleDeletionStatus
+         UpdateRoleDescription",
+    ),
+    (
+        "iam",
+        "CreateUser DeleteUser GetUser ListUsers UpdateUser TagUser UntagUser
+         PutUserPermissionsBoundary DeleteUserPermissionsBoundary AttachUserPolicy DetachUserPolicy
+         ListAttachedUserPolicies PutUserPolicy DeleteUserPolicy GetUserPolicy ListUserPolicies
+         GetLoginProfile ListAccessKeys ListGroupsForUser ListMFADevices ListSSHPublicKeys
+         ListServiceSpecificCredentials ListSigningCertificates",
+    ),
+    (
+        "iam",
+        "CreateGroup DeleteGroup GetGroup ListGroups UpdateGroup AttachGroupPolicy
+         DetachGroupPolicy ListAttachedGroupPolicies PutGroupPolicy DeleteGroupPolicy
+         GetGroupPolicy ListGroupPolicies",
+    ),
+    (
+        "iam",
+        "CreateInstanceProfile DeleteInstanceProfile GetInstanceProfile ListInstanceProfiles
+         AddRoleToInstanceProfile RemoveRoleFromInstanceProfile TagInstanceProfile
+         UntagInstanceProfile",
+    ),
+    (
+        "iam",
+        "CreateOpenIDConnectProvider DeleteOpenIDConnectProvider GetOpenIDConnectProvider
+         ListOpenIDConnectProviders AddClientIDToOpenIDConnectProvider
+         RemoveClientIDFromOpenIDConnectProvider UpdateOpenIDConnectProviderThumbprint
+         TagOpenIDConnectProvider UntagOpenIDConnectProvider",
     ),
     ("sts", "GetCallerIdentity"),
 ];

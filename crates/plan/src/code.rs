@@ -113,6 +113,10 @@ codes! {
     RoleNotReady = "role-not-ready", User, Patient,
         "create the role, with the trust policy and the policies that EKS needs",
         "The IAM role does not exist, does not trust the service, or lacks a policy.";
+    AuthenticationMode = "authentication-mode", User, Patient,
+        "set the cluster's authentication mode to API_AND_CONFIG_MAP",
+        "Access entries and capabilities need a cluster whose authentication mode is API or \
+         API_AND_CONFIG_MAP. Kedge does not change the mode unasked, since it cannot go back.";
     Refused = "refused", User, Patient, "correct the manifest, or what the message names",
         "The cloud refused the change. Kedge tries again at once when the manifest or anything \
          that it depends on changes, and at least every five minutes.";
@@ -165,6 +169,10 @@ codes! {
     DeletionProtected = "deletion-protected", User, Patient,
         "to delete it, set kedge/deletion-protection: \"false\" on the object",
         "The object, its cluster or its namespace is protected from deletion.";
+    LastAccess = "last-access", User, Patient,
+        "keep it with kedge/deletion-policy: retain, or delete it with other credentials",
+        "The access entry is that of Kedge's own credentials. Kedge neither deletes it nor takes \
+         away its last permission, unless the cluster is being deleted too.";
     InUse = "in-use", User, Patient,
         "delete what uses it first, or keep it with kedge/deletion-policy: retain",
         "Something that is not being deleted still uses the resource.";

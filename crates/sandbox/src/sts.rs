@@ -44,6 +44,12 @@ fn caller(world: &World, call: &Call) -> Session {
     })
 }
 
+/// The ARN of the user or the role that makes a call.
+pub fn principal(world: &World, call: &Call) -> String {
+    let caller = caller(world, call);
+    caller.role_arn.unwrap_or(caller.arn)
+}
+
 /// The message for a call that its caller may not make.
 pub fn denial(world: &World, call: &Call) -> String {
     let Call { service, operation, resource, .. } = call;

@@ -14,6 +14,9 @@ pub(crate) trait AckSpec: Spec {
     /// The keys of `adoption-fields`.
     const ADOPTION_KEYS: &[&str];
 
+    /// One of them that may be left to the spec.
+    const SPARE_ADOPTION_KEY: Option<&str> = None;
+
     /// Whether the spec alone says which resource it is about.
     fn is_identified(&self) -> bool;
 
@@ -45,7 +48,10 @@ pub(crate) fn check_ack<S: AckSpec>(object: &Object, root: &Field) {
 
     let field = root.at("metadata").at("annotations").at(annotations::ADOPTION_FIELDS);
     match object.annotation(annotations::ADOPTION_FIELDS) {
-        Some(json) => adoption_fields(&field, json, S::ADOPTION_KEYS),
+        Some(json) => {
+            let spare = S::SPARE_ADOPTION_KEY.filter(|_| spec.is_identified());
+            adoption_fields(&field, json, S::ADOPTION_KEYS, spare);
+        }
         None if adopts && !spec.is_identified() => {
             field.missing(format!("say what to adopt: {}", example(S::ADOPTION_KEYS)));
         }
@@ -56,12 +62,12 @@ pub(crate) fn check_ack<S: AckSpec>(object: &Object, root: &Field) {
     spec.check(&root.at("spec"), needs, object);
 }
 
-fn adoption_fields(field: &Field, json: &str, keys: &[&str]) {
+fn adoption_fields(field: &Field, json: &str, keys: &[&str], spare: Option<&str>) {
     let fix = format!("write {}", example(keys));
     let Ok(given) = serde_json::from_str::<Map<String, Value>>(json) else {
         return field.error(InvalidAnnotation, "is not a JSON object", fix);
     };
-    for key in keys {
+    for key in keys.iter().filter(|key| spare != Some(key)) {
         if given.get(*key).and_then(Value::as_str).is_none_or(str::is_empty) {
             field.error(InvalidAnnotation, format!("needs text under the key \"{key}\""), &fix);
         }

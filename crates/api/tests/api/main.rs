@@ -1,6 +1,7 @@
 //! The registry, the checks and the loader, as their callers see them.
 
 mod checks;
+mod cluster_parts;
 mod exports;
 mod folders;
 mod forms;

@@ -1,8 +1,13 @@
 //! EKS, and what the drivers of a cluster and of its parts share.
 
+mod access_entry;
 mod addon;
+mod capability;
 mod cluster;
+mod fargate_profile;
+mod identity_provider;
 mod nodegroup;
+mod pod_identity;
 
 use std::collections::HashMap;
 
@@ -19,11 +24,17 @@ use crate::Aws;
 use crate::calls::{Answer, required};
 
 /// The [`Life`](kedge_plan::resources::eks::Life) of a described resource. Each kind has types of
-/// its own for these fields, with the same names.
+/// its own for these fields, with the same names. Without `$modified`, only the ARN and the tags
+/// are read, and the resource counts as active.
 macro_rules! life {
+    ($found:ident, $arn:ident, $operation:expr) => {
+        kedge_plan::resources::eks::Life::active(
+            $crate::calls::arn($found.$arn(), $operation)?,
+            $found.tags.clone().into_iter().flatten().collect(),
+        )
+    };
     ($found:ident, $arn:ident, $modified:expr, $operation:expr) => {
         kedge_plan::resources::eks::Life {
-            arn: $crate::calls::arn($found.$arn(), $operation)?,
             status: kedge_plan::resources::eks::Status($crate::calls::required(
                 $crate::eks::text($found.status()),
                 $operation,
@@ -31,9 +42,9 @@ macro_rules! life {
             issues: ($found.health().iter().flat_map(|health| health.issues()))
                 .map(|it| $crate::eks::issue(it.code(), it.message(), it.resource_ids()))
                 .collect(),
-            tags: $found.tags.clone().into_iter().flatten().collect(),
             created: $found.created_at().and_then($crate::calls::timestamp),
             modified: $modified.and_then($crate::calls::timestamp),
+            ..$crate::eks::life!($found, $arn, $operation)
         }
     };
 }
@@ -153,6 +164,11 @@ fn word<T: for<'a> From<&'a str>>(value: &Option<String>) -> Option<T> {
 /// A list for a request.
 fn list(names: &Option<Names>) -> Option<Vec<String>> {
     names.as_ref().map(|names| names.iter().cloned().collect())
+}
+
+/// A list for a request, unless it is empty.
+fn filled_list(names: &Names) -> Option<Vec<String>> {
+    (!names.is_empty()).then(|| names.iter().cloned().collect())
 }
 
 /// A map for a request, unless it is empty.

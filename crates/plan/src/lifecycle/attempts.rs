@@ -222,10 +222,13 @@ impl Memory {
     /// Writes down the cloud's answer to a step, or the end of its operation.
     pub fn conclude(&mut self, key: &str, answer: Result<Receipt, Fault>, now: Timestamp) {
         let Some(attempt) = self.attempts.get_mut(key) else { return };
-        attempt.at = now;
+        let sent_at = std::mem::replace(&mut attempt.at, now);
+        if let Ok(Receipt::Claimed(incarnation)) = &answer {
+            self.incarnation = Some(incarnation.clone());
+        }
         attempt.progress = match answer {
             Ok(Receipt::Running(operation)) => Progress::Running(operation),
-            Ok(Receipt::Done) => {
+            Ok(Receipt::Done | Receipt::Claimed(_)) => {
                 (attempt.successes, attempt.failures) = (attempt.successes + 1, 0);
                 self.set.retain(|path| !attempt.removes.contains(path));
                 Progress::Done
@@ -236,12 +239,18 @@ impl Memory {
             }
         };
         let in_doubt = attempt.progress.is_in_doubt();
-        if !in_doubt && !matches!(attempt.progress, Progress::Running(_)) {
+        let running = matches!(attempt.progress, Progress::Running(_));
+        if !in_doubt && !running {
             attempt.locks.clear();
+        }
+        if in_doubt && attempt.verb == Verb::Create {
+            self.unanswered_at = Some(sent_at);
         }
         let done = attempt.progress == Progress::Done;
         match attempt.verb {
-            Verb::Create | Verb::Adopt if done || in_doubt => self.claimed_at = Some(now),
+            Verb::Create | Verb::Adopt if done || running || in_doubt => {
+                self.claimed_at = Some(now)
+            }
             Verb::Delete | Verb::Replace if done => self.claimed_at = None,
             _ => {}
         }

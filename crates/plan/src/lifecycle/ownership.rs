@@ -84,7 +84,9 @@ impl<R: Resource> Planner<'_, R> {
             Ownership::Unmarked if self.memory.birth.is_some() => {
                 (Verb::Update, format!("mark {} as ours", self.id))
             }
-            Ownership::Unmarked => (Verb::Adopt, format!("restore the ownership tag of {}", self.id)),
+            Ownership::Unmarked => {
+                (Verb::Adopt, format!("restore the ownership tag of {}", self.id))
+            }
             Ownership::Adoptable if self.terms.adopt => (Verb::Adopt, format!("adopt {}", self.id)),
             Ownership::Adoptable => {
                 self.settle_claim()?;

@@ -1,4 +1,4 @@
-//! What clusters, node groups and add-ons share: a status that moves by itself.
+//! What clusters and their parts share: a status that moves by itself.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{cluster, epoch, nodegroup, tags, update};
+use super::{capability, cluster, epoch, nodegroup, tags, update};
 use crate::Effect;
 use crate::context::Context;
 use crate::fault::Faults;
@@ -72,8 +72,18 @@ impl Life {
             _ => None,
         });
         cx.after(delay, Step::Created { target, arn: arn.clone(), failure });
-        let now = cx.now();
-        Ok(Self { arn, created: now, modified: now, status: Status::Creating, issue: None, tags })
+        Ok(Self { status: Status::Creating, ..Self::active(arn, tags, cx.now()) })
+    }
+
+    /// That of a resource which is there at once.
+    pub fn active(arn: String, tags: Tags, now: Timestamp) -> Self {
+        Self { arn, created: now, modified: now, status: Status::Active, issue: None, tags }
+    }
+
+    /// The common members of the description of a kind that has no status.
+    pub fn render_dates_and_tags(&self) -> Value {
+        let (created, modified) = (epoch(self.created), epoch(self.modified));
+        json!({"createdAt": created, "modifiedAt": modified, "tags": self.tags})
     }
 
     /// The common members of a description. An active resource with an `ailment` is degraded.
@@ -96,50 +106,61 @@ impl Life {
     }
 }
 
-/// A resource, by its kind and its key.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Target {
-    Cluster(String),
-    Nodegroup(String),
-    Addon(String),
+/// Each kind, with its name in ARNs and its table.
+macro_rules! targets {
+    ($($variant:ident: $kind:literal in $table:ident,)*) => {
+        /// A resource, by its kind and its key.
+        #[derive(Clone, Serialize, Deserialize)]
+        pub enum Target {
+            $($variant(String),)*
+        }
+
+        impl Target {
+            /// The resource with this ARN, among those of its `kind` whose keys have a `prefix`.
+            pub fn by_arn(world: &World, kind: &str, prefix: &str, arn: &str) -> Option<Self> {
+                match kind {
+                    $($kind => {
+                        let found = world.$table.entries(prefix).find(|(_, it)| it.life.arn == arn);
+                        found.map(|(key, _)| Self::$variant(key.clone()))
+                    })*
+                    _ => None,
+                }
+            }
+
+            /// A name for it that is unique across kinds.
+            pub fn path(&self) -> String {
+                match self { $(Self::$variant(key) => format!("{key}#{}", $kind),)* }
+            }
+
+            pub fn life<'a>(&self, world: &'a World) -> Option<&'a Life> {
+                match self { $(Self::$variant(key) => Some(&world.$table.get(key)?.life),)* }
+            }
+
+            pub fn life_mut<'a>(&self, world: &'a mut World) -> Option<&'a mut Life> {
+                match self {
+                    $(Self::$variant(key) => Some(&mut world.$table.get_mut(key)?.life),)*
+                }
+            }
+
+            fn remove_row(&self, world: &mut World) {
+                match self { $(Self::$variant(key) => drop(world.$table.remove(key)),)* }
+            }
+        }
+    };
+}
+
+targets! {
+    Cluster: "cluster" in clusters,
+    Nodegroup: "nodegroup" in nodegroups,
+    Addon: "addon" in addons,
+    AccessEntry: "access-entry" in access_entries,
+    Capability: "capability" in capabilities,
+    FargateProfile: "fargateprofile" in fargate_profiles,
+    IdentityProvider: "identityproviderconfig" in identity_providers,
+    PodIdentity: "podidentityassociation" in pod_identities,
 }
 
 impl Target {
-    /// The resource of a kind as ARNs spell it.
-    pub fn of_kind(kind: &str, key: String) -> Option<Self> {
-        match kind {
-            "cluster" => Some(Self::Cluster(key)),
-            "nodegroup" => Some(Self::Nodegroup(key)),
-            "addon" => Some(Self::Addon(key)),
-            _ => None,
-        }
-    }
-
-    /// A name for it that is unique across kinds.
-    pub fn path(&self) -> String {
-        match self {
-            Self::Cluster(key) => format!("{key}#cluster"),
-            Self::Nodegroup(key) => format!("{key}#nodegroup"),
-            Self::Addon(key) => format!("{key}#addon"),
-        }
-    }
-
-    pub fn life<'a>(&self, world: &'a World) -> Option<&'a Life> {
-        match self {
-            Self::Cluster(key) => world.clusters.get(key).map(|it| &it.life),
-            Self::Nodegroup(key) => world.nodegroups.get(key).map(|it| &it.life),
-            Self::Addon(key) => world.addons.get(key).map(|it| &it.life),
-        }
-    }
-
-    pub fn life_mut<'a>(&self, world: &'a mut World) -> Option<&'a mut Life> {
-        match self {
-            Self::Cluster(key) => world.clusters.get_mut(key).map(|it| &mut it.life),
-            Self::Nodegroup(key) => world.nodegroups.get_mut(key).map(|it| &mut it.life),
-            Self::Addon(key) => world.addons.get_mut(key).map(|it| &mut it.life),
-        }
-    }
-
     /// The issue that a fault gives it, if `cx` is a call about it.
     pub fn degradation(&self, cx: &Context) -> Option<Issue> {
         cx.faults.degradation(cx.call, &self.path()).map(Issue::injected)
@@ -161,7 +182,8 @@ impl Target {
         match self {
             Self::Cluster(key) => cluster::remove(world, key),
             Self::Nodegroup(key) => nodegroup::remove(world, key),
-            Self::Addon(key) => drop(world.addons.remove(key)),
+            Self::Capability(key) => capability::remove(world, key),
+            _ => self.remove_row(world),
         }
     }
 }

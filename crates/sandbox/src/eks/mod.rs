@@ -1,7 +1,11 @@
 //! EKS.
 
+mod access_entry;
 mod addon;
+mod capability;
 mod cluster;
+mod fargate_profile;
+mod identity_provider;
 mod lifecycle;
 mod minor;
 mod nodegroup;
@@ -13,10 +17,15 @@ mod update;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+pub use access_entry::AccessEntry;
 pub use addon::Addon;
+pub use capability::Capability;
 pub use cluster::Cluster;
+pub use fargate_profile::FargateProfile;
+pub use identity_provider::IdentityProvider;
 pub use lifecycle::Step;
 pub use nodegroup::Nodegroup;
+pub use pod_identity::Association;
 pub use update::Update;
 
 use crate::wire::{Answer, ApiError, Input, Result, Route};
@@ -47,6 +56,30 @@ pub const ROUTES: &[Route] = &[
     Route("DescribeAddonVersions", "GET /addons/supported-versions", addon::describe_versions),
     Route("ListPodIdentityAssociations", "GET /clusters/{clusterName}/pod-identity-associations", pod_identity::list),
     Route("DescribePodIdentityAssociation", "GET /clusters/{clusterName}/pod-identity-associations/{associationId}", pod_identity::describe),
+    Route("CreatePodIdentityAssociation", "POST /clusters/{clusterName}/pod-identity-associations", pod_identity::create),
+    Route("UpdatePodIdentityAssociation", "POST /clusters/{clusterName}/pod-identity-associations/{associationId}", pod_identity::update),
+    Route("DeletePodIdentityAssociation", "DELETE /clusters/{clusterName}/pod-identity-associations/{associationId}", pod_identity::delete),
+    Route("CreateAccessEntry", "POST /clusters/{clusterName}/access-entries", access_entry::create),
+    Route("ListAccessEntries", "GET /clusters/{clusterName}/access-entries", access_entry::list),
+    Route("DescribeAccessEntry", "GET /clusters/{clusterName}/access-entries/{principalArn}", access_entry::describe),
+    Route("UpdateAccessEntry", "POST /clusters/{clusterName}/access-entries/{principalArn}", access_entry::update),
+    Route("DeleteAccessEntry", "DELETE /clusters/{clusterName}/access-entries/{principalArn}", access_entry::delete),
+    Route("AssociateAccessPolicy", "POST /clusters/{clusterName}/access-entries/{principalArn}/access-policies", access_entry::associate),
+    Route("ListAssociatedAccessPolicies", "GET /clusters/{clusterName}/access-entries/{principalArn}/access-policies", access_entry::list_associated),
+    Route("DisassociateAccessPolicy", "DELETE /clusters/{clusterName}/access-entries/{principalArn}/access-policies/{policyArn}", access_entry::disassociate),
+    Route("CreateFargateProfile", "POST /clusters/{clusterName}/fargate-profiles", fargate_profile::create),
+    Route("ListFargateProfiles", "GET /clusters/{clusterName}/fargate-profiles", fargate_profile::list),
+    Route("DescribeFargateProfile", "GET /clusters/{clusterName}/fargate-profiles/{fargateProfileName}", fargate_profile::describe),
+    Route("DeleteFargateProfile", "DELETE /clusters/{clusterName}/fargate-profiles/{fargateProfileName}", fargate_profile::delete),
+    Route("AssociateIdentityProviderConfig", "POST /clusters/{clusterName}/identity-provider-configs/associate", identity_provider::associate),
+    Route("ListIdentityProviderConfigs", "GET /clusters/{clusterName}/identity-provider-configs", identity_provider::list),
+    Route("DescribeIdentityProviderConfig", "POST /clusters/{clusterName}/identity-provider-configs/describe", identity_provider::describe),
+    Route("DisassociateIdentityProviderConfig", "POST /clusters/{clusterName}/identity-provider-configs/disassociate", identity_provider::disassociate),
+    Route("CreateCapability", "POST /clusters/{clusterName}/capabilities", capability::create),
+    Route("ListCapabilities", "GET /clusters/{clusterName}/capabilities", capability::list),
+    Route("DescribeCapability", "GET /clusters/{clusterName}/capabilities/{capabilityName}", capability::describe),
+    Route("UpdateCapability", "POST /clusters/{clusterName}/capabilities/{capabilityName}", capability::update),
+    Route("DeleteCapability", "DELETE /clusters/{clusterName}/capabilities/{capabilityName}", capability::delete),
     Route("TagResource", "POST /tags/{resourceArn}", tags::add),
     Route("UntagResource", "DELETE /tags/{resourceArn}", tags::remove),
     Route("ListTagsForResource", "GET /tags/{resourceArn}", tags::list),

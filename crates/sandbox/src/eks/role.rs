@@ -9,6 +9,10 @@ use crate::wire::{ApiError, Result};
 pub struct Needs {
     /// The service that it must trust.
     service: &'static str,
+    /// What the trust policy must let that service do.
+    actions: &'static [&'static str],
+    /// The refusal of a role that does not.
+    distrust: &'static str,
     /// AWS-managed policies: one from each list.
     policies: &'static [&'static [&'static str]],
     /// How the refusal for a missing policy begins.
@@ -17,6 +21,8 @@ pub struct Needs {
 
 pub const CLUSTER: Needs = Needs {
     service: "eks.amazonaws.com",
+    actions: &["sts:AssumeRole"],
+    distrust: "Role could not be assumed because the trusted entity is not correct",
     policies: &[&["AmazonEKSClusterPolicy"]],
     complaint: "The provided role doesn't have the Amazon EKS Managed Policies associated with it. \
                 It needs",
@@ -40,11 +46,28 @@ pub const NODE: Needs = Needs {
         ],
     ],
     complaint: "IAM role's policy must include",
+    ..CLUSTER
 };
 
 pub const AUTO_MODE_NODE: Needs = Needs { policies: &[], ..NODE };
 
 pub const POD: Needs = Needs { service: "pods.eks.amazonaws.com", policies: &[], ..NODE };
+
+pub const FARGATE: Needs = Needs {
+    service: "eks-fargate-pods.amazonaws.com",
+    distrust: "Misconfigured PodExecutionRole Trust Policy; Please add the \
+               eks-fargate-pods.amazonaws.com Service Principal",
+    ..POD
+};
+
+pub const CAPABILITY: Needs = Needs {
+    service: "capabilities.eks.amazonaws.com",
+    actions: &["sts:AssumeRole", "sts:TagSession"],
+    distrust: "The trust policy for the provided role is invalid. The policy must include \
+               sts:AssumeRole and sts:TagSession actions granting access to the AWS service \
+               capabilities.eks.amazonaws.com",
+    ..POD
+};
 
 pub fn parse(text: &str) -> Result<Arn<'_>> {
     Arn::iam(text, "role").ok_or_else(|| invalid(format!("{text} is not the ARN of a role.")))
@@ -65,10 +88,8 @@ pub fn check(cx: &Context, text: &str, needs: &Needs) -> Result<()> {
         None if current.is_some() => return Err(invalid("Error in role params")),
         _ => return Err(invalid(format!("The role with arn {text} does not exist."))),
     };
-    ensure(
-        role.trust.lets_assume("Service", &[needs.service]),
-        "Role could not be assumed because the trusted entity is not correct",
-    )?;
+    let is_allowed = |action: &&str| role.trust.lets(action, "Service", &[needs.service]);
+    ensure(needs.actions.iter().all(is_allowed), needs.distrust)?;
     let managed = |name: &&str| format!("arn:{}:iam::aws:policy/{name}", arn.partition);
     for choices in needs.policies {
         let mut enough = choices.iter().chain(&["AdministratorAccess"]).map(managed);

@@ -34,10 +34,10 @@ fn find(cx: &Context, input: &Input) -> Result<(Target, Tags)> {
     let (kind, rest) = arn
         .and_then(|arn| arn.resource.split_once('/'))
         .ok_or_else(|| bad_request(format!("{text} is not an EKS ARN of this region.")))?;
-    let name = rest.rsplit_once('/').map_or(rest, |(name, _id)| name);
-    let found = Target::of_kind(kind, cx.key(name)).and_then(|target| {
-        let life = target.life(cx.world).filter(|life| life.arn == text)?;
-        Some((target, life.tags.clone()))
+    let cluster = cx.key(rest.split('/').next().unwrap_or_default());
+    let found = Target::by_arn(cx.world, kind, &cluster, text).and_then(|target| {
+        let tags = target.life(cx.world)?.tags.clone();
+        Some((target, tags))
     });
     found.ok_or_else(|| ApiError::new(404, "NotFoundException", format!("{text} was not found.")))
 }

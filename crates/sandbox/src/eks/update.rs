@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::lifecycle::{Issue, Status, Step, Target};
-use super::{addon, cluster, epoch, in_use, nodegroup, not_found, page};
+use super::{
+    addon, capability, cluster, epoch, identity_provider, in_use, nodegroup, not_found, page,
+};
 use crate::Effect;
 use crate::context::Context;
 use crate::fault::Faults;
@@ -21,12 +23,21 @@ pub enum Change {
     Cluster(String, Box<cluster::Settings>),
     Nodegroup(String, Box<nodegroup::Settings>),
     Addon(String, addon::Settings),
+    Capability(String, capability::Settings),
+    /// The provider's own status says whether it is coming or going.
+    IdentityProvider {
+        cluster: String,
+        key: String,
+    },
 }
 
 impl Change {
     fn target(&self) -> Target {
         match self {
-            Self::Cluster(key, _) => Target::Cluster(key.clone()),
+            Self::Cluster(key, _) | Self::IdentityProvider { cluster: key, .. } => {
+                Target::Cluster(key.clone())
+            }
+            Self::Capability(key, _) => Target::Capability(key.clone()),
             Self::Nodegroup(key, _) => Target::Nodegroup(key.clone()),
             Self::Addon(key, _) => Target::Addon(key.clone()),
         }
@@ -37,8 +48,19 @@ impl Change {
             Self::Cluster(key, settings) => world.clusters.get_mut(&key)?.adopt(*settings, at),
             Self::Nodegroup(key, settings) => world.nodegroups.get_mut(&key)?.settings = *settings,
             Self::Addon(key, settings) => world.addons.get_mut(&key)?.settings = settings,
+            Self::Capability(key, settings) => capability::conclude(world, &key, Some(settings)),
+            Self::IdentityProvider { key, .. } => identity_provider::conclude(world, &key, true),
         }
         Some(())
+    }
+
+    /// Takes back what the update did ahead of its end.
+    fn abandon(self, world: &mut World) {
+        match self {
+            Self::Capability(key, _) => capability::conclude(world, &key, None),
+            Self::IdentityProvider { key, .. } => identity_provider::conclude(world, &key, false),
+            _ => {}
+        }
     }
 }
 
@@ -165,6 +187,8 @@ pub fn end(world: &mut World, faults: &mut Faults, key: &str, at: Timestamp) {
     if doom.is_none() {
         change.apply(world, at);
         faults.cure(&target.path());
+    } else {
+        change.abandon(world);
     }
     if let Some(update) = world.updates.get_mut(key) {
         update.stage = doom.map_or(Stage::Successful, Stage::Failed);
@@ -188,6 +212,8 @@ fn subject(cx: &Context, input: &Input) -> Result<Target> {
         Ok(Target::Nodegroup(nodegroup::find(cx, input)?.0))
     } else if input.has("addonName") {
         Ok(Target::Addon(addon::find(cx, input)?.0))
+    } else if input.has("capabilityName") {
+        Ok(Target::Capability(capability::find(cx, input)?.0))
     } else {
         Ok(Target::Cluster(cluster))
     }

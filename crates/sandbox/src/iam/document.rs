@@ -68,16 +68,22 @@ impl Document {
     /// Whether a principal that goes by any of `names` may assume the role. `kind` is `AWS` or
     /// `Service`. Conditions are taken to hold in an Allow, and not to hold in a Deny.
     pub fn lets_assume(&self, kind: &str, names: &[&str]) -> bool {
+        self.lets("sts:AssumeRole", kind, names)
+    }
+
+    /// As [`lets_assume`](Self::lets_assume), for any action on the role.
+    pub fn lets(&self, wanted: &str, kind: &str, names: &[&str]) -> bool {
+        let wanted = wanted.to_ascii_lowercase();
         let any = |list: &Value, test: &dyn Fn(&str) -> bool| {
             items(list).iter().filter_map(Value::as_str).any(test)
         };
-        let assumes = |action: &str| {
+        let covers = |action: &str| {
             let action = action.to_ascii_lowercase();
             let prefix = action.strip_suffix('*');
-            prefix.map_or(action == "sts:assumerole", |it| "sts:assumerole".starts_with(it))
+            prefix.map_or(action == wanted, |it| wanted.starts_with(it))
         };
         let mut relevant = items(&self.0["Statement"]).iter().filter(|statement| {
-            any(&statement["Action"], &assumes)
+            any(&statement["Action"], &covers)
                 && any(&statement["Principal"][kind], &|name| names.contains(&name))
         });
         relevant.clone().any(|it| it["Effect"] == "Allow")

@@ -42,9 +42,18 @@ world! {
     roles: iam::Role,
     policies: iam::Policy,
     instance_profiles: iam::InstanceProfile,
+    users: iam::User,
+    groups: iam::Group,
+    oidc_providers: iam::OidcProvider,
+    deletion_tasks: iam::DeletionTask,
     clusters: eks::Cluster,
     nodegroups: eks::Nodegroup,
     addons: eks::Addon,
+    access_entries: eks::AccessEntry,
+    capabilities: eks::Capability,
+    fargate_profiles: eks::FargateProfile,
+    identity_providers: eks::IdentityProvider,
+    pod_identities: eks::Association,
     updates: eks::Update,
 }
 

@@ -11,7 +11,17 @@ use super::{Answer, ApiError, Decoded, Handler, Result, unknown_operation};
 pub struct Route(pub &'static str, pub &'static str, pub Handler);
 
 /// Parameters that name a resource, innermost first.
-const NAMES: [&str; 4] = ["nodegroupName", "addonName", "name", "clusterName"];
+const NAMES: &[&str] = &[
+    "nodegroupName",
+    "addonName",
+    "fargateProfileName",
+    "capabilityName",
+    "principalArn",
+    "associationId",
+    "serviceAccount",
+    "name",
+    "clusterName",
+];
 
 /// Query parameters that repeat to form a list.
 const LISTS: [&str; 5] = ["tagKeys", "include", "types", "owners", "publishers"];
@@ -58,8 +68,8 @@ fn labels(pattern: &str, line: &str) -> Option<Map<String, Value>> {
 
 fn resource_name(parameters: &Map<String, Value>) -> Option<&str> {
     match parameters.get("resourceArn").and_then(Value::as_str) {
-        // The ARN ends in `cluster/NAME`, or in `KIND/CLUSTER/NAME/ID`.
-        Some(arn) => arn.split('/').skip(1).take(2).last(),
+        // The ARN ends in `cluster/NAME`, `KIND/CLUSTER/ID` or `KIND/CLUSTER/.../NAME/ID`.
+        Some(arn) => arn.rsplit('/').nth(usize::from(arn.matches('/').count() > 2)),
         None => NAMES.iter().find_map(|name| parameters.get(*name)?.as_str()),
     }
 }

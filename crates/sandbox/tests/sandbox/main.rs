@@ -2,9 +2,11 @@
 
 mod addons;
 mod client;
+mod cluster_parts;
 mod clusters;
 mod faults;
 mod iam;
+mod iam_kinds;
 mod nodegroups;
 mod server;
 mod storage;

@@ -1,6 +1,7 @@
 //! What a fleet's owners do in one seed: the same with faults and without.
 
 mod dice;
+mod eks;
 mod exports;
 pub(crate) mod iam;
 mod parts;
@@ -68,9 +69,11 @@ impl Story {
     }
 }
 
-/// Those that only some fleets have are numbered after the others.
-fn part(number: usize) -> &'static Part {
-    PARTS.get(number).unwrap_or_else(|| &iam::PARTS[number - PARTS.len()])
+/// The parts of a seed's fleet. Those that only some fleets have are numbered after the others.
+fn parts(seed: u64) -> Vec<&'static Part> {
+    let rare = [(iam::PARTS, iam::is_in(seed)), (eks::PARTS, eks::is_in(seed))];
+    let rare = rare.into_iter().filter(|(_, is_in)| *is_in).flat_map(|(parts, _)| parts);
+    PARTS.iter().chain(rare).collect()
 }
 
 impl Author {
@@ -78,7 +81,7 @@ impl Author {
         let mut slots = self.slots();
         slots.shuffle(&mut self.random);
         for &slot in &slots {
-            if !part(slot.1).optional || self.random.random_ratio(3, 5) {
+            if !parts(self.seed)[slot.1].optional || self.random.random_ratio(3, 5) {
                 self.apply(slot);
                 self.pause(40);
             }
@@ -99,13 +102,12 @@ impl Author {
     fn slots(&self) -> Vec<(usize, usize)> {
         let clusters = 0..self.story.clusters.len();
         let slots = clusters.flat_map(|cluster| (0..PARTS.len()).map(move |part| (cluster, part)));
-        let rare = (0..iam::PARTS.len()).filter(|_| iam::is_in(self.seed));
-        let slots = slots.chain(rare.map(|part| (0, PARTS.len() + part)));
+        let slots = slots.chain((PARTS.len()..parts(self.seed).len()).map(|part| (0, part)));
         slots.filter(|slot| Some(*slot) != self.provided).collect()
     }
 
     fn edit(&mut self, slot: (usize, usize)) {
-        let part = part(slot.1);
+        let part = parts(self.seed)[slot.1];
         let of_cluster = self.applied.keys().copied().filter(|other| other.0 == slot.0);
         let of_cluster: Vec<_> = of_cluster.collect();
         match (self.random.random_range(0..10), self.applied.get(&slot).cloned()) {
@@ -134,7 +136,7 @@ impl Author {
     }
 
     fn apply(&mut self, slot: (usize, usize)) {
-        let Part { draft, .. } = part(slot.1);
+        let Part { draft, .. } = parts(self.seed)[slot.1];
         let object = self.seed << 16 | (slot.0 << 8 | slot.1) as u64;
         let mut dice = Dice::new(object, self.random.random(), self.story.drops);
         let mut manifest = draft(&self.place(slot.0), &mut dice);

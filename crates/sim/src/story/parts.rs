@@ -98,6 +98,7 @@ fn cluster(place: &Place, dice: &mut Dice) -> Manifest {
         .with("roleARN", (!by_reference).then(|| role_arn(&role)))
         .with("roleRef", by_reference.then(|| reference(&role)))
         .with("version", &place.version)
+        .with("accessConfig.authenticationMode", "API_AND_CONFIG_MAP")
         .with("logging.clusterLogging", logging)
         .with("resourcesVPCConfig.endpointPublicAccess", true)
         .with("resourcesVPCConfig.endpointPrivateAccess", dice.pick(&[true, false]))

@@ -161,7 +161,9 @@ impl Run<'_> {
     async fn adopt(&self) {
         let mut stage = self.create().await;
         let (made, mut names) = (stored(&stage, &self.subject).await, self.case.adopt.clone());
-        for (key, name) in names.as_object_mut().unwrap().iter_mut().filter(|it| it.1 == "FROM_STATUS") {
+        for (key, name) in
+            names.as_object_mut().unwrap().iter_mut().filter(|it| it.1 == "FROM_STATUS")
+        {
             *name = made.status()[key].clone();
         }
         stage.replace_store("main");
@@ -189,7 +191,7 @@ impl Run<'_> {
             let (manifest, what) = (self.manifest(&next), edit.set.to_string());
             if let Some(expected) = &edit.arrives {
                 let changes = converge(&mut stage, [&manifest]).await;
-                let went_through = changes.iter().all(|change| !change.contains(':'));
+                let went_through = changes.iter().all(|change| !change.contains(": "));
                 assert!(!changes.is_empty() && went_through, "{what} gave {changes:?}");
                 self.assert_arrived(&stage, expected, &what);
                 spec = next;

@@ -1,12 +1,22 @@
 //! The group `eks.services.k8s.aws`.
 
+pub mod access_entry;
 pub mod addon;
+pub mod capability;
 pub mod cluster;
+pub mod fargate_profile;
+pub mod identity_provider;
 pub mod nodegroup;
+pub mod pod_identity;
 
+pub use access_entry::*;
 pub use addon::*;
+pub use capability::*;
 pub use cluster::*;
+pub use fargate_profile::*;
+pub use identity_provider::*;
 pub use nodegroup::*;
+pub use pod_identity::*;
 
 use crate::fields::manifest;
 

@@ -1,8 +1,13 @@
 //! `eks.services.k8s.aws`, and what the manifests of a cluster and of its parts share.
 
+mod access_entry;
 mod addon;
+mod capability;
 mod cluster;
+mod fargate_profile;
+mod identity_provider;
 mod nodegroup;
+mod pod_identity;
 
 use kedge_api::GroupKind;
 use kedge_api::ack::eks::{ClusterSpec, Health, Issue};

@@ -76,14 +76,13 @@ impl Life {
     /// That of a resource which is predicted to be made. `kind` is as its ARN spells it.
     pub fn predicted(id: &ResourceId, kind: &str, tags: Tags) -> Self {
         let cluster = id.parent().map(|cluster| format!("{}/", cluster.name)).unwrap_or_default();
-        Self {
-            arn: Arn::new(&id.scope, "eks", &format!("{kind}/{cluster}{}", id.name)),
-            status: Status(Status::ACTIVE.into()),
-            issues: Vec::new(),
-            created: None,
-            modified: None,
-            tags,
-        }
+        Self::active(Arn::new(&id.scope, "eks", &format!("{kind}/{cluster}{}", id.name)), tags)
+    }
+
+    /// That of a resource which works, and of which no more is known.
+    pub fn active(arn: Arn, tags: Tags) -> Self {
+        let status = Status(Status::ACTIVE.into());
+        Self { arn, status, issues: Vec::new(), tags, created: None, modified: None }
     }
 
     /// Where it is in its life.

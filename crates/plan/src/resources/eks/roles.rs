@@ -1,6 +1,6 @@
 //! The IAM roles that EKS is given: waiting for them, and explaining a refusal of one.
 
-use super::{Addon, Cluster, Nodegroup};
+use super::{AccessEntry, Addon, Capability, Cluster, FargateProfile, Nodegroup, PodIdentity};
 use crate::lookups::Listing;
 use crate::resources::iam::Role;
 use crate::{
@@ -11,20 +11,20 @@ use crate::{
 /// What EKS asks of a role for one use.
 pub(super) struct Duty {
     /// The service that it must trust.
-    service: &'static str,
+    service: Option<&'static str>,
     /// AWS-managed policies: one from each list, whose first is the usual one.
     policies: &'static [&'static [&'static str]],
 }
 
 impl Duty {
     pub const CONTROL_PLANE: Self =
-        Self { service: "eks.amazonaws.com", policies: &[&["AmazonEKSClusterPolicy"]] };
+        Self { service: Some("eks.amazonaws.com"), policies: &[&["AmazonEKSClusterPolicy"]] };
 
     pub const OUTPOST: Self =
         Self { policies: &[&["AmazonEKSLocalOutpostClusterPolicy"]], ..Self::NODE };
 
     pub const NODE: Self = Self {
-        service: "ec2.amazonaws.com",
+        service: Some("ec2.amazonaws.com"),
         policies: &[
             &["AmazonEKSWorkerNodePolicy", "AmazonEKSWorkerNodeMinimalPolicy"],
             &[
@@ -38,15 +38,27 @@ impl Duty {
 
     pub const AUTO_MODE_NODE: Self = Self { policies: &[], ..Self::NODE };
 
-    pub const POD: Self = Self { service: "pods.eks.amazonaws.com", policies: &[] };
+    pub const POD: Self = Self { service: Some("pods.eks.amazonaws.com"), policies: &[] };
+
+    pub const FARGATE: Self = Self { service: Some("eks-fargate-pods.amazonaws.com"), ..Self::POD };
+
+    pub const CAPABILITY: Self =
+        Self { service: Some("capabilities.eks.amazonaws.com"), ..Self::POD };
+
+    /// That of an access entry, which only has to exist.
+    pub const PRINCIPAL: Self = Self { service: None, policies: &[] };
+
+    /// The service that a role would have to trust, and does not.
+    fn distrusted_by(&self, role: &Role) -> Option<&'static str> {
+        self.service.filter(|service| !role.trust.trusts_service(service))
+    }
 
     /// What keeps a role from this duty, and the remedy.
     fn shortfall(&self, arn: &Arn, role: &Role) -> Option<(String, String)> {
         if !role.arn.as_str().eq_ignore_ascii_case(arn.as_str()) {
             return Some((format!("has the ARN {}", role.arn), "correct the path".into()));
         }
-        let service = self.service;
-        if !role.trust.trusts_service(service) {
+        if let Some(service) = self.distrusted_by(role) {
             let remedy = format!("allow {service} in the trust policy");
             return Some((format!("does not trust {service}"), remedy));
         }
@@ -65,7 +77,14 @@ const COMPLAINTS: &[&str] = &[
     "could not be assumed",
     "managed policies",
     "policy must include",
+    "trust policy",
 ];
+
+/// How it words that of an access entry's role or user.
+pub(super) const UNKNOWN_PRINCIPAL: &str = "invalid principal";
+
+/// Some services need this of a trust policy as well, and EKS then says so.
+const TAG_SESSION: &str = "sts:TagSession";
 
 /// If a refusal is about one of these roles: what it lacks, or else that IAM is slow.
 pub(super) fn diagnose<'r>(
@@ -74,7 +93,8 @@ pub(super) fn diagnose<'r>(
     view: &View,
 ) -> Option<Cause> {
     let words = fault.message.to_lowercase();
-    let is_about_roles = words.contains("role") && COMPLAINTS.iter().any(|it| words.contains(it));
+    let is_about_roles = words.contains(UNKNOWN_PRINCIPAL)
+        || (words.contains("role") && COMPLAINTS.iter().any(|it| words.contains(it)));
     if fault.kind != FaultKind::Invalid || !is_about_roles {
         return None;
     }
@@ -90,7 +110,12 @@ pub(super) fn diagnose<'r>(
                 return Some(Code::RoleNotReady.because(message));
             }
         };
-        if let Some((shortfall, remedy)) = duty.shortfall(arn, role) {
+        let untagged = || {
+            let remedy = format!("allow {TAG_SESSION} in the trust policy");
+            (words.contains(&TAG_SESSION.to_lowercase()) && !role.trust.allows(TAG_SESSION))
+                .then(|| (format!("does not allow {TAG_SESSION}"), remedy))
+        };
+        if let Some((shortfall, remedy)) = duty.shortfall(arn, role).or_else(untagged) {
             let place = view.declared(&id).map_or(id.to_string(), |it| it.object().to_string());
             let cause = Code::RoleNotReady.because(format!("{id} {shortfall}"));
             return Some(cause.fix(format!("{remedy} of {place}")));
@@ -144,19 +169,28 @@ impl<R: Resource> Planner<'_, R> {
     }
 }
 
+/// Gives the listing of one kind of part in a cluster.
+type Lister = fn(&ResourceId) -> ResourceId;
+
 /// What may use a role, in the region of the object that is being planned. Parts are only listed
 /// if the role's trust policy lets them use it.
 pub(crate) fn possible_users(role: &Role, view: &View) -> Pending<Vec<ResourceId>> {
     let clusters = view.listed(&Listing::of::<Cluster>(&view.access().scope))?;
-    let mut listings = Vec::new();
-    if role.trust.trusts_service(Duty::NODE.service) {
-        listings.extend(clusters.iter().map(Listing::within::<Nodegroup>));
-    }
-    if role.trust.trusts_service(Duty::POD.service) || role.trust.trusts_federation() {
-        listings.extend(clusters.iter().map(Listing::within::<Addon>));
-    }
+    let suits = |duty: Duty| duty.distrusted_by(role).is_none();
+    let kinds: [(bool, Lister); 6] = [
+        (suits(Duty::NODE), Listing::within::<Nodegroup>),
+        (suits(Duty::POD) || role.trust.trusts_federation(), Listing::within::<Addon>),
+        (suits(Duty::POD) || role.trust.trusts_principals(), Listing::within::<PodIdentity>),
+        (suits(Duty::FARGATE), Listing::within::<FargateProfile>),
+        (suits(Duty::CAPABILITY), Listing::within::<Capability>),
+        (suits(Duty::PRINCIPAL), Listing::within::<AccessEntry>),
+    ];
+    let kinds = kinds.into_iter().filter(|(may_use, _)| *may_use);
+    let listings = kinds.flat_map(|(_, listing)| clusters.iter().map(listing));
     // All are asked for before any is waited for, so that they are read side by side.
-    let parts: Vec<_> = listings.iter().map(|listing| view.listed(listing)).collect();
-    let parts = parts.into_iter().collect::<Pending<Vec<_>>>()?;
-    Ok([clusters, &parts.concat()].concat())
+    let parts: Vec<_> = listings.map(|listing| view.listed(&listing)).collect();
+    let mut parts = parts.into_iter().collect::<Pending<Vec<_>>>()?.concat();
+    // An access entry goes by its principal, so the others need not be read.
+    parts.retain(|it| !it.is::<AccessEntry>() || it.name.eq_ignore_ascii_case(role.arn.as_str()));
+    Ok([clusters, &parts].concat())
 }

@@ -5,8 +5,11 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::OidcProvider;
+use crate::{Arn, ResourceId};
+
 /// A policy document. Two are equal when IAM would store them as the same policy.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Document {
     /// As written, less white space, which counts against some of IAM's limits.
     written: Value,
@@ -33,6 +36,28 @@ impl Document {
     /// Whether some statement allows an identity provider.
     pub fn trusts_federation(&self) -> bool {
         self.principals("Federated").next().is_some()
+    }
+
+    /// The OIDC providers that statements allow.
+    pub fn trusted_providers(&self) -> impl Iterator<Item = ResourceId> {
+        let arns = self.principals("Federated").filter_map(|name| Arn::parse(name.as_str()?));
+        arns.filter_map(|arn| OidcProvider::named_by(&arn))
+    }
+
+    /// Whether some statement allows an account, a role or a user.
+    pub fn trusts_principals(&self) -> bool {
+        self.principals("AWS").next().is_some()
+    }
+
+    /// Whether some statement allows this action, by its name or by a prefix and `*`.
+    pub fn allows(&self, action: &str) -> bool {
+        let action = action.to_lowercase();
+        let covers =
+            |it: &str| it.strip_suffix('*').map_or(it == action, |it| action.starts_with(it));
+        let statements = self.meaning["Statement"].as_array().into_iter().flatten();
+        let allowing = statements.filter(|statement| statement["Effect"] == "Allow");
+        let actions = allowing.filter_map(|statement| statement["Action"].as_array()).flatten();
+        actions.filter_map(Value::as_str).any(covers)
     }
 
     fn principals(&self, sort: &str) -> impl Iterator<Item = &Value> {

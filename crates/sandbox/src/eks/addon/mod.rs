@@ -105,7 +105,7 @@ impl Addon {
     }
 
     fn render(&self, cx: &Context, key: String) -> Value {
-        let associations: Vec<_> = pod_identity::owned_by(cx, self).map(|it| it.arn).collect();
+        let associations: Vec<_> = pod_identity::owned_by(cx, self).map(|it| it.life.arn).collect();
         let mut view = json!({
             "addonName": self.name,
             "addonArn": self.life.arn,
@@ -152,6 +152,7 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
         life: Life::begin(cx, input, Target::Addon(key.clone()), arn, INSTALLATION)?,
         settings,
     };
+    pod_identity::ensure_free(cx, &addon)?;
     cx.world.addons.insert(key, addon);
     describe(cx, input)
 }
@@ -167,13 +168,14 @@ pub fn list(cx: &mut Context, input: &Input) -> Answer {
 }
 
 pub fn update(cx: &mut Context, input: &Input) -> Answer {
-    let (key, Addon { name, mut settings, .. }) = find(cx, input)?;
+    let (key, mut addon) = find(cx, input)?;
     update::ensure_idle(cx, &Target::Addon(key.clone()))?;
     if let asked @ Some(_) = input.text("addonVersion") {
         let minor = cluster::find(cx, input)?.1.settings.version;
-        settings.addon_version = catalogue::version(cx, &name, asked, minor)?;
+        addon.settings.addon_version = catalogue::version(cx, &addon.name, asked, minor)?;
     }
-    settings.set(cx, input)?;
+    addon.settings.set(cx, input)?;
+    pod_identity::ensure_free(cx, &addon)?;
     let params = json!({
         "AddonVersion": input.value("addonVersion"),
         "ServiceAccountRoleArn": input.value("serviceAccountRoleArn"),
@@ -182,7 +184,7 @@ pub fn update(cx: &mut Context, input: &Input) -> Answer {
         "PodIdentityAssociations": input.value("podIdentityAssociations"),
     });
     let work = Work { kind: "AddonUpdate", delay: INSTALLATION, params };
-    update::start(cx, input, Change::Addon(key, settings), work)
+    update::start(cx, input, Change::Addon(key, addon.settings), work)
 }
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {

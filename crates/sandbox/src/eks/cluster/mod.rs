@@ -16,7 +16,9 @@ pub use updates::{associate_encryption, update_config, update_version};
 
 use super::lifecycle::{Life, Status, Target};
 use super::minor::Minor;
-use super::{in_use, invalid_request, merge, name, not_found, page, room_for_another, update};
+use super::{
+    access_entry, in_use, invalid_request, merge, name, not_found, page, room_for_another, update,
+};
 use crate::context::Context;
 use crate::entropy;
 use crate::state::{Listing, Row, World};
@@ -118,8 +120,14 @@ pub fn find_active(cx: &Context, input: &Input) -> Result<(String, Cluster)> {
     Ok((key, cluster))
 }
 
+/// The cluster that a call names, if its control plane is running.
+pub fn find_up(cx: &Context, input: &Input) -> Result<(String, Cluster)> {
+    let (key, cluster) = find(cx, input)?;
+    if cluster.status(cx) == Status::Updating { Ok((key, cluster)) } else { find_active(cx, input) }
+}
+
 /// The cluster that a call names, if it can take an update.
-fn find_idle(cx: &Context, input: &Input) -> Result<(String, Cluster)> {
+pub fn find_idle(cx: &Context, input: &Input) -> Result<(String, Cluster)> {
     let (key, cluster) = find(cx, input)?;
     update::ensure_idle(cx, &Target::Cluster(key.clone()))?;
     if cluster.status(cx) == Status::Updating {
@@ -145,6 +153,9 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
         id: cx.fresh_hex(32).to_uppercase(),
         upgraded: None,
     };
+    if cluster.settings.creator_is_admin {
+        access_entry::admit_creator(cx, &cluster);
+    }
     let output = cluster.render(cx);
     cx.world.clusters.insert(key, cluster);
     Ok(output)
@@ -165,8 +176,14 @@ pub fn delete(cx: &mut Context, input: &Input) -> Answer {
     if cluster.settings.deletion_protection && cluster.life.status != Status::Failed {
         return Err(invalid_request("The cluster has deletion protection enabled."));
     }
-    if cx.world.nodegroups.under(&format!("{key}/")).next().is_some() {
-        return Err(in_use("Cluster has nodegroups attached"));
+    let parts = format!("{key}/");
+    let blockers = [
+        (cx.world.nodegroups.under(&parts).next().is_some(), "nodegroups"),
+        (cx.world.fargate_profiles.under(&parts).next().is_some(), "Fargate profiles"),
+        (cx.world.capabilities.under(&parts).next().is_some(), "capabilities"),
+    ];
+    if let Some((_, what)) = blockers.into_iter().find(|(exist, _)| *exist) {
+        return Err(in_use(format!("Cluster has {what} attached")));
     }
     let target = Target::Cluster(key);
     if matches!(cluster.status(cx), Status::Creating | Status::Updating)
@@ -178,9 +195,13 @@ pub fn delete(cx: &mut Context, input: &Input) -> Answer {
     describe(cx, input)
 }
 
-/// Add-ons go with their cluster.
+/// The parts that do not hold a cluster back go with it.
 pub fn remove(world: &mut World, key: &str) {
     world.clusters.remove(key);
-    world.addons.remove_under(&format!("{key}/"));
-    world.updates.remove_under(&format!("{key}/"));
+    let parts = format!("{key}/");
+    world.access_entries.remove_under(&parts);
+    world.addons.remove_under(&parts);
+    world.identity_providers.remove_under(&parts);
+    world.pod_identities.remove_under(&parts);
+    world.updates.remove_under(&parts);
 }

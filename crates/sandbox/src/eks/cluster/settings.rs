@@ -131,6 +131,10 @@ impl Settings {
         self.check_authentication()
     }
 
+    pub fn has_access_entries(&self) -> bool {
+        self.authentication != AuthenticationMode::ConfigMap
+    }
+
     /// Some features grant their access through access entries.
     fn check_authentication(&self) -> Result<()> {
         let features = [
@@ -140,7 +144,7 @@ impl Settings {
         ];
         features.iter().filter(|(used, _)| *used).try_for_each(|(_, feature)| {
             let message = format!("{feature} needs authentication mode API_AND_CONFIG_MAP or API.");
-            ensure(self.authentication != AuthenticationMode::ConfigMap, message)
+            ensure(self.has_access_entries(), message)
         })
     }
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::lifecycle::{Life, Status, Target};
 use super::update::{self, Change, Work};
 use super::{Cluster, cluster, ensure, epoch, in_use, merge, name, not_found, one_of, page};
-use super::{role, room_for_another};
+use super::{access_entry, role, room_for_another};
 use crate::context::Context;
 use crate::iam::InstanceProfile;
 use crate::state::{Listing, Row, World};
@@ -166,7 +166,10 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
 
     let id = cx.fresh_uuid();
     let arn = cx.arn(&format!("nodegroup/{}/{name}/{id}", cluster.name));
-    let profile = InstanceProfile { name: format!("eks-{id}"), role_arn, created: cx.now() };
+    let windows = input.text("amiType").is_some_and(|it| it.starts_with("WINDOWS"));
+    let entry_type = if windows { "EC2_WINDOWS" } else { "EC2_LINUX" };
+    access_entry::admit(cx, &cluster.name, &role_arn, entry_type, &arn);
+    let profile = InstanceProfile::for_nodes(format!("eks-{id}"), role_arn, cx.now());
     let group = Nodegroup {
         name: name.to_owned(),
         life: Life::begin(cx, input, Target::Nodegroup(key.clone()), arn, CREATION)?,

@@ -13,7 +13,7 @@ pub use self::settings::{Period, Settings, WantedSettings};
 pub use self::upgrade::NewestVersion;
 use super::life::from_life;
 use super::roles::{self, Duty};
-use super::{Life, Names, Nodegroup};
+use super::{Capability, FargateProfile, Life, Names, Nodegroup};
 use crate::lookups::Listing;
 use crate::resources::Retag;
 use crate::{
@@ -112,7 +112,7 @@ pub enum ClusterAction {
     },
     /// Changes tags.
     Retag(Arn, Retag),
-    /// Deletes it, and its add-ons with it.
+    /// Deletes it, and with it the parts that do not have to go first.
     Delete,
 }
 
@@ -218,7 +218,10 @@ impl Resource for Cluster {
     }
 
     fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
-        Ok(view.listed(&Listing::within::<Nodegroup>(id))?.to_vec())
+        let groups = view.listed(&Listing::within::<Nodegroup>(id));
+        let profiles = view.listed(&Listing::within::<FargateProfile>(id));
+        let capabilities = view.listed(&Listing::within::<Capability>(id));
+        Ok([groups?, profiles?, capabilities?].concat())
     }
 
     fn delete(

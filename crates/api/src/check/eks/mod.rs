@@ -1,5 +1,9 @@
 //! The rules of EKS's kinds.
 
+mod access;
+mod capability;
+mod fargate_profile;
+
 use std::collections::BTreeMap;
 
 use super::ack::{AckSpec, Needs, one_of, required, value_or_reference, values_or_references};
@@ -99,7 +103,7 @@ impl AckSpec for NodegroupSpec {
     const ADOPTION_KEYS: &[&str] = &["clusterName", "name"];
 
     fn is_identified(&self) -> bool {
-        !self.name.is_empty() && (is_set(&self.cluster_name) || self.cluster_ref.is_some())
+        !self.name.is_empty() && names_cluster(&self.cluster_name, &self.cluster_ref)
     }
 
     fn check(&self, spec: &Field, needs: Needs, object: &Object) {
@@ -187,7 +191,7 @@ impl AckSpec for AddonSpec {
     const ADOPTION_KEYS: &[&str] = &["clusterName", "name"];
 
     fn is_identified(&self) -> bool {
-        !self.name.is_empty() && (is_set(&self.cluster_name) || self.cluster_ref.is_some())
+        !self.name.is_empty() && names_cluster(&self.cluster_name, &self.cluster_ref)
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
@@ -217,6 +221,15 @@ impl AckSpec for AddonSpec {
             }
         });
     }
+}
+
+fn names_cluster(by_name: &Option<String>, by_reference: &Option<Reference>) -> bool {
+    is_set(by_name) || by_reference.is_some()
+}
+
+/// As [`required`], for text that the schema leaves optional.
+fn present(field: &Field, needed: bool, text: &Option<String>, check: impl FnOnce(&Field, &str)) {
+    required(field, needed, text.as_deref().unwrap_or_default(), check);
 }
 
 fn cluster(spec: &Field, needs: Needs, by_name: &Option<String>, by_reference: &Option<Reference>) {

@@ -1,0 +1,72 @@
+//! Whether a cluster can take one more part: what it already has, and how it lets anyone in.
+
+use std::collections::BTreeSet;
+
+use super::{Cluster, Life};
+use crate::lookups::Listing;
+use crate::{Code, Pending, Phase, Planner, Resource, ResourceId};
+
+/// The authentication mode that has no access entries, and that a new cluster has by default.
+const CONFIG_MAP: &str = "CONFIG_MAP";
+
+impl<'a, R: Resource> Planner<'a, R> {
+    /// The cluster's other parts of this kind, declared or not.
+    pub(super) fn siblings(&self) -> Pending<Vec<(&'a ResourceId, &'a R)>> {
+        let (cluster, view) = (self.cluster_id(), self.view);
+        // One that was only just made may be missing from the listing.
+        let mut ids = BTreeSet::from_iter(view.declared_parts::<R>(cluster));
+        ids.extend(view.listed(&Listing::within::<R>(cluster))?);
+        ids.remove(self.id);
+        // All are asked for before any is waited for, so that they are read side by side.
+        let seen: Vec<_> = ids.into_iter().map(|id| (id, view.observe::<R>(id))).collect();
+        let readable = seen.into_iter().filter(|(_, it)| !it.is_forbidden());
+        readable.filter_map(|(id, it)| Some(it.known().transpose()?.map(|it| (id, it)))).collect()
+    }
+
+    /// Waits while the cluster has another of `what` it takes only one of. `rival` gives the life
+    /// of a sibling that is one.
+    pub(super) fn await_vacancy(
+        &self,
+        what: &str,
+        rival: impl Fn(&'a R) -> Option<&'a Life>,
+    ) -> Pending<()> {
+        let mut siblings = self.siblings()?.into_iter();
+        let Some((other, life)) = siblings.find_map(|(id, it)| Some((id, rival(it)?))) else {
+            return Ok(());
+        };
+        let first = format!("{other} must go first");
+        Err(match self.view.declared(other).filter(|it| it.is_deleting()) {
+            Some(declared) => self.view.behind(declared, Code::Queued, &first),
+            None if life.phase() == Phase::Deleting => Code::Deleting.because(first),
+            None => Code::QuotaExceeded
+                .because(format!("a cluster takes one {what}, and there is {other}"))
+                .fix("delete that one, or give this object its name and adopt it"),
+        })
+    }
+
+    /// Waits until the cluster's authentication mode is one with access entries.
+    pub(super) fn await_access_entries(&self, cluster: &Cluster) -> Pending<()> {
+        if cluster.settings.authentication.as_deref().is_some_and(|mode| mode != CONFIG_MAP) {
+            return Ok(());
+        }
+        let id = self.cluster_id();
+        let declared = self.view.declared(id);
+        let wanted = declared.and_then(|it| it.wanted::<Cluster>());
+        let mode = wanted.map(|it| &it.settings.authentication);
+        let cause = Code::AuthenticationMode.because(format!(
+            "{id} has the authentication mode {CONFIG_MAP}, which allows no access entries"
+        ));
+        let Some((declared, mode)) = declared.zip(mode) else { return Err(cause) };
+        let goal = mode.value.as_deref().filter(|_| !declared.terms().ignores(mode.path));
+        Err(match goal {
+            None | Some(CONFIG_MAP) => {
+                let (path, object) = (mode.path, declared.object());
+                cause.fix(format!("set {path} of {object} to API_AND_CONFIG_MAP"))
+            }
+            Some(goal) => {
+                let message = format!("waiting for {id} to reach the authentication mode {goal}");
+                self.view.behind(declared, Code::DependencyNotReady, &message)
+            }
+        })
+    }
+}
