@@ -81,9 +81,6 @@ codes! {
     /// The apiVersion or kind is close to one that Kedge serves, but does not exist. It is refused
     /// rather than skipped, so that a slip cannot leave part of a cluster out.
     UnknownKind = "unknown-kind",
-    /// The kind exists upstream, in a group that Kedge serves, but Kedge does not manage it. Take
-    /// it out of the input and manage that resource some other way.
-    UnsupportedKind = "unsupported-kind",
     /// The kind has no such field at that place. Correct its spelling or its level, or remove it.
     UnknownField = "unknown-field",
     /// A field's name differs from the real one only in case. Kedge reads it as the real one;

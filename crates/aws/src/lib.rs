@@ -23,7 +23,9 @@ use kedge_plan::resources::iam::oidc_provider::RolesOfProvider;
 use kedge_plan::resources::iam::policy::HoldersOfPolicy;
 use kedge_plan::resources::iam::role::ProfilesOfRole;
 use kedge_plan::resources::iam::user::BelongingsOfUser;
-use kedge_plan::resources::iam::{Group, InstanceProfile, OidcProvider, Policy, Role, ServiceLinkedRole, User};
+use kedge_plan::resources::iam::{
+    Group, InstanceProfile, OidcProvider, Policy, Role, ServiceLinkedRole, User,
+};
 
 pub use clients::Aws;
 pub use metrics::register_metrics;

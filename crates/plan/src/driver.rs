@@ -62,6 +62,9 @@ pub struct Order<'a> {
 pub enum Receipt {
     /// It was done, or shows from now on in the resource's own state.
     Done,
+    /// It was done, and the resource of this [incarnation](Resource::incarnation) is now ours.
+    /// It is the answer to a create or an adoption that leaves no tag to show that.
+    Claimed(String),
     /// It goes on as the operation of this name.
     Running(String),
 }

@@ -11,7 +11,8 @@ use crate::{Code, Fault, FaultKind, Lock, Pending, ResourceId, Verb};
 
 const FORMAT: u32 = 1;
 
-/// An object's record. Losing it is safe: resources are found again by their names and tags.
+/// An object's record. Losing it is safe: resources are found again by their names and tags, and
+/// one that takes no tags waits to be adopted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
@@ -61,6 +62,9 @@ pub(crate) struct Memory {
     /// When a create or an adoption may last have taken effect.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claimed_at: Option<Timestamp>,
+    /// When a create was sent whose answer never came.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unanswered_at: Option<Timestamp>,
     /// The creation that has not yet given a working resource.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub birth: Option<Birth>,

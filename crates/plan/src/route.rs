@@ -96,7 +96,10 @@ impl Route {
             let mut answers = Vec::new();
             for (_, step) in batch.steps() {
                 resource = (kind.predict)(id, resource.as_ref(), &step.action);
-                answers.push(Ok(Receipt::Done));
+                let facts = resource.as_ref().and_then(kind.facts);
+                let claimed = facts.filter(|_| matches!(step.verb, Verb::Create | Verb::Adopt));
+                answers
+                    .push(Ok(claimed.map_or(Receipt::Done, |it| Receipt::Claimed(it.incarnation))));
                 self.steps.push(PlannedStep {
                     object: claim.object.clone(),
                     resource: id.clone(),

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::manifests::{self, Manifest, allowing, aws_policy, trusting};
-use crate::story::Story;
+use crate::story::{Story, iam};
 use crate::{Stage, StoreFaults};
 
 /// One thing that goes wrong.
@@ -121,6 +121,7 @@ fn calm(stage: &Stage) {
 
 /// The call may fail, as when the resource is not there yet. That is then no drift.
 fn drift(stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]) {
+    iam::drift(stage, applied);
     let (outsider, nodes) = (stage.outsider(), format!("{cluster}-nodes"));
     let on_role = |action, more: &[(&str, &str)]| {
         outsider.iam(action, &[&[("RoleName", nodes.as_str())], more].concat())

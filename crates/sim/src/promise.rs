@@ -118,8 +118,9 @@ fn matches_manifests(stage: &Stage, fleet: &[Manifest]) -> Result<(), String> {
         tags.retain(|key, _| !key.contains('/') && !key.starts_with("aws:"));
         found.entry(owner).or_default().push(json!(tags));
     }
+    let tagged = fleet.iter().filter(|it| !iam::is_untagged(it));
     let wanted =
-        fleet.iter().filter(|it| it.key().group.ends_with(".services.k8s.aws")).map(|manifest| {
+        tagged.filter(|it| it.key().group.ends_with(".services.k8s.aws")).map(|manifest| {
             let tags = match &manifest.object().spec()["tags"] {
                 Value::Array(tags) => {
                     let pair = |tag: &Value| {

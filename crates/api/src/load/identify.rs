@@ -1,19 +1,9 @@
 //! Decides whether a document is ours, someone else's, or a slip of the pen.
 
-use crate::FindingCode::{self, UnknownKind, UnsupportedKind};
+use crate::FindingCode::{self, UnknownKind};
 use crate::ack::export::{self, FieldExportSpec};
-use crate::ack::iam;
 use crate::kinds::{self, Kind, Spec};
 use crate::text::{alternatives, closest, quoted};
-
-/// The kinds that upstream has in our groups, and Kedge does not manage.
-const UNSERVED: &[(&str, &str)] = &[
-    (iam::GROUP, "Group"),
-    (iam::GROUP, "InstanceProfile"),
-    (iam::GROUP, "OpenIDConnectProvider"),
-    (iam::GROUP, "ServiceLinkedRole"),
-    (iam::GROUP, "User"),
-];
 
 /// Real groups that are one letter from one of ours, and share a kind's name with it.
 const LOOKALIKES: &[&str] = &["ecs.services.k8s.aws"];
@@ -39,10 +29,8 @@ pub(super) fn identify(api_version: &str, name: &str) -> Result<Option<&'static 
 
     if is_our_group(api_version) {
         return Err(match namesakes.next() {
-            Some(kind) if !UNSERVED.contains(&(group, name)) => {
-                wrong_api_version(api_version, kind)
-            }
-            _ => unknown_kind(group, name),
+            Some(kind) => wrong_api_version(api_version, kind),
+            None => unknown_kind(group, name),
         });
     }
     if let Some(meant) =
@@ -121,14 +109,6 @@ fn unknown_kind(group: &str, name: &str) -> Refusal {
     let in_group = kinds::managed().map(|kind| kind.group_kind).filter(|it| it.group == group);
     let served: Vec<_> = in_group.map(|it| it.kind).collect();
     let choices = format!("in this group, Kedge manages {}", alternatives(&served));
-    if UNSERVED.contains(&(group, name)) {
-        return Refusal {
-            field: "kind",
-            code: UnsupportedKind,
-            message: format!("Kedge does not manage the kind {name} of {group}"),
-            fix: format!("take it out of the input; {choices}"),
-        };
-    }
     match closest(name, served.iter().copied()) {
         Some(meant) => misspelt_kind(name, meant),
         None => Refusal { fix: choices, ..misspelt_kind(name, "") },

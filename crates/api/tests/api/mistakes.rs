@@ -158,13 +158,8 @@ fn a_near_miss_of_our_group_or_kind_is_refused_with_a_suggestion() {
 }
 
 #[test]
-fn an_upstream_kind_that_is_not_served_is_refused_by_name() {
-    assert_finding(
-        addon("").replace("Addon", "Capability"),
-        "unsupported-kind",
-        "2:7",
-        "Capability",
-    );
+fn an_unknown_kind_of_our_group_is_refused_with_those_that_exist() {
+    assert_finding(addon("").replace("Addon", "Subscription"), "unknown-kind", "2:7", "Nodegroup");
 }
 
 #[test]

@@ -1,7 +1,13 @@
 //! IAM.
 
+mod group;
+mod instance_profile;
+mod oidc_provider;
+mod policies;
 mod policy;
 mod role;
+mod service_linked_role;
+mod user;
 
 use aws_sdk_iam::types::Tag;
 use kedge_plan::resources::iam::Document;

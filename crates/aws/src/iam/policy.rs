@@ -5,8 +5,8 @@ use aws_sdk_iam::Client;
 use aws_sdk_iam::types::PolicyScopeType;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::Retag;
-use kedge_plan::resources::iam::Policy;
 use kedge_plan::resources::iam::policy::{HoldersOfPolicy, PolicyAction};
+use kedge_plan::resources::iam::{Group, Policy, Role, User};
 use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 
 use super::{description, document, tag_list, tags_of};
@@ -52,15 +52,16 @@ impl Observer<HoldersOfPolicy> for Aws {
         let arn = id.parent().map(|policy| Policy::arn_of(policy).to_string());
         let call = self.iam(access).await?.list_entities_for_policy().set_policy_arn(arn);
         let pages = call.into_paginator().send().try_collect().await;
-        let mut holders = HoldersOfPolicy::default();
+        let mut holders = Vec::new();
         for page in pages.if_found("iam:ListEntitiesForPolicy")?.unwrap_or_default() {
+            let roles = page.policy_roles().iter().filter_map(|it| it.role_name());
             let users = page.policy_users().iter().filter_map(|it| it.user_name());
             let groups = page.policy_groups().iter().filter_map(|it| it.group_name());
-            holders.roles.extend(page.policy_roles().iter().filter_map(|it| it.role_name.clone()));
-            holders.others.extend(users.map(|name| format!("user {name}")));
-            holders.others.extend(groups.map(|name| format!("group {name}")));
+            holders.extend(roles.map(|name| Role::id(&id.scope, name)));
+            holders.extend(users.map(|name| User::id(&id.scope, name)));
+            holders.extend(groups.map(|name| Group::id(&id.scope, name)));
         }
-        Ok(Some(holders))
+        Ok(Some(HoldersOfPolicy(holders)))
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use aws_sdk_iam::Client;
-use aws_sdk_iam::types::{self, AttachedPolicy, EntityType};
+use aws_sdk_iam::types::{self, EntityType};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::Retag;
 use kedge_plan::resources::iam::role::{NewRole, ProfilesOfRole, RoleAction};
 use kedge_plan::resources::iam::{Grant, Permissions, Role};
 use kedge_plan::{Access, Arn, Fault, FaultKind, ResourceId, Scope};
 
-use super::{description, document, tag_list, tags_of};
+use super::policies::{attachments, policy_calls};
+use super::{description, document, service_linked_role, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, arn, required, timestamp};
 
@@ -19,24 +20,23 @@ use crate::calls::{Answer, arn, required, timestamp};
 /// roles, and is worth it from about this many.
 const WORTH_READING_ALL: usize = 8;
 
+policy_calls!(
+    role_name,
+    list_attached_role_policies: "iam:ListAttachedRolePolicies",
+    attach_role_policy: "iam:AttachRolePolicy",
+    detach_role_policy: "iam:DetachRolePolicy",
+    list_role_policies: "iam:ListRolePolicies",
+    get_role_policy: "iam:GetRolePolicy",
+    put_role_policy: "iam:PutRolePolicy",
+    delete_role_policy: "iam:DeleteRolePolicy",
+);
+
 #[async_trait]
 impl Observer<Role> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Role> {
-        let (iam, name) = (self.iam(access).await?, &id.name);
-        let found = iam.get_role().role_name(name).send().await.if_found("iam:GetRole")?;
-        let Some(found) = found else { return Ok(None) };
-        let found = required(found.role, "iam:GetRole")?;
-
-        let pages = iam.list_attached_role_policies().role_name(name).into_paginator();
-        let attached = pages.items().send().try_collect().await;
-        let mut permissions = attachments(&attached.further("iam:ListAttachedRolePolicies")?);
-        let pages = iam.list_role_policies().role_name(name).into_paginator();
-        for policy in pages.items().send().try_collect().await.further("iam:ListRolePolicies")? {
-            let call = iam.get_role_policy().role_name(name).policy_name(&policy);
-            let text = call.send().await.further("iam:GetRolePolicy")?.policy_document;
-            permissions.inline.insert(policy, document(Some(&text), "iam:GetRolePolicy")?);
-        }
-        role(found, permissions).map(Some)
+        let iam = self.iam(access).await?;
+        let Some(found) = get(&iam, &id.name).await? else { return Ok(None) };
+        role(found, permissions(&iam, &id.name).await?).map(Some)
     }
 
     async fn observe_all(
@@ -71,7 +71,7 @@ async fn all_roles(iam: &Client) -> Result<BTreeMap<String, Role>, Fault> {
     let pages = iam.get_account_authorization_details().filter(EntityType::Role).into_paginator();
     let details = pages.send().try_collect().await.of(DETAILS)?;
     let mut listed: BTreeMap<_, _> =
-        list(iam).await?.into_iter().map(|role| (role.role_id.clone(), role)).collect();
+        list(iam, None).await?.into_iter().map(|role| (role.role_id.clone(), role)).collect();
 
     let mut roles = BTreeMap::new();
     for detail in details.into_iter().flat_map(|page| page.role_detail_list.unwrap_or_default()) {
@@ -89,16 +89,17 @@ async fn all_roles(iam: &Client) -> Result<BTreeMap<String, Role>, Fault> {
     Ok(roles)
 }
 
-async fn list(iam: &Client) -> Result<Vec<types::Role>, Fault> {
-    iam.list_roles().into_paginator().items().send().try_collect().await.of("iam:ListRoles")
+pub(super) async fn get(iam: &Client, name: &str) -> Sighting<types::Role> {
+    let found = iam.get_role().role_name(name).send().await.if_found("iam:GetRole")?;
+    found.map(|found| required(found.role, "iam:GetRole")).transpose()
 }
 
-fn attachments(policies: &[AttachedPolicy]) -> Permissions {
-    let attached = policies.iter().filter_map(|policy| Arn::parse(policy.policy_arn()?));
-    Permissions { attached: attached.collect(), inline: BTreeMap::new() }
+pub(super) async fn list(iam: &Client, path: Option<String>) -> Result<Vec<types::Role>, Fault> {
+    let pages = iam.list_roles().set_path_prefix(path).into_paginator();
+    pages.items().send().try_collect().await.of("iam:ListRoles")
 }
 
-fn role(role: types::Role, permissions: Permissions) -> Result<Role, Fault> {
+pub(super) fn role(role: types::Role, permissions: Permissions) -> Result<Role, Fault> {
     let boundary = role.permissions_boundary().and_then(|it| it.permissions_boundary_arn());
     let last_used =
         |it: &types::RoleLastUsed| Some((timestamp(it.last_used_date()?)?, it.region.clone()));
@@ -154,19 +155,10 @@ impl Driver<Role> for Aws {
                 let call = iam.delete_role_permissions_boundary().role_name(name);
                 call.send().await.if_found("iam:DeleteRolePermissionsBoundary")?;
             }
-            RoleAction::Grant(change) => grant(&iam, name, change).await?,
-            RoleAction::Retag(Retag::Set(tags)) => {
-                let call = iam.tag_role().role_name(name).set_tags(tag_list(tags));
-                call.send().await.of("iam:TagRole")?;
-            }
-            RoleAction::Retag(Retag::Remove(keys)) => {
-                let call = iam.untag_role().role_name(name).set_tag_keys(Some(keys.clone()));
-                call.send().await.of("iam:UntagRole")?;
-            }
+            RoleAction::Grant(change) => grant(&iam, name, [change]).await?,
+            RoleAction::Retag(change) => retag(&iam, name, change).await?,
             RoleAction::Delete(removals) => {
-                for removal in removals {
-                    grant(&iam, name, removal).await?;
-                }
+                grant(&iam, name, removals).await?;
                 iam.delete_role().role_name(name).send().await.if_found("iam:DeleteRole")?;
             }
         }
@@ -179,7 +171,8 @@ impl Driver<Role> for Aws {
         scope: &Scope,
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
-        let roles = list(&self.iam(access).await?).await?;
+        let mut roles = list(&self.iam(access).await?, None).await?;
+        roles.retain(|role| service_linked_role::id_of(scope, role).is_none());
         Ok(roles.iter().map(|role| Role::id(scope, &role.role_name)).collect())
     }
 }
@@ -197,23 +190,15 @@ async fn create(iam: &Client, name: &str, new: &NewRole) -> Result<(), Fault> {
     call.send().await.of("iam:CreateRole").map(drop)
 }
 
-async fn grant(iam: &Client, role: &str, grant: &Grant) -> Result<(), Fault> {
-    match grant {
-        Grant::Attach(policy) => {
-            let call = iam.attach_role_policy().role_name(role).policy_arn(policy.as_str());
-            call.send().await.of("iam:AttachRolePolicy").map(drop)
+pub(super) async fn retag(iam: &Client, name: &str, change: &Retag) -> Result<(), Fault> {
+    match change {
+        Retag::Set(tags) => {
+            let call = iam.tag_role().role_name(name).set_tags(tag_list(tags));
+            call.send().await.of("iam:TagRole").map(drop)
         }
-        Grant::Detach(policy) => {
-            let call = iam.detach_role_policy().role_name(role).policy_arn(policy.as_str());
-            call.send().await.if_found("iam:DetachRolePolicy").map(drop)
-        }
-        Grant::Put(name, document) => {
-            let call = iam.put_role_policy().role_name(role).policy_name(name);
-            call.policy_document(document.text()).send().await.of("iam:PutRolePolicy").map(drop)
-        }
-        Grant::Remove(name) => {
-            let call = iam.delete_role_policy().role_name(role).policy_name(name);
-            call.send().await.if_found("iam:DeleteRolePolicy").map(drop)
+        Retag::Remove(keys) => {
+            let call = iam.untag_role().role_name(name).set_tag_keys(Some(keys.clone()));
+            call.send().await.of("iam:UntagRole").map(drop)
         }
     }
 }

@@ -1,40 +1,75 @@
-//! Managed policies on roles: attached, or as a permissions boundary.
+//! Managed policies on roles, users and groups: attached, or as a permissions boundary.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Role, no_such_entity, page, policy, role, within_quota};
+use super::holder::{self, Holder};
+use super::{Group, Role, User, no_such_entity, page, policy, split_page, within_quota};
 use crate::arn::Arn;
 use crate::context::Context;
 use crate::wire::{Answer, Input, Result};
 
-/// The ARN of a policy that a role can be given.
-pub fn attachable(cx: &mut Context, arn: &str) -> Result<String> {
+/// An entity that can have a permissions boundary.
+pub trait Bounded: Holder {
+    fn boundary_mut(&mut self) -> Result<&mut Option<String>>;
+}
+
+/// One entity's use of a policy.
+pub struct Use<'a> {
+    kind: &'static str,
+    name: &'a str,
+    id: &'a str,
+    pub policy: &'a String,
+    pub is_boundary: bool,
+}
+
+/// Every use of a managed policy in the caller's account.
+pub fn uses<'a>(cx: &'a Context) -> impl Iterator<Item = Use<'a>> {
+    fn of<'a, T: Holder>(cx: &'a Context) -> impl Iterator<Item = Use<'a>> {
+        holder::all::<T>(cx).flat_map(|(_, holder)| {
+            let (kind, (name, id)) = (T::KIND, holder.identity());
+            let attached = holder.policies().0.iter().map(|arn| (arn, false));
+            let all = attached.chain(holder.boundary().map(|arn| (arn, true)));
+            all.map(move |(policy, is_boundary)| Use { kind, name, id, policy, is_boundary })
+        })
+    }
+    of::<Role>(cx).chain(of::<User>(cx)).chain(of::<Group>(cx))
+}
+
+/// The ARN of a policy that an entity can be given.
+fn attachable(cx: &mut Context, arn: &str) -> Result<String> {
     let policy = policy::lookup(cx, arn)?;
     policy
         .map(|policy| policy.arn)
         .ok_or_else(|| no_such_entity(format!("Policy {arn} does not exist or is not attachable.")))
 }
 
-pub fn attach(cx: &mut Context, input: &Input) -> Answer {
+/// The boundary that an entity is created with.
+pub fn first_boundary(cx: &mut Context, input: &Input) -> Result<Option<String>> {
+    input.text("PermissionsBoundary").map(|arn| attachable(cx, arn)).transpose()
+}
+
+pub fn attach<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let quota = cx.config.quotas.attached_policies;
     let arn = attachable(cx, input.required("PolicyArn")?)?;
-    let role = role::edit(cx, input)?;
-    role.attached.insert(arn);
-    within_quota("PoliciesPerRole", role.attached.len(), quota)?;
+    let (attached, _) = holder::edit::<T>(cx, input)?.policies_mut()?;
+    attached.insert(arn);
+    within_quota(&format!("PoliciesPer{}", T::KIND), attached.len(), quota)?;
     Ok(json!({}))
 }
 
-pub fn detach(cx: &mut Context, input: &Input) -> Answer {
+pub fn detach<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let arn = input.required("PolicyArn")?;
-    if !role::edit(cx, input)?.attached.remove(arn) {
+    if !holder::edit::<T>(cx, input)?.policies_mut()?.0.remove(arn) {
         return Err(no_such_entity(format!("Policy {arn} was not found.")));
     }
     Ok(json!({}))
 }
 
-pub fn list(cx: &mut Context, input: &Input) -> Answer {
+pub fn list<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let prefix = input.text("PathPrefix").unwrap_or("/");
-    let attached = role::find(cx, input)?.attached.iter().map(|arn| (arn, arn.as_str()));
+    let attached = holder::find::<T>(cx, input)?.policies().0.iter().map(|arn| (arn, arn.as_str()));
     let under = |arn| Arn::parse(arn).is_some_and(|arn| arn.path().starts_with(prefix));
     page(input, "AttachedPolicies", attached.filter(|(_, arn)| under(arn)), render)
 }
@@ -43,28 +78,37 @@ pub fn render(arn: &str) -> Value {
     json!({"PolicyArn": arn, "PolicyName": arn.rsplit('/').next()})
 }
 
-pub fn put_boundary(cx: &mut Context, input: &Input) -> Answer {
-    role::edit(cx, input)?.boundary = Some(attachable(cx, input.required("PermissionsBoundary")?)?);
+pub fn render_boundary(boundary: Option<&String>) -> Value {
+    json!(
+        boundary
+            .map(|arn| json!({"PermissionsBoundaryType": "Policy", "PermissionsBoundaryArn": arn}))
+    )
+}
+
+pub fn put_boundary<T: Bounded>(cx: &mut Context, input: &Input) -> Answer {
+    let arn = attachable(cx, input.required("PermissionsBoundary")?)?;
+    *holder::edit::<T>(cx, input)?.boundary_mut()? = Some(arn);
     Ok(json!({}))
 }
 
-pub fn delete_boundary(cx: &mut Context, input: &Input) -> Answer {
-    let removed = role::edit(cx, input)?.boundary.take();
-    removed.map(|_| json!({})).ok_or_else(|| no_such_entity("The role has no boundary."))
+pub fn delete_boundary<T: Bounded>(cx: &mut Context, input: &Input) -> Answer {
+    let removed = holder::edit::<T>(cx, input)?.boundary_mut()?.take();
+    let missing = || no_such_entity(format!("The {} has no boundary.", T::KIND.to_lowercase()));
+    removed.map(|_| json!({})).ok_or_else(missing)
 }
 
 pub fn list_entities(cx: &mut Context, input: &Input) -> Answer {
     let arn = policy::find(cx, input)?.arn;
-    let usage = input.text("PolicyUsageFilter");
-    let uses = |role: &Role| {
-        (usage != Some("PermissionsBoundary") && role.attached.contains(&arn))
-            || (usage != Some("PermissionsPolicy") && role.boundary.as_ref() == Some(&arn))
+    let is_wanted = |it: &Use| {
+        let usage = if it.is_boundary { "PermissionsBoundary" } else { "PermissionsPolicy" };
+        *it.policy == arn
+            && input.text("PolicyUsageFilter").is_none_or(|wanted| wanted == usage)
+            && input.text("EntityFilter").is_none_or(|wanted| wanted == it.kind)
     };
-    let wanted = input.text("EntityFilter").is_none_or(|kind| kind == "Role");
-    let roles = cx.world.roles.entries(&cx.iam_key("")).filter(|(_, role)| wanted && uses(role));
-    let render = |role: &Role| json!({"RoleName": role.name, "RoleId": role.id});
-    let mut output = page(input, "PolicyRoles", roles, render)?;
-    output["PolicyUsers"] = json!([]);
-    output["PolicyGroups"] = json!([]);
-    Ok(output)
+    let entities: BTreeMap<_, _> =
+        uses(cx).filter(is_wanted).map(|it| (format!("{}/{}", it.kind, it.name), it)).collect();
+    split_page(input, &["PolicyRoles", "PolicyUsers", "PolicyGroups"], entities, |it| {
+        let Use { kind, name, id, .. } = it;
+        (format!("Policy{kind}s"), json!({format!("{kind}Name"): name, format!("{kind}Id"): id}))
+    })
 }

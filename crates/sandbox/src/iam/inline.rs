@@ -1,40 +1,47 @@
-//! A role's inline policies.
+//! The inline policies of roles, users and groups.
 
 use serde_json::json;
 
 use super::document::{Document, Purpose};
-use super::{name, no_such_entity, page, role, within_quota};
+use super::holder::{self, Holder};
+use super::{name, no_such_entity, page, within_quota};
 use crate::context::Context;
 use crate::wire::{Answer, ApiError, Input};
 
-pub fn put(cx: &mut Context, input: &Input) -> Answer {
+pub fn put<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let name = name(input, "PolicyName", 128)?;
     let text = input.required("PolicyDocument")?;
     let document = Document::parse(text, Purpose::Permissions, cx.partition())?;
-    let role = role::edit(cx, input)?;
-    role.inline.insert(name.to_owned(), document);
-    let size = role.inline.values().map(Document::size).sum();
-    within_quota("InlinePolicySizePerRole", size, 10_240)?;
+    let (_, inline) = holder::edit::<T>(cx, input)?.policies_mut()?;
+    inline.insert(name.to_owned(), document);
+    let size = inline.values().map(Document::size).sum();
+    within_quota(&format!("InlinePolicySizePer{}", T::KIND), size, T::INLINE_SIZE)?;
     Ok(json!({}))
 }
 
-pub fn get(cx: &mut Context, input: &Input) -> Answer {
+pub fn get<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let name = input.required("PolicyName")?;
-    let role = role::find(cx, input)?;
-    let document = role.inline.get(name).ok_or_else(|| missing(name))?;
-    Ok(json!({"RoleName": role.name, "PolicyName": name, "PolicyDocument": document.encoded()}))
+    let holder = holder::find::<T>(cx, input)?;
+    let document = holder.policies().1.get(name).ok_or_else(|| missing::<T>(name))?;
+    Ok(json!({
+        format!("{}Name", T::KIND): holder.identity().0,
+        "PolicyName": name,
+        "PolicyDocument": document.encoded(),
+    }))
 }
 
-pub fn delete(cx: &mut Context, input: &Input) -> Answer {
+pub fn delete<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
     let name = input.required("PolicyName")?;
-    role::edit(cx, input)?.inline.remove(name).map(|_| json!({})).ok_or_else(|| missing(name))
+    let (_, inline) = holder::edit::<T>(cx, input)?.policies_mut()?;
+    inline.remove(name).map(|_| json!({})).ok_or_else(|| missing::<T>(name))
 }
 
-pub fn list(cx: &mut Context, input: &Input) -> Answer {
-    let names = role::find(cx, input)?.inline.keys().map(|name| (name, name));
+pub fn list<T: Holder>(cx: &mut Context, input: &Input) -> Answer {
+    let names = holder::find::<T>(cx, input)?.policies().1.keys().map(|name| (name, name));
     page(input, "PolicyNames", names, |name| json!(name))
 }
 
-fn missing(name: &str) -> ApiError {
-    no_such_entity(format!("The role policy with name {name} cannot be found."))
+fn missing<T: Holder>(name: &str) -> ApiError {
+    let kind = T::KIND.to_lowercase();
+    no_such_entity(format!("The {kind} policy with name {name} cannot be found."))
 }

@@ -1,63 +1,37 @@
 //! IAM.
 
+mod actions;
 mod attachment;
 mod authorization;
 mod aws_managed;
+mod credentials;
 mod document;
+mod group;
+mod holder;
 mod inline;
 mod instance_profile;
+mod oidc_provider;
 mod policy;
 mod policy_version;
 mod role;
+mod service_linked;
 mod tags;
+mod user;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+pub use actions::ACTIONS;
+pub use group::Group;
 pub use instance_profile::InstanceProfile;
+pub use oidc_provider::OidcProvider;
 pub use policy::Policy;
 pub use role::Role;
+pub use service_linked::{DeletionTask, finish_deletion};
+pub use user::User;
 
 use crate::entropy;
-use crate::wire::{Action, Answer, ApiError, Input, Result};
-
-#[rustfmt::skip]
-pub const ACTIONS: &[Action] = &[
-    Action("CreateRole", "RoleName", role::create),
-    Action("GetRole", "RoleName", role::get),
-    Action("UpdateRole", "RoleName", role::update),
-    Action("UpdateRoleDescription", "RoleName", role::update_description),
-    Action("UpdateAssumeRolePolicy", "RoleName", role::update_trust),
-    Action("DeleteRole", "RoleName", role::delete),
-    Action("ListRoles", "", role::list),
-    Action("PutRolePermissionsBoundary", "RoleName", attachment::put_boundary),
-    Action("DeleteRolePermissionsBoundary", "RoleName", attachment::delete_boundary),
-    Action("AttachRolePolicy", "RoleName", attachment::attach),
-    Action("DetachRolePolicy", "RoleName", attachment::detach),
-    Action("ListAttachedRolePolicies", "RoleName", attachment::list),
-    Action("ListEntitiesForPolicy", "PolicyArn", attachment::list_entities),
-    Action("PutRolePolicy", "RoleName", inline::put),
-    Action("GetRolePolicy", "RoleName", inline::get),
-    Action("DeleteRolePolicy", "RoleName", inline::delete),
-    Action("ListRolePolicies", "RoleName", inline::list),
-    Action("TagRole", "RoleName", |cx, it| tags::add(&mut role::edit(cx, it)?.tags, it)),
-    Action("UntagRole", "RoleName", |cx, it| tags::remove(&mut role::edit(cx, it)?.tags, it)),
-    Action("ListRoleTags", "RoleName", |cx, it| tags::list(&role::find(cx, it)?.tags, it)),
-    Action("ListInstanceProfilesForRole", "RoleName", instance_profile::list_for_role),
-    Action("CreatePolicy", "PolicyName", policy::create),
-    Action("GetPolicy", "PolicyArn", policy::get),
-    Action("DeletePolicy", "PolicyArn", policy::delete),
-    Action("ListPolicies", "", policy::list),
-    Action("CreatePolicyVersion", "PolicyArn", policy_version::create),
-    Action("GetPolicyVersion", "PolicyArn", policy_version::get),
-    Action("DeletePolicyVersion", "PolicyArn", policy_version::delete),
-    Action("ListPolicyVersions", "PolicyArn", policy_version::list),
-    Action("SetDefaultPolicyVersion", "PolicyArn", policy_version::set_default),
-    Action("TagPolicy", "PolicyArn", |cx, it| tags::add(&mut policy::edit(cx, it)?.tags, it)),
-    Action("UntagPolicy", "PolicyArn", |cx, it| tags::remove(&mut policy::edit(cx, it)?.tags, it)),
-    Action("ListPolicyTags", "PolicyArn", |cx, it| tags::list(&policy::find(cx, it)?.tags, it)),
-    Action("GetAccountAuthorizationDetails", "", authorization::details),
-];
+use crate::wire::{Answer, ApiError, Input, Result};
 
 fn no_such_entity(message: impl Into<String>) -> ApiError {
     ApiError::new(404, "NoSuchEntity", message)
@@ -96,8 +70,8 @@ pub fn name<'a>(input: &Input<'a>, parameter: &str, longest: usize) -> Result<&'
     Ok(name)
 }
 
-fn path<'a>(input: &Input<'a>) -> Result<&'a str> {
-    let path = input.text("Path").unwrap_or("/");
+fn path<'a>(input: &Input<'a>, parameter: &str) -> Result<&'a str> {
+    let path = input.text(parameter).unwrap_or("/");
     let printable = path.len() <= 512 && path.chars().all(|c| c.is_ascii_graphic());
     if !(printable && path.starts_with('/') && path.ends_with('/')) {
         return Err(input.invalid("Path must be printable ASCII that begins and ends with /."));
@@ -137,4 +111,20 @@ fn page<K: AsRef<str>, T>(
     let items: Vec<_> = rest.by_ref().take(size).map(|(_, item)| render(item)).collect();
     let next = rest.next().map(|(key, _)| key.as_ref().to_owned());
     Ok(json!({member: items, "IsTruncated": next.is_some(), "Marker": next}))
+}
+
+/// One page that runs across several lists, so any of them can be empty while more is to come.
+/// `render` also says which list an item belongs in.
+fn split_page<K: AsRef<str>, T>(
+    input: &Input,
+    lists: &[&str],
+    items: impl IntoIterator<Item = (K, T)>,
+    render: impl Fn(T) -> (String, Value),
+) -> Answer {
+    let mut output = page(input, lists[0], items, |item| json!(render(item)))?;
+    let mixed = output[lists[0]].as_array_mut().map(std::mem::take).unwrap_or_default();
+    for list in lists {
+        output[list] = mixed.iter().filter(|it| it[0] == *list).map(|it| it[1].clone()).collect();
+    }
+    Ok(output)
 }

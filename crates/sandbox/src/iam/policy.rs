@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::policy_version::Version;
 use super::{already_exists, aws_managed, date, delete_conflict, description, invalid_input};
-use super::{name, no_such_entity, page, path, tags, unique_id, within_quota};
+use super::{attachment, name, no_such_entity, page, path, tags, unique_id, within_quota};
 use crate::arn::Arn;
 use crate::context::Context;
 use crate::state::{Listing, Row, Tags};
@@ -67,11 +67,10 @@ impl Policy {
         Self { assumed: true, ..Self::new(arn.name(), arn.path(), text.to_owned(), first) }
     }
 
-    /// How many roles have it attached, and how many have it as their boundary.
+    /// How many entities have it attached, and how many have it as their boundary.
     fn uses(&self, cx: &Context) -> (usize, usize) {
-        let roles = || cx.world.roles.under(&cx.iam_key(""));
-        let attached = roles().filter(|role| role.attached.contains(&self.arn)).count();
-        (attached, roles().filter(|role| role.boundary.as_ref() == Some(&self.arn)).count())
+        let uses = || attachment::uses(cx).filter(|it| *it.policy == self.arn);
+        (uses().filter(|it| !it.is_boundary).count(), uses().filter(|it| it.is_boundary).count())
     }
 
     /// What lists show of it: neither its description nor its tags.
@@ -130,7 +129,7 @@ fn missing(arn: &str) -> ApiError {
 }
 
 pub fn create(cx: &mut Context, input: &Input) -> Answer {
-    let (name, path) = (name(input, "PolicyName", 128)?, path(input)?);
+    let (name, path) = (name(input, "PolicyName", 128)?, path(input, "Path")?);
     let first = Version::parse(cx, input)?;
     let mut policy = Policy {
         id: unique_id("ANPA", &cx.fresh_hex(32)),

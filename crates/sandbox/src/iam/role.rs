@@ -1,14 +1,14 @@
 //! Roles.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::attachment::{self, Bounded};
 use super::document::{Document, Purpose};
-use super::{already_exists, attachment, date, delete_conflict, description, instance_profile};
-use super::{name, no_such_entity, page, path, tags, unique_id, within_quota};
+use super::holder::{self, Attached, Holder, Inline, named};
+use super::{date, description, instance_profile, invalid_input, page, path, service_linked};
+use super::{tags, unique_id, within_quota};
 use crate::arn::Arn;
 use crate::context::Context;
 use crate::state::{Listing, Row, Tags};
@@ -27,9 +27,8 @@ pub struct Role {
     pub description: Option<String>,
     pub max_session: usize,
     pub boundary: Option<String>,
-    /// ARNs of managed policies.
-    pub attached: BTreeSet<String>,
-    pub inline: BTreeMap<String, Document>,
+    pub attached: Attached,
+    pub inline: Inline,
     pub tags: Tags,
     /// Taken to exist, rather than made by a client.
     pub assumed: bool,
@@ -50,8 +49,42 @@ impl Row for Role {
     }
 }
 
+named!(Role, roles, 64);
+
+impl Holder for Role {
+    const INLINE_SIZE: usize = 10_240;
+
+    fn identity(&self) -> (&str, &str) {
+        (&self.name, &self.id)
+    }
+
+    fn policies(&self) -> (&Attached, &Inline) {
+        (&self.attached, &self.inline)
+    }
+
+    fn policies_mut(&mut self) -> Result<(&mut Attached, &mut Inline)> {
+        self.ensure_modifiable().map(|()| (&mut self.attached, &mut self.inline))
+    }
+
+    fn boundary(&self) -> Option<&String> {
+        self.boundary.as_ref()
+    }
+}
+
+impl Bounded for Role {
+    fn boundary_mut(&mut self) -> Result<&mut Option<String>> {
+        self.ensure_modifiable().map(|()| &mut self.boundary)
+    }
+}
+
 impl Role {
-    fn new(name: &str, path: &str, arn: String, trust: Document, now: Timestamp) -> Self {
+    pub(super) fn new(
+        name: &str,
+        path: &str,
+        arn: String,
+        trust: Document,
+        now: Timestamp,
+    ) -> Self {
         Self {
             name: name.to_owned(),
             path: path.to_owned(),
@@ -62,8 +95,8 @@ impl Role {
             description: None,
             max_session: DEFAULT_SESSION_SECONDS,
             boundary: None,
-            attached: BTreeSet::new(),
-            inline: BTreeMap::new(),
+            attached: Attached::new(),
+            inline: Inline::new(),
             tags: Tags::new(),
             assumed: false,
         }
@@ -88,6 +121,15 @@ impl Role {
         Self { attached: attached.into(), assumed: true, ..role }
     }
 
+    /// Of a service-linked role, only the description and the tags are the caller's to change.
+    pub(super) fn ensure_modifiable(&self) -> Result<()> {
+        if self.path.starts_with(service_linked::PATHS) {
+            let message = format!("The protected role {} is only modifiable by AWS.", self.name);
+            return Err(ApiError::new(400, "UnmodifiableEntity", message));
+        }
+        Ok(())
+    }
+
     /// The members that every view of a role has.
     pub(super) fn outline(&self) -> Value {
         json!({
@@ -108,27 +150,17 @@ impl Role {
 
     pub(super) fn with_tags_and_boundary(&self, mut view: Value) -> Value {
         view["Tags"] = tags::render(&self.tags);
-        if let Some(arn) = &self.boundary {
-            view["PermissionsBoundary"] =
-                json!({"PermissionsBoundaryType": "Policy", "PermissionsBoundaryArn": arn});
-        }
+        view["PermissionsBoundary"] = attachment::render_boundary(self.boundary());
         view
     }
 }
 
 pub fn find<'a>(cx: &'a Context, input: &Input) -> Result<&'a Role> {
-    let name = name(input, "RoleName", 64)?;
-    cx.world.roles.get(&cx.iam_key(name)).ok_or_else(|| missing(name))
+    holder::find(cx, input)
 }
 
 pub fn edit<'a>(cx: &'a mut Context, input: &Input) -> Result<&'a mut Role> {
-    let name = name(input, "RoleName", 64)?;
-    let key = cx.iam_key(name);
-    cx.world.roles.get_mut(&key).ok_or_else(|| missing(name))
-}
-
-fn missing(name: &str) -> ApiError {
-    no_such_entity(format!("The role with name {name} cannot be found."))
+    holder::edit(cx, input)
 }
 
 fn trust(cx: &Context, text: &str) -> Result<Document> {
@@ -142,25 +174,21 @@ fn max_session(input: &Input) -> Result<Option<usize>> {
 }
 
 pub fn create(cx: &mut Context, input: &Input) -> Answer {
-    let (name, path) = (name(input, "RoleName", 64)?, path(input)?);
+    let (name, path) = (holder::name_of::<Role>(input)?, path(input, "Path")?);
+    if path.starts_with(service_linked::PATHS) {
+        return Err(invalid_input("This path is reserved for service-linked roles."));
+    }
     let trust = trust(cx, input.required("AssumeRolePolicyDocument")?)?;
-    let boundary = input.text("PermissionsBoundary");
     let mut role = Role {
         id: unique_id("AROA", &cx.fresh_hex(32)),
         description: description(input)?,
         max_session: max_session(input)?.unwrap_or(DEFAULT_SESSION_SECONDS),
-        boundary: boundary.map(|arn| attachment::attachable(cx, arn)).transpose()?,
+        boundary: attachment::first_boundary(cx, input)?,
         ..Role::new(name, path, cx.arn(&format!("role{path}{name}")), trust, cx.now())
     };
     tags::add(&mut role.tags, input)?;
-    let key = cx.iam_key(name);
-    if cx.world.roles.get(&key).is_some() {
-        return Err(already_exists(format!("Role with name {name} already exists.")));
-    }
-    let roles = cx.world.roles.under(&cx.iam_key("")).count();
-    within_quota("RolesPerAccount", roles + 1, cx.config.quotas.roles)?;
     let output = json!({"Role": role.with_tags_and_boundary(role.outline())});
-    cx.world.roles.insert(key, role);
+    holder::insert(cx, name, role, cx.config.quotas.roles)?;
     Ok(output)
 }
 
@@ -183,7 +211,10 @@ pub fn update(cx: &mut Context, input: &Input) -> Answer {
     if input.has("Description") {
         role.description = description(input)?;
     }
-    role.max_session = max_session(input)?.unwrap_or(role.max_session);
+    if let Some(seconds) = max_session(input)?.filter(|it| *it != role.max_session) {
+        role.ensure_modifiable()?;
+        role.max_session = seconds;
+    }
     Ok(json!({}))
 }
 
@@ -196,22 +227,14 @@ pub fn update_description(cx: &mut Context, input: &Input) -> Answer {
 }
 
 pub fn update_trust(cx: &mut Context, input: &Input) -> Answer {
+    find(cx, input)?.ensure_modifiable()?;
     edit(cx, input)?.trust = trust(cx, input.required("PolicyDocument")?)?;
     Ok(json!({}))
 }
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {
-    let role = find(cx, input)?;
-    let first = if !role.attached.is_empty() {
-        "detach all policies"
-    } else if !role.inline.is_empty() {
-        "delete policies"
-    } else if instance_profile::holding(cx, role).next().is_some() {
-        "remove roles from instance profile"
-    } else {
-        let key = cx.iam_key(&role.name);
-        cx.world.roles.remove(&key);
-        return Ok(json!({}));
-    };
-    Err(delete_conflict(format!("Cannot delete entity, must {first} first.")))
+    let profile = instance_profile::holding(cx, find(cx, input)?).next();
+    let first = profile.map(|_| "remove roles from instance profile");
+    holder::remove::<Role>(cx, input, first)?;
+    Ok(json!({}))
 }

@@ -4,20 +4,22 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, World};
-use crate::eks;
 use crate::fault::Faults;
+use crate::{eks, iam};
 
 /// A change that the cloud makes by itself, some time after the call that caused it.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Event {
     TokenExpired(String),
     Eks(eks::Step),
+    LinkedRoleDeletion(String),
 }
 
 impl Event {
     pub fn happen(self, world: &mut World, faults: &mut Faults, at: Timestamp) {
         match self {
             Self::TokenExpired(key) => drop(world.receipts.remove(&key)),
+            Self::LinkedRoleDeletion(key) => iam::finish_deletion(world, &key),
             Self::Eks(step) => step.happen(world, faults, at),
         }
     }

@@ -39,7 +39,7 @@ fn accounts_regions_and_partitions_are_kept_apart() {
 #[test]
 fn an_operation_that_is_not_simulated_is_named() {
     let aws = Client::new();
-    aws.iam("CreateLoginProfile", &[]).refused("InvalidAction", "CreateLoginProfile");
+    aws.iam("CreateSAMLProvider", &[]).refused("InvalidAction", "CreateSAMLProvider");
     aws.get("/nothing").refused("UnknownOperationException", "GET /nothing");
     aws.iam("GetRole", &[("A", "1"), ("A.B", "2")]).refused("MalformedInput", "A.B");
 }

@@ -9,7 +9,7 @@ pub(super) struct Dice {
     /// The same in every draft of the object.
     lasting: StdRng,
     passing: StdRng,
-    may_drop: bool,
+    pub may_drop: bool,
 }
 
 impl Dice {

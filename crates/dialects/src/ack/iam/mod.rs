@@ -1,7 +1,12 @@
 //! `iam.services.k8s.aws`.
 
+mod group;
+mod instance_profile;
+mod oidc_provider;
 mod policy;
 mod role;
+mod service_linked_role;
+mod user;
 
 use std::collections::BTreeMap;
 
@@ -58,7 +63,7 @@ fn described_permissions(
     )
 }
 
-fn document(path: &'static str, text: &str) -> Pending<Field<Document>> {
+pub(super) fn document(path: &'static str, text: &str) -> Pending<Field<Document>> {
     let document = Document::parse(text)
         .map_err(|error| Code::InvalidSpec.because(format!("it is not JSON: {error}")).at(path))?;
     Ok(Field::new(path, document))

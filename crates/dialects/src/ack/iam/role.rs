@@ -41,8 +41,7 @@ impl AckKind for RoleSpec {
         RoleStatus {
             create_date: role.created,
             role_id: Some(role.role_id.clone()),
-            role_last_used: (role.last_used.clone())
-                .map(|(date, region)| RoleLastUsed { last_used_date: Some(date), region }),
+            role_last_used: last_used(role),
         }
     }
 
@@ -61,6 +60,11 @@ impl AckKind for RoleSpec {
             ..Self::default()
         }
     }
+}
+
+pub(super) fn last_used(role: &Role) -> Option<RoleLastUsed> {
+    let (date, region) = role.last_used.clone()?;
+    Some(RoleLastUsed { last_used_date: Some(date), region })
 }
 
 impl Lowering<'_> {

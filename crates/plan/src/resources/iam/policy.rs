@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{Document, Role};
+use super::Document;
 use crate::resources::Retag;
 use crate::{
-    Arn, Change, Code, Field, Link, Observable, Pending, Planner, Resource, ResourceId, Scope,
-    Step, Tags, View, owner,
+    Arn, Change, Field, Link, Observable, Pending, Planner, Resource, ResourceId, Scope, Step,
+    Tags, View, owner,
 };
 
 /// A policy, as IAM has it.
@@ -67,14 +67,10 @@ pub enum PolicyAction {
     Delete,
 }
 
-/// Who has a policy attached, or as their boundary. Its ID is a part of the policy's.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct HoldersOfPolicy {
-    /// The names of the roles.
-    pub roles: Vec<String>,
-    /// Users and groups, such as `user ada`.
-    pub others: Vec<String>,
-}
+/// The roles, users and groups that have a policy attached, or as their boundary. Its ID is a
+/// part of the policy's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HoldersOfPolicy(pub Vec<ResourceId>);
 
 impl Observable for HoldersOfPolicy {
     const KIND: &'static str = "iam-holders-of-policy";
@@ -107,13 +103,6 @@ impl Policy {
     /// The policy that a link leads to, unless it is one of AWS's own.
     pub(super) fn customers(link: &Link) -> Option<ResourceId> {
         (link.id.scope.account != "aws").then(|| link.id.clone())
-    }
-
-    fn holders<'a>(id: &ResourceId, view: &View<'a>) -> Pending<Option<&'a HoldersOfPolicy>> {
-        match view.observe(&id.part::<HoldersOfPolicy>("")) {
-            holders if holders.is_forbidden() => Ok(None),
-            holders => holders.known(),
-        }
     }
 }
 
@@ -163,8 +152,10 @@ impl Resource for Policy {
     }
 
     fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
-        let roles = Self::holders(id, view)?.into_iter().flat_map(|holders| &holders.roles);
-        Ok(roles.map(|name| Role::id(&id.scope, name)).collect())
+        match view.observe::<HoldersOfPolicy>(&id.part::<HoldersOfPolicy>("")) {
+            holders if holders.is_forbidden() => Ok(Vec::new()),
+            holders => Ok(holders.known()?.map(|it| it.0.clone()).unwrap_or_default()),
+        }
     }
 
     fn delete(
@@ -172,9 +163,6 @@ impl Resource for Policy {
         _: Option<&WantedPolicy>,
         cx: &mut Planner<Self>,
     ) -> Pending<Step<PolicyAction>> {
-        if let Some(holder) = Self::holders(cx.id, cx.view)?.and_then(|it| it.others.first()) {
-            return Err(Code::InUse.because(format!("{} is still used by the {holder}", cx.id)));
-        }
         Ok(Step::new(format!("delete {}", cx.id), PolicyAction::Delete, Vec::new()))
     }
 

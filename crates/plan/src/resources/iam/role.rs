@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use kedge_api::summary::Actor;
 
-use super::{Document, Grant, Permissions, Policy, WantedPermissions};
+use super::{Document, Grant, InstanceProfile, Permissions, Policy};
+use super::{WantedBoundary, WantedPermissions, arn_under, boundary};
 use crate::resources::{Retag, eks};
 use crate::{
     Arn, Change, Code, Field, Link, Observable, Pending, Planner, Resource, ResourceId, Scope,
@@ -49,7 +50,7 @@ pub struct WantedRole {
     /// The longest session, in seconds.
     pub max_session: Field<Option<i64>>,
     /// The policy that caps its permissions.
-    pub boundary: Field<Option<Pending<Link>>>,
+    pub boundary: WantedBoundary,
     /// Its policies.
     pub permissions: WantedPermissions,
     /// Its tags.
@@ -124,21 +125,16 @@ impl Role {
         Arn::new(&id.scope, "iam", &format!("role/{}", id.name))
     }
 
-    fn update_boundary(&self, wanted: &WantedRole, cx: &mut Planner<Self>) -> Pending<()> {
-        let named = wanted.boundary.value.as_ref().and_then(|link| link.as_ref().ok());
-        let boundary = match named.and_then(|link| link.arn.as_ref()) {
-            Some(arn) if Some(arn) == self.boundary.as_ref() => {
-                wanted.boundary.with(Some(arn.clone()))
-            }
-            _ => cx.view.resolve_optional::<Policy>(&wanted.boundary)?,
-        };
-        let mut changes = Vec::new();
-        if let Some(to) = cx.changed_or_dropped(&boundary, self.boundary.as_ref(), &mut changes) {
-            let what = format!("change the permissions boundary of {}", cx.id);
-            cx.step(Step::new(what, RoleAction::Boundary(to), changes));
-        }
-        Ok(())
+    /// The names of the instance profiles that hold the role.
+    fn profiles<'a>(id: &ResourceId, view: &View<'a>) -> Pending<&'a [String]> {
+        let profiles = view.observe::<ProfilesOfRole>(&id.part::<ProfilesOfRole>("")).known()?;
+        Ok(profiles.map_or(&[], |profiles| &profiles.0))
     }
+}
+
+/// EKS makes an instance profile for each managed node group, and takes it away again.
+fn is_of_eks(profile: &str) -> bool {
+    profile.starts_with("eks-")
 }
 
 impl Observable for Role {
@@ -164,13 +160,14 @@ impl Resource for Role {
     }
 
     fn uses(&self) -> Vec<ResourceId> {
-        let boundary = self.boundary.as_ref().and_then(|arn| Policy::customers(&Policy::link(arn)));
-        self.permissions.uses().chain(boundary).collect()
+        let boundary = boundary::uses(self.boundary.as_ref());
+        self.permissions.uses().chain(boundary).chain(self.trust.trusted_providers()).collect()
     }
 
     fn needs(wanted: &WantedRole) -> Vec<ResourceId> {
-        let boundary = wanted.boundary.value.iter().flatten().filter_map(Policy::customers);
-        wanted.permissions.needs().chain(boundary).collect()
+        let boundary = boundary::needs(&wanted.boundary);
+        let providers = wanted.trust.value.trusted_providers();
+        wanted.permissions.needs().chain(boundary).chain(providers).collect()
     }
 
     fn create(wanted: &WantedRole, cx: &mut Planner<Self>) -> Pending<Step<RoleAction>> {
@@ -218,26 +215,28 @@ impl Resource for Role {
             cx.step(Step::new(format!("update {}", cx.id), action, changes));
         }
 
-        let boundary = self.update_boundary(wanted, cx);
+        let boundary =
+            boundary::update(self.boundary.as_ref(), &wanted.boundary, cx, RoleAction::Boundary);
         self.permissions.update(&wanted.permissions, cx, RoleAction::Grant);
         cx.retag(&wanted.tags, &self.tags, RoleAction::Retag);
         boundary
     }
 
-    fn possible_users(&self, _id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
-        eks::possible_users(self, view)
+    fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
+        let (in_eks, profiles) = (eks::possible_users(self, view), Self::profiles(id, view));
+        let profiles = profiles?.iter().filter(|name| !is_of_eks(name));
+        let profiles = profiles.map(|name| InstanceProfile::id(&id.scope, name));
+        Ok(in_eks?.into_iter().chain(profiles).collect())
     }
 
     fn delete(&self, _: Option<&WantedRole>, cx: &mut Planner<Self>) -> Pending<Step<RoleAction>> {
         // IAM refuses to delete a role that instances use, but only after its policies are off.
-        let profiles =
-            cx.view.observe::<ProfilesOfRole>(&cx.id.part::<ProfilesOfRole>("")).known()?;
-        // EKS makes one for each managed node group, and takes it away again.
-        let is_of_eks = |name: &&String| name.starts_with("eks-");
-        let mut names = profiles.into_iter().flat_map(|profiles| &profiles.0);
-        if let Some(name) = names.find(|name| !(cx.view.is_prediction() && is_of_eks(name))) {
+        // A prediction has no list that follows its steps, but has waited for each profile.
+        if let Some(name) = Self::profiles(cx.id, cx.view)?.first()
+            && !cx.view.is_prediction()
+        {
             let message = format!("{} is still used by the instance profile {name}", cx.id);
-            let actor = if is_of_eks(&name) { Actor::Cloud } else { Actor::User };
+            let actor = if is_of_eks(name) { Actor::Cloud } else { Actor::User };
             return Err(Code::InUse.because(message).on(actor));
         }
         let action = RoleAction::Delete(self.permissions.removals().collect());
@@ -249,7 +248,7 @@ impl Resource for Role {
             let NewRole { path, trust, description, max_session, boundary, tags } = (**new).clone();
             let path = path.unwrap_or_else(|| "/".into());
             return Some(Self {
-                arn: Arn::new(&id.scope, "iam", &format!("role{path}{}", id.name)),
+                arn: arn_under(id, "role", &path),
                 max_session: max_session.unwrap_or(Self::DEFAULT_MAX_SESSION),
                 permissions: Permissions::default(),
                 role_id: String::new(),
