@@ -67,7 +67,7 @@ async fn one_name_in_several_accounts_and_regions_is_so_many_clusters() {
     let [home, second, third] = [NAMESPACE, "second", "third"].map(tern_in);
     let north = second[2].moved("second", "north").annotated(annotations::REGION, "eu-north-1");
     let east = namespace("third", TEAM_ID, "blue").annotated(DEFAULT_REGION, "us-east-2");
-    let fleet = [&home[..], &second, &third, &[north.clone()]].concat();
+    let fleet = [&home[..], &second, &third, std::slice::from_ref(&north)].concat();
     converge(&mut stage, fleet.iter().chain([&east])).await;
     let expected =
         [(ACCOUNT, REGION), (SECOND, "eu-north-1"), (SECOND, REGION), (THIRD, "us-east-2")];
