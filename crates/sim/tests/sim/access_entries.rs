@@ -154,3 +154,23 @@ async fn the_entry_that_eks_made_for_nodes_does_not_hold_their_role_back() {
     remove(&mut stage, [&nodes, &node_role]).await;
     assert!(in_cloud(&stage, "roles", "nodes").is_null());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_declared_entry_comes_before_eks_would_make_one_and_goes_after_its_user() {
+    let Tern { node_role, nodes, .. } = Tern::new();
+    let of_type = |role, r#type| access_entry(&role_arn(role), "tern").with("type", r#type);
+    for (part, entry) in [
+        (nodes, of_type("nodes", "EC2_LINUX")),
+        (fargate_profile("batch", "tern", "workloads"), of_type("workloads", "FARGATE_LINUX")),
+        (capability("compose", "tern", "workloads"), viewer()),
+    ] {
+        let mut stage = running(base().iter().chain([&node_role])).await;
+        stage
+            .sandbox
+            .inject(Fault::new(Effect::ErrorBefore).operation("CreateAccessEntry").times(4));
+        converge(&mut stage, [&part, &entry]).await;
+
+        let changes = remove(&mut stage, [&entry, &part]).await;
+        assert_eq!((changes.len(), operations(&changes)[1]), (2, "DeleteAccessEntry"));
+    }
+}

@@ -111,6 +111,7 @@ impl Resource for FargateProfile {
         wanted.unresolved.first().cloned().map_or(Ok(()), Err)?;
         let role = cx.role(&wanted.role, None)?;
         cx.active_cluster()?;
+        cx.await_entry_of(&role)?;
         let mut changes = vec![Change::new(wanted.role.path, (), &role)];
         let pods = Pods {
             role,

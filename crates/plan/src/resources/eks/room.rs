@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cluster, Life};
+use kedge_api::summary::Actor;
+
+use super::{AccessEntry, Cluster, Life};
 use crate::lookups::Listing;
-use crate::{Code, Pending, Phase, Planner, Resource, ResourceId};
+use crate::{Arn, Code, Pending, Phase, Planner, Resource, ResourceId};
 
 /// The authentication mode that has no access entries, and that a new cluster has by default.
 const CONFIG_MAP: &str = "CONFIG_MAP";
@@ -42,6 +44,15 @@ impl<'a, R: Resource> Planner<'a, R> {
                 .because(format!("a cluster takes one {what}, and there is {other}"))
                 .fix("delete that one, or give this object its name and adopt it"),
         })
+    }
+
+    /// EKS makes an access entry for a part's role if there is none, and that would be nobody's.
+    /// So one that an object declares goes first, unless it is stuck.
+    pub(super) fn await_entry_of(&self, role: &Arn) -> Pending<()> {
+        let declared = self.view.declared(&self.cluster_id().part::<AccessEntry>(role.as_str()));
+        let coming = declared.filter(|it| !it.is_held() && it.wanted::<AccessEntry>().is_some());
+        let wait = coming.map(|entry| self.view.waiting_for(entry));
+        wait.filter(|cause| cause.actor() != Actor::User).map_or(Ok(()), Err)
     }
 
     /// Waits until the cluster's authentication mode is one with access entries.

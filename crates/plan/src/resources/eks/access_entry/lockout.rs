@@ -1,8 +1,8 @@
-//! Keeping the way into a cluster open, for Kedge itself and for running nodes.
+//! Keeping the way into a cluster open, for Kedge itself, nodes and capabilities.
 
 use super::{AccessEntry, WantedAccessEntry, as_role};
 use crate::lookups::Listing;
-use crate::resources::eks::{FargateProfile, Nodegroup, roles};
+use crate::resources::eks::{Capability, FargateProfile, Nodegroup, roles};
 use crate::{Arn, Code, Observable, Pending, Phase, Planner, ResourceId};
 
 /// The user or the session that Kedge's own credentials are.
@@ -55,7 +55,7 @@ impl AccessEntry {
         })
     }
 
-    /// A wait, if deleting the entry would shut Kedge or nodes out of a cluster that stays.
+    /// A wait, if deleting the entry would shut one of these out of a cluster that stays.
     pub(super) fn check_deletion(&self, cx: &Planner<Self>) -> Pending<()> {
         let (cluster, view) = (cx.cluster_id(), cx.view);
         let cluster_goes = view.declared(cluster).is_some_and(|it| {
@@ -66,21 +66,27 @@ impl AccessEntry {
         if cluster_goes {
             return Ok(());
         }
-        let Some(role) = as_role(&self.principal).filter(|_| self.is_for_nodes()) else {
+        if self.is_ours(cx)? {
             let message = format!("{} is Kedge's own way into {cluster}", cx.id);
-            return if self.is_ours(cx)? { Err(Code::LastAccess.because(message)) } else { Ok(()) };
-        };
+            return Err(Code::LastAccess.because(message));
+        }
 
-        let groups = view.listed(&Listing::within::<Nodegroup>(cluster));
-        let profiles = view.listed(&Listing::within::<FargateProfile>(cluster));
-        for nodes in groups?.iter().chain(profiles?) {
-            let facts = view.facts(nodes)?.filter(|it| it.uses.contains(&roles::used(role)));
+        let Some(role) = as_role(&self.principal).map(roles::used) else { return Ok(()) };
+        let users = if self.is_for_nodes() {
+            let groups = view.listed(&Listing::within::<Nodegroup>(cluster));
+            let profiles = view.listed(&Listing::within::<FargateProfile>(cluster));
+            [groups?, profiles?].concat()
+        } else {
+            view.listed(&Listing::within::<Capability>(cluster))?.to_vec()
+        };
+        for user in &users {
+            let facts = view.facts(user)?.filter(|it| it.uses.contains(&role));
             let Some(facts) = facts else { continue };
-            let first = format!("{nodes} must go first");
-            return Err(match view.declared(nodes).filter(|it| it.is_deleting()) {
+            let first = format!("{user} must go first");
+            return Err(match view.declared(user).filter(|it| it.is_deleting()) {
                 Some(declared) => view.behind(declared, Code::DependentsFirst, &first),
                 None if facts.phase == Phase::Deleting => Code::Deleting.because(first),
-                None => Code::InUse.because(format!("{} is still used by {nodes}", cx.id)),
+                None => Code::InUse.because(format!("{} is still used by {user}", cx.id)),
             });
         }
         Ok(())

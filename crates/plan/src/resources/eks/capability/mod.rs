@@ -98,6 +98,7 @@ impl Resource for Capability {
         let (role, r#type) = (cx.role(&wanted.role, None)?, wanted.r#type.value.clone());
         // EKS lets a capability into its cluster through an access entry.
         cx.await_access_entries(cx.active_cluster()?)?;
+        cx.await_entry_of(&role)?;
         cx.await_vacancy(&format!("capability of type {type}"), |other| {
             (other.setup.r#type == r#type).then_some(&other.life)
         })?;
@@ -117,7 +118,10 @@ impl Resource for Capability {
         let has = &self.setup;
         cx.tend(&self.life, &wanted.tags, CapabilityAction::Retag);
         cx.immutable(&wanted.r#type.some(), Some(&has.r#type));
-        let role = wanted.role.with(cx.or_wait(cx.role(&wanted.role, Some(&has.role))));
+        let role = cx.role(&wanted.role, Some(&has.role)).and_then(|role| {
+            if role == has.role { Ok(role) } else { cx.await_entry_of(&role).map(|()| role) }
+        });
+        let role = wanted.role.with(cx.or_wait(role));
         let mut changes = Vec::new();
         let action = CapabilityAction::Update {
             role: cx.changed(&role, Some(&has.role), &mut changes),

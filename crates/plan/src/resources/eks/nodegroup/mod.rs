@@ -155,6 +155,7 @@ impl Resource for Nodegroup {
     fn create(wanted: &WantedNodegroup, cx: &mut Planner<Self>) -> Pending<Step<NodegroupAction>> {
         wanted.unresolved.first().cloned().map_or(Ok(()), Err)?;
         let role = cx.role(&wanted.role, None)?;
+        cx.cluster().and_then(|_| cx.await_entry_of(&role))?;
         let mut changes = vec![Change::new(wanted.role.path, (), &role)];
         let new = NewNodegroup {
             image: wanted.image.initial(cx.active_cluster()?, cx, &mut changes)?,
