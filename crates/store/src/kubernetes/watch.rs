@@ -88,6 +88,11 @@ impl Follower {
                     self.not_before = Instant::now() + LAST_PAUSE;
                     return Vec::new();
                 }
+                // A CRD that stays away took its objects with it, and must not hold up the rest.
+                Err(failure) if failure.is_unknown_kind() && self.pause == LAST_PAUSE => {
+                    self.back_off(&failure);
+                    return Vec::new();
+                }
                 Err(failure) => self.back_off(&failure),
             }
         }

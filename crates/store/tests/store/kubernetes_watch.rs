@@ -111,6 +111,30 @@ async fn a_watch_waits_for_the_managed_kinds_and_takes_in_the_others_as_they_com
 }
 
 #[tokio::test]
+async fn a_managed_kind_that_loses_its_crd_does_not_hold_up_the_others() {
+    let plane = ControlPlane::start();
+    let (exports, others): (Vec<_>, Vec<_>) = kedge_api::crds::all()
+        .into_iter()
+        .partition(|crd| crd["spec"]["names"]["kind"] == "FieldExport");
+    install(&plane, &others);
+    let store = open(plane.kubeconfig()).await;
+    let mut mirror = Mirror::of(store.watch()).await;
+    let role = apply(&store, role("a")).await;
+    while next(&mut mirror.watch).await != Change::Put(role.clone().into()) {}
+
+    install(&plane, &exports);
+    let export = json!({
+        "apiVersion": "services.k8s.aws/v1alpha1", "kind": "FieldExport", "metadata": {"name": "a"},
+        "spec": {
+            "from": {"path": ".spec.name", "resource": {"group": "g", "kind": "K", "name": "a"}},
+            "to": {"kind": "configmap", "name": "a"},
+        },
+    });
+    plane.kubectl_with(&["create", "-f", "-"], &export.to_string());
+    while !matches!(next(&mut mirror.watch).await, Change::Put(it) if it.kind == "FieldExport") {}
+}
+
+#[tokio::test]
 async fn a_watch_outlives_its_server_and_sends_only_what_it_missed() {
     let plane = ControlPlane::start();
     install(&plane, &kedge_api::crds::all());
