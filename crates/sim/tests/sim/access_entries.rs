@@ -97,6 +97,17 @@ async fn a_user_is_made_before_its_entry_and_deleted_after_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_user_waits_for_an_entry_that_no_object_declares() {
+    let user = Manifest::ack("iam", "User", "deployer", json!({"name": "deployer"}));
+    let mut stage = running(base().iter().chain([&user])).await;
+    let entry = json!({"principalArn": "arn:aws:iam::123456789012:user/deployer"});
+    assert!(stage.outsider().eks("POST /clusters/tern/access-entries", &entry));
+    stage.delete([&user]).await;
+    assert_eq!(attempt(&mut stage, []).await, NONE);
+    assert!(wait(&stage, &user, "in-use").await.message.contains("access entry tern/"));
+}
+
+#[tokio::test(start_paused = true)]
 async fn kedge_keeps_its_own_last_permission() {
     let mut stage = running(&base()).await;
     let own = access_entry(KEDGE, "tern").with("accessPolicies", [access_policy(ADMIN)]);

@@ -28,7 +28,7 @@ pub use identity_provider::IdentityProvider;
 pub use life::{Issue, Life, Status};
 pub use nodegroup::Nodegroup;
 pub use pod_identity::PodIdentity;
-pub(crate) use roles::possible_users;
+pub(crate) use roles::{entries_of, possible_users};
 
 /// IDs, names or address ranges, whose order means nothing.
 pub type Names = BTreeSet<String>;

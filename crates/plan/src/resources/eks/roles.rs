@@ -177,20 +177,28 @@ type Lister = fn(&ResourceId) -> ResourceId;
 pub(crate) fn possible_users(role: &Role, view: &View) -> Pending<Vec<ResourceId>> {
     let clusters = view.listed(&Listing::of::<Cluster>(&view.access().scope))?;
     let suits = |duty: Duty| duty.distrusted_by(role).is_none();
-    let kinds: [(bool, Lister); 6] = [
+    let kinds: [(bool, Lister); 5] = [
         (suits(Duty::NODE), Listing::within::<Nodegroup>),
         (suits(Duty::POD) || role.trust.trusts_federation(), Listing::within::<Addon>),
         (suits(Duty::POD) || role.trust.trusts_principals(), Listing::within::<PodIdentity>),
         (suits(Duty::FARGATE), Listing::within::<FargateProfile>),
         (suits(Duty::CAPABILITY), Listing::within::<Capability>),
-        (suits(Duty::PRINCIPAL), Listing::within::<AccessEntry>),
     ];
     let kinds = kinds.into_iter().filter(|(may_use, _)| *may_use);
     let listings = kinds.flat_map(|(_, listing)| clusters.iter().map(listing));
     // All are asked for before any is waited for, so that they are read side by side.
     let parts: Vec<_> = listings.map(|listing| view.listed(&listing)).collect();
-    let mut parts = parts.into_iter().collect::<Pending<Vec<_>>>()?.concat();
-    // An access entry goes by its principal, so the others need not be read.
-    parts.retain(|it| !it.is::<AccessEntry>() || it.name.eq_ignore_ascii_case(role.arn.as_str()));
-    Ok([clusters, &parts].concat())
+    let entries = entries_of(&role.arn, view);
+    let parts = parts.into_iter().collect::<Pending<Vec<_>>>()?;
+    Ok([clusters, &parts.concat(), &entries?].concat())
+}
+
+/// The access entries of a role or a user, in the region of the object that is being planned.
+pub(crate) fn entries_of(principal: &Arn, view: &View) -> Pending<Vec<ResourceId>> {
+    let clusters = view.listed(&Listing::of::<Cluster>(&view.access().scope))?;
+    let listings = clusters.iter().map(Listing::within::<AccessEntry>);
+    let entries: Vec<_> = listings.map(|listing| view.listed(&listing)).collect();
+    let mut entries = entries.into_iter().collect::<Pending<Vec<_>>>()?.concat();
+    entries.retain(|entry| entry.name.eq_ignore_ascii_case(principal.as_str()));
+    Ok(entries)
 }

@@ -4,9 +4,10 @@ use jiff::Timestamp;
 
 use super::{Grant, Permissions, Policy, WantedBoundary, WantedPermissions};
 use super::{arn_under, boundary, move_to, some_of};
-use crate::resources::Retag;
+use crate::resources::{Retag, eks};
 use crate::{
-    Arn, Code, Field, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, Tags, owner,
+    Arn, Code, Field, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, Tags, View,
+    owner,
 };
 
 /// A user, as IAM has it.
@@ -136,6 +137,10 @@ impl Resource for User {
         self.permissions.update(&wanted.permissions, cx, UserAction::Grant);
         cx.retag(&wanted.tags, &self.tags, UserAction::Retag);
         boundary
+    }
+
+    fn possible_users(&self, _: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
+        eks::entries_of(&self.arn, view)
     }
 
     fn delete(&self, _: Option<&WantedUser>, cx: &mut Planner<Self>) -> Pending<Step<UserAction>> {
