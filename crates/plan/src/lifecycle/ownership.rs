@@ -78,6 +78,14 @@ impl<R: Resource> Planner<'_, R> {
     pub(super) fn take_ownership(&mut self, observed: &R) -> Pending<bool> {
         let (verb, what) = match self.ownership(observed) {
             Ownership::Ours => {
+                // Its tag may be a lagging view of its predecessor, whose ID must not replace the
+                // only proof that a new, untagged one is ours.
+                let recorded = self.memory.incarnation.as_ref();
+                if observed.born_untagged().is_some()
+                    && recorded.is_some_and(|it| *it != observed.incarnation())
+                {
+                    self.settle_claim()?;
+                }
                 self.bind(observed);
                 return Ok(true);
             }

@@ -11,6 +11,7 @@ mod exports;
 mod fields;
 mod iam;
 mod iam_kinds;
+mod iam_proof;
 mod node_groups;
 mod ownership;
 mod role_race;
