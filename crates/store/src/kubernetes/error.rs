@@ -50,8 +50,8 @@ pub enum OpenError {
     },
     /// A sandbox was asked for, and it manages a real cloud.
     #[error(
-        "the cluster at {server} manages a real cloud, and cannot be used with --sandbox; choose \
-         another cluster"
+        "the cluster at {server} manages a real cloud, and cannot be used with --sandbox; rehearse \
+         with `kedge apply --sandbox -f FILE`, which needs no cluster, or choose another cluster"
     )]
     NotSandbox {
         /// The API server's address.

@@ -55,6 +55,11 @@ impl Lease {
         Self { deference, ..self }
     }
 
+    /// Whether anybody has ever held it. Releasing it leaves it in place.
+    pub async fn exists(&self) -> Result<bool, LeaseError> {
+        Ok(call(self.api.get(NAME)).await?.is_some())
+    }
+
     /// Whether somebody seems to hold it. This trusts their clock, so it is only for display.
     pub async fn seems_held(&self) -> Result<bool, LeaseError> {
         let spec = call(self.api.get(NAME)).await?.and_then(|record| record.spec);

@@ -1,12 +1,13 @@
 //! The profile, as the ConfigMap `kedge` in the system namespace.
 
-use kedge_api::{GroupKind, Object};
+use kedge_api::{GroupKind, Object, kinds};
 use serde_json::json;
 
-use super::address::Address;
+use super::address::{Address, Part};
 use super::apply::create_namespace;
-use super::{Connection, OpenError};
-use crate::{Error, Instance, Mode, Profile, SandboxScope};
+use super::lease::Lease;
+use super::{Connection, KubeStore, OpenError};
+use crate::{Error, Instance, Mode, Profile, SandboxScope, Store};
 
 /// The name of the ConfigMap.
 pub const NAME: &str = "kedge";
@@ -56,6 +57,28 @@ pub async fn ensure(
         }
         created => parse(&created?),
     }
+}
+
+/// Whether it is certain that no controller, ours or upstream's, has worked on a store. It then
+/// holds no state of a real cloud, and may still become a sandbox.
+pub async fn is_unused(store: &KubeStore) -> bool {
+    let is_handled = |it: &Object| kinds::is_managed(it) && it.body.contains_key("status");
+    store.list().await.is_ok_and(|objects| !objects.iter().any(is_handled))
+        && Lease::new(store.client(), store.system_namespace(), NAME).exists().await == Ok(false)
+}
+
+/// Makes a sandbox of a store that [is unused](is_unused), and leaves any other as it is. Gives
+/// the profile that is then stored.
+pub async fn make_sandbox(store: &KubeStore, scope: &SandboxScope) -> Result<Profile, OpenError> {
+    let key = GroupKind::CONFIG_MAP.key(store.system_namespace(), NAME);
+    let address = Address::new(store.connection(), key.clone())?;
+    let mut map = address.get().await?.ok_or(Error::Conflict(key))?;
+    if parse(&map)?.sandbox.is_none() && is_unused(store).await {
+        let data = &mut map.body["data"];
+        (data[ACCOUNT], data[REGION]) = (json!(scope.account), json!(scope.region));
+        map = address.update(&map, Part::AllButStatus).await?;
+    }
+    parse(&map)
 }
 
 /// Refuses to use a store under another name, or to mix a sandbox's state with a real cloud's.
