@@ -1,5 +1,6 @@
 //! Installs Kedge in a Kubernetes cluster, and finds the controllers that it must not run beside.
 
+mod deployed;
 mod error;
 pub mod manifests;
 mod narrowing;
@@ -8,6 +9,7 @@ pub mod rivals;
 mod server;
 mod settings;
 
+pub use deployed::{check_system_namespace, deployed_arguments};
 pub use error::Error;
 pub use narrowing::Loss;
 pub use plan::{Earlier, Plan, Step};

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::manifests::{self, MANAGED_BY, NAME, SETTINGS};
 use crate::narrowing::{losses, widened};
 use crate::server::{Server, address, text, title};
-use crate::{Error, Loss, Settings, rivals};
+use crate::{Error, Loss, Settings, check_system_namespace, rivals};
 
 const RBAC: &str = "rbac.authorization.k8s.io/v1";
 
@@ -166,16 +166,12 @@ pub struct Earlier(Option<Value>);
 impl Earlier {
     /// Refuses an installation in another system namespace, and one that Helm looks after.
     pub async fn find(client: Client, namespace: &str) -> Result<Self, Error> {
-        let binding = Server(client).get(&address(RBAC, "ClusterRoleBinding", None, NAME)).await?;
-        if let Some(binding) = &binding {
-            if binding["metadata"]["labels"][MANAGED_BY] == "Helm" {
-                return Err(Error::ByHelm);
-            }
-            let home = text(binding, "/subjects/0/namespace");
-            if !home.is_empty() && home != namespace {
-                return Err(Error::Elsewhere(home.into()));
-            }
+        let binding =
+            Server(client.clone()).get(&address(RBAC, "ClusterRoleBinding", None, NAME)).await?;
+        if binding.as_ref().is_some_and(|it| it["metadata"]["labels"][MANAGED_BY] == "Helm") {
+            return Err(Error::ByHelm);
         }
+        check_system_namespace(client, namespace).await?;
         Ok(Self(binding))
     }
 
