@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use kedge_engine::Fence;
 use kedge_install::rivals::{self, Rival};
-use kedge_store::kubernetes::KubeStore;
 use kedge_store::kubernetes::lease::{Lease, Tenure};
+use kedge_store::kubernetes::{KubeStore, profile};
 use kedge_store::sqlite::EngineLock;
 use tokio::time::Instant;
 
@@ -54,7 +54,7 @@ impl Candidate {
         self.next_try
     }
 
-    /// Tries once. Finding another project's controller is an error.
+    /// Tries once. Finding another project's controller, or another profile, is an error.
     pub async fn stand(&mut self) -> Result<Election> {
         let Some((lease, store)) = self.lease.as_mut().zip(self.site.kubernetes()) else {
             self.next_try = Instant::now() + POLL / 20;
@@ -69,10 +69,15 @@ impl Candidate {
             Ok(None) => return Ok(Election::Lost),
             Err(error) => return Ok(Election::Undecided(error.to_string())),
         };
-        let outcome = match find_rivals(store).await {
-            Ok(rivals) if rivals.is_empty() => return Ok(Election::Won(seat)),
-            Ok(rivals) => refuse(&rivals).map(|()| Election::Lost),
-            Err(reason) => Ok(Election::Undecided(reason)),
+        let stored = profile::read(store.connection(), store.system_namespace()).await;
+        let outcome = match (stored, find_rivals(store).await) {
+            (Ok(Some(stored)), _) if stored != *self.site.profile() => Err(anyhow!(
+                "the store has become a sandbox or another instance since this began; start again"
+            )),
+            (Ok(_), Ok(rivals)) if rivals.is_empty() => return Ok(Election::Won(seat)),
+            (Ok(_), Ok(rivals)) => refuse(&rivals).map(|()| Election::Lost),
+            (Ok(_), Err(reason)) => Ok(Election::Undecided(reason)),
+            (Err(error), _) => Ok(Election::Undecided(error.to_string())),
         };
         seat.leave().await;
         outcome

@@ -16,12 +16,12 @@ use tokio::time::{Instant, MissedTickBehavior};
 use crate::Exit;
 use crate::args::ChangeArgs;
 use crate::board::Board;
-use crate::candidate::{Candidate, Election};
+use crate::candidate::{Candidate, Election, Seat};
 use crate::host::Host;
 use crate::render::progress::Progress;
 use crate::render::{Tone, json, text, tree};
 use crate::signals::Stop;
-use crate::site::Site;
+use crate::site::{Policy, Site};
 use crate::terminal::{self, Stream};
 
 /// How long the user gets, on the engine's clock, to clear what only they can.
@@ -101,7 +101,7 @@ pub async fn follow(
                 if host.is_none() && Instant::now() >= candidate.next_try() {
                     let news = match candidate.stand().await? {
                         Election::Won(seat) => {
-                            let new = Host::start(seat, site, store, &clock, &site.options()).await?;
+                            let new = stand_in(seat, site, store, &clock).await?;
                             (clock, started) = (new.clock.clone(), new.clock.now());
                             host = Some(new);
                             None
@@ -121,6 +121,16 @@ pub async fn follow(
         host.stop().await;
     }
     Ok(Outcome { end, board, now: clock.now() })
+}
+
+/// Runs the engine as the store's own controller would.
+async fn stand_in(seat: Seat, site: &Site, store: &Arc<dyn Store>, clock: &Clock) -> Result<Host> {
+    let policy = Policy::deployed(site).await?;
+    let store = match site.kubernetes() {
+        Some(all) => Arc::new(all.clone().watch_namespaces(&policy.watch_namespace)),
+        None => store.clone(),
+    };
+    Host::start(seat, site, &store, clock, &policy.options(site)?).await
 }
 
 async fn ended(host: &mut Option<Host>) -> Result<()> {

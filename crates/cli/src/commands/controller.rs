@@ -1,47 +1,25 @@
 //! `kedge controller`.
 
 use std::net::SocketAddr;
-use std::num::NonZeroUsize;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
-use clap::{Args, ValueEnum};
-use kedge_engine::Options;
+use clap::Args;
 
+use crate::Exit;
 use crate::candidate::{Candidate, Election, Seat, ensure_no_rival};
 use crate::host::Host;
 use crate::logging::LogFormat;
 use crate::monitor::Monitor;
 use crate::signals::Stop;
-use crate::site::{Site, SiteArgs};
-use crate::{Exit, args};
+use crate::site::{Policy, Site, SiteArgs};
 
 /// A predecessor that was just killed, or a `status` that is asking, holds the lock for a moment.
 const LOCK_ATTEMPTS: usize = 10;
 
 #[derive(Args)]
 pub struct Controller {
-    /// How often everything is read again, to find drift
-    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = args::duration)]
-    resync: Duration,
-    /// Report what would change, and change no cloud
-    #[arg(long)]
-    observe_only: bool,
-    /// How many clusters may be upgrading at once
-    #[arg(long, value_name = "N", default_value = "3")]
-    max_concurrent_upgrades: NonZeroUsize,
-    /// What becomes of a resource whose object and namespace have no deletion policy
-    #[arg(long, value_name = "POLICY", default_value = "delete")]
-    deletion_policy: DeletionPolicy,
-    /// A tag for every new resource; repeats
-    #[arg(long, value_name = "KEY=VALUE", value_parser = tag)]
-    resource_tag: Vec<(String, String)>,
-    /// Let references and exports reach into other namespaces
-    #[arg(long)]
-    allow_cross_namespace: bool,
-    /// Manage only this namespace of a Kubernetes store; repeats
-    #[arg(long, value_name = "NAME", value_parser = args::namespace)]
-    watch_namespace: Vec<String>,
+    #[command(flatten)]
+    policy: Policy,
     /// Serve /healthz, /readyz and /metrics here
     #[arg(long, value_name = "HOST:PORT")]
     metrics_addr: Option<SocketAddr>,
@@ -50,30 +28,15 @@ pub struct Controller {
     pub log_format: LogFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum DeletionPolicy {
-    Delete,
-    Retain,
-}
-
-pub(super) fn tag(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) =
-        text.split_once('=').filter(|it| !it.0.is_empty()).ok_or("expected KEY=VALUE")?;
-    if key == kedge_plan::owner::TAG || key.starts_with("aws:") {
-        return Err("that key is reserved");
-    }
-    Ok((key.into(), value.into()))
-}
-
 impl Controller {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let mut stop = Stop::listen()?;
         let mut site = site.locate_to_write(&[]).await?;
-        site.watch_namespaces(&self.watch_namespace)?;
+        site.watch_namespaces(&self.policy.watch_namespace)?;
         ensure_no_rival(&site).await?;
         let clock = site.clock()?;
         let store = site.writer(&clock).await?;
-        let options = self.options(&site)?;
+        let options = self.policy.options(&site)?;
         let monitor = Monitor::new(&options.metrics);
         if let Some(address) = self.metrics_addr {
             monitor.listen(address).await?;
@@ -88,7 +51,7 @@ impl Controller {
                 seat = await_seat(&mut candidate, &site, &monitor) => seat?,
             };
             let mut host = Host::start(seat, &site, &store, &clock, &options).await?;
-            let (instance, observe_only) = (site.instance(), self.observe_only);
+            let (instance, observe_only) = (site.instance(), options.settings.observe_only);
             tracing::info!(instance, observe_only, "running the engine on {site}");
             let ended = tokio::select! {
                 () = stop.requested() => None,
@@ -101,18 +64,6 @@ impl Controller {
         }
         tracing::info!("stopped");
         Ok(Exit::Done)
-    }
-
-    fn options(&self, site: &Site) -> Result<Options> {
-        let mut options = site.options();
-        let Options { settings, defaults, .. } = &mut options;
-        settings.resync = self.resync.try_into()?;
-        settings.observe_only = self.observe_only;
-        settings.max_concurrent_upgrades = self.max_concurrent_upgrades;
-        defaults.retain = self.deletion_policy == DeletionPolicy::Retain;
-        defaults.cross_namespace = self.allow_cross_namespace;
-        defaults.tags = self.resource_tag.iter().cloned().collect();
-        Ok(options)
     }
 }
 

@@ -100,7 +100,10 @@ impl Install {
         let settings =
             self.settings(if self.reset { Settings::default() } else { earlier.settings()? });
         if site.profile().sandbox.is_some() && settings.external_url.is_none() {
-            bail!("a sandbox's world is kept on this machine, so --sandbox needs --external-url");
+            bail!(
+                "a sandbox's world is kept on this machine, so --sandbox needs --external-url, \
+                 such as https://localhost:9443"
+            );
         }
         let plan = Plan::new(client, namespace, &settings).await?;
         if self.dry_run {
@@ -233,7 +236,7 @@ fn endpoint_url(text: &str) -> Result<String, &'static str> {
 }
 
 fn tag(text: &str) -> Result<String, &'static str> {
-    super::controller::tag(text).map(|_| text.into())
+    crate::site::resource_tag(text).map(|_| text.into())
 }
 
 fn duration(text: &str) -> Result<String, &'static str> {

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use kedge_api::Object;
 use kedge_store::kubernetes::{Connection, KubeStore, Source, profile};
 use kedge_store::sqlite::{OpenError, SqliteStore};
 use kedge_store::{Instance, Profile};
 
-use super::{Place, Site};
+use super::{Place, Policy, Site};
 use crate::{args, rehearsal, terminal};
 
 /// The flags that choose a store.
@@ -46,9 +46,16 @@ impl SiteArgs {
         if !self.names_a_cluster() {
             return self.locate_in(self.folder()?, manifests);
         }
-        let site = self.locate_on(self.connect().await?, manifests).await?;
+        let mut site = self.locate_on(self.connect().await?, manifests).await?;
         if let Some(store) = site.kubernetes() {
             store.check_installed().await?;
+            kedge_install::check_system_namespace(store.client(), &self.system_namespace).await?;
+        }
+        // Only an engine must have it, and that reads it again.
+        if let Ok(policy) = Policy::deployed(&site).await {
+            policy.check_watched(manifests)?;
+            site.watch_namespaces(&policy.watch_namespace)?;
+            site.policy = Some(policy);
         }
         Ok(site)
     }
@@ -83,16 +90,28 @@ impl SiteArgs {
     }
 
     async fn locate_on(&self, connection: Connection, manifests: &[Object]) -> Result<Site> {
-        let stored = profile::read(&connection, &self.system_namespace).await?;
+        let mut stored = profile::read(&connection, &self.system_namespace).await?;
+        let mut exists = stored.is_some();
+        // `install` names a store before anybody has said which cloud it is for.
+        if let Some(stored) = stored.as_mut().filter(|it| self.sandbox && it.sandbox.is_none()) {
+            let instance = stored.instance.clone();
+            let store = KubeStore::new(connection.clone(), &self.system_namespace, instance);
+            if profile::is_unused(&store).await {
+                (stored.sandbox, exists) = (Some(rehearsal::scope_for(manifests)?), false);
+            }
+        }
         if let Some(stored) = &stored {
             let is_sandbox = self.sandbox.then_some(true);
             profile::check(&connection, stored, self.instance.as_ref(), is_sandbox)?;
         }
-        let exists = stored.is_some();
         let profile = stored.map_or_else(|| self.new_profile(manifests), Ok)?;
         // A pod may have no data folder, and only a sandbox needs one.
         let folder = match (&self.state, &profile.sandbox) {
             (Some(folder), _) => folder.clone(),
+            (None, Some(_)) if self.in_cluster => bail!(
+                "this store is a sandbox, whose world is on the machine that made it; run \
+                 `kedge controller --kubeconfig FILE` there"
+            ),
             (None, Some(_)) => data_folder()?,
             (None, None) => PathBuf::new(),
         };
@@ -121,7 +140,8 @@ impl SiteArgs {
 
     fn site(&self, folder: PathBuf, profile: Profile, place: Place) -> Site {
         let is_unnamed = self.instance.is_none() && !place.exists();
-        Site { folder, profile, is_unnamed, system_namespace: self.system_namespace.clone(), place }
+        let system_namespace = self.system_namespace.clone();
+        Site { folder, profile, is_unnamed, system_namespace, place, policy: None }
     }
 
     fn folder(&self) -> Result<PathBuf> {

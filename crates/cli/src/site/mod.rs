@@ -1,6 +1,7 @@
 //! Where the store is, and which cloud and clock go with it.
 
 mod flags;
+mod policy;
 
 use std::fs::DirBuilder;
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ use kedge_store::kubernetes::lease::Lease;
 use kedge_store::kubernetes::{KubeStore, profile};
 use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
 use kedge_store::{Profile, Store};
+pub use policy::{Policy, resource_tag};
 
 use crate::rehearsal::Rehearsal;
 use crate::terminal;
@@ -31,6 +33,8 @@ pub struct Site {
     is_unnamed: bool,
     system_namespace: String,
     place: Place,
+    /// That of the deployed controller, if it could be read.
+    policy: Option<Policy>,
 }
 
 #[derive(Clone)]
@@ -104,7 +108,10 @@ impl Site {
         let Place::Kubernetes { store, exists: false } = &self.place else { return Ok(()) };
         let (connection, wanted) = (store.connection(), &self.profile);
         // Another process may have made the store since it was located.
-        let stored = profile::ensure(connection, store.system_namespace(), wanted).await?;
+        let mut stored = profile::ensure(connection, store.system_namespace(), wanted).await?;
+        if let (None, Some(scope)) = (&stored.sandbox, &wanted.sandbox) {
+            stored = profile::make_sandbox(store, scope).await?;
+        }
         let instance = (!self.is_unnamed).then_some(&wanted.instance);
         profile::check(connection, &stored, instance, Some(wanted.sandbox.is_some()))?;
         if stored == *wanted {
@@ -177,11 +184,12 @@ impl Site {
         self.profile.instance.as_str()
     }
 
-    /// The engine's defaults.
+    /// The options that plans are made with.
     pub fn options(&self) -> Options {
         let mut options = Options::new(self.instance());
         options.defaults.system_namespace.clone_from(&self.system_namespace);
         options.defaults.namespaces_are_objects = self.kubernetes().is_some();
+        self.policy.iter().for_each(|policy| policy.shape_plans(&mut options));
         options
     }
 

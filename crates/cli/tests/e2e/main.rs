@@ -1,6 +1,7 @@
 //! The real binary, run as a user runs it. `scripts/test` installs the tools that these tests need.
 #![cfg(unix)]
 
+mod after_install;
 mod boto3;
 mod chart;
 mod crashes;
