@@ -19,11 +19,10 @@ impl AckSpec for RoleSpec {
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
-        required(&spec.at("name"), needs.identity, &self.name, name::<64>);
+        name_and_path::<64>(spec, needs, &self.name, &self.path);
         let trust = spec.at("assumeRolePolicyDocument");
         required(&trust, needs.creation, &self.assume_role_policy_document, documents::policy);
         spec.at("description").text(&self.description, description);
-        spec.at("path").text(&self.path, path);
         spec.at("maxSessionDuration").in_range(self.max_session_duration, 3600..=43200);
         permissions(spec, &self.policies, &self.policy_refs, &self.inline_policies);
         boundary(spec, &self.permissions_boundary, &self.permissions_boundary_ref);
@@ -40,11 +39,10 @@ impl AckSpec for PolicySpec {
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
-        required(&spec.at("name"), needs.identity, &self.name, name::<128>);
+        name_and_path::<128>(spec, needs, &self.name, &self.path);
         let document = spec.at("policyDocument");
         required(&document, needs.creation, &self.policy_document, documents::policy);
         spec.at("description").text(&self.description, description);
-        spec.at("path").text(&self.path, path);
         tags(&spec.at("tags"), &self.tags, str::to_owned);
     }
 }
@@ -57,8 +55,7 @@ impl AckSpec for UserSpec {
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
-        required(&spec.at("name"), needs.identity, &self.name, name::<64>);
-        spec.at("path").text(&self.path, path);
+        name_and_path::<64>(spec, needs, &self.name, &self.path);
         permissions(spec, &self.policies, &self.policy_refs, &self.inline_policies);
         boundary(spec, &self.permissions_boundary, &self.permissions_boundary_ref);
         tags(&spec.at("tags"), &self.tags, str::to_lowercase);
@@ -73,8 +70,7 @@ impl AckSpec for GroupSpec {
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
-        required(&spec.at("name"), needs.identity, &self.name, name::<128>);
-        spec.at("path").text(&self.path, path);
+        name_and_path::<128>(spec, needs, &self.name, &self.path);
         permissions(spec, &self.policies, &self.policy_refs, &self.inline_policies);
     }
 }
@@ -87,8 +83,7 @@ impl AckSpec for InstanceProfileSpec {
     }
 
     fn check(&self, spec: &Field, needs: Needs, _: &Object) {
-        required(&spec.at("name"), needs.identity, &self.name, name::<128>);
-        spec.at("path").text(&self.path, path);
+        name_and_path::<128>(spec, needs, &self.name, &self.path);
         spec.at("role").text(&self.role, |field, role| match role.rsplit_once('/') {
             Some((_, name)) if role.starts_with("arn:") && !name.is_empty() => {
                 field.invalid(role, "a role's name", format!("write {}", quoted(name)));
@@ -142,6 +137,16 @@ impl AckSpec for ServiceLinkedRoleSpec {
         spec.at("customSuffix").text(&self.custom_suffix, name::<64>);
         spec.at("description").text(&self.description, description);
     }
+}
+
+fn name_and_path<const LONGEST: usize>(
+    spec: &Field,
+    needs: Needs,
+    given: &str,
+    under: &Option<String>,
+) {
+    required(&spec.at("name"), needs.identity, given, name::<LONGEST>);
+    spec.at("path").text(under, path);
 }
 
 fn permissions(

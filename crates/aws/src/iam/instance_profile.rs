@@ -3,12 +3,11 @@
 use async_trait::async_trait;
 use aws_sdk_iam::Client;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::Retag;
 use kedge_plan::resources::iam::InstanceProfile;
 use kedge_plan::resources::iam::instance_profile::ProfileAction;
 use kedge_plan::{Access, Fault, ResourceId, Scope};
 
-use super::{tag_list, tags_of};
+use super::{retag, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, arn, required, timestamp};
 
@@ -47,17 +46,11 @@ impl Driver<InstanceProfile> for Aws {
                     call.role_name(role).send().await.of("iam:AddRoleToInstanceProfile")?;
                 }
             }
-            ProfileAction::Retag(Retag::Set(tags)) => {
-                let call = iam.tag_instance_profile().instance_profile_name(name);
-                call.set_tags(tag_list(tags)).send().await.of("iam:TagInstanceProfile")?;
-            }
-            ProfileAction::Retag(Retag::Remove(keys)) => {
-                let call = iam.untag_instance_profile().instance_profile_name(name);
-                call.set_tag_keys(Some(keys.clone()))
-                    .send()
-                    .await
-                    .of("iam:UntagInstanceProfile")?;
-            }
+            ProfileAction::Retag(change) => retag!(
+                iam.instance_profile_name(name), change,
+                tag_instance_profile: "iam:TagInstanceProfile",
+                untag_instance_profile: "iam:UntagInstanceProfile",
+            )?,
             ProfileAction::Delete(role) => {
                 take_out(&iam, name, role.as_deref()).await?;
                 let call = iam.delete_instance_profile().instance_profile_name(name);

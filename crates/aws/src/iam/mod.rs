@@ -14,6 +14,28 @@ use kedge_plan::resources::iam::Document;
 use kedge_plan::{Fault, FaultKind, Tags};
 use percent_encoding::percent_decode_str;
 
+/// Makes the call for a [`Retag`](kedge_plan::resources::Retag). Each sort of entity has the same
+/// two, under names and with types of its own.
+macro_rules! retag {
+    (
+        $iam:ident.$key:ident($name:expr), $change:expr,
+        $tag:ident: $tag_action:literal,
+        $untag:ident: $untag_action:literal,
+    ) => {
+        match $change {
+            kedge_plan::resources::Retag::Set(tags) => {
+                let call = $iam.$tag().$key($name).set_tags($crate::iam::tag_list(tags));
+                call.send().await.of($tag_action).map(drop)
+            }
+            kedge_plan::resources::Retag::Remove(keys) => {
+                let call = $iam.$untag().$key($name).set_tag_keys(Some(keys.clone()));
+                call.send().await.of($untag_action).map(drop)
+            }
+        }
+    };
+}
+use retag;
+
 /// A policy document from an answer, where it is URL-encoded.
 fn document(text: Option<&str>, operation: &str) -> Result<Document, Fault> {
     let text = text.unwrap_or_default();

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use async_trait::async_trait;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::Retag;
 use kedge_plan::resources::iam::oidc_provider::{ProviderAction, RolesOfProvider};
 use kedge_plan::resources::iam::{OidcProvider, Role};
 use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 
-use super::{document, role, tag_list, tags_of};
+use super::{document, retag, role, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, required, timestamp};
 
@@ -78,15 +77,11 @@ impl Driver<OidcProvider> for Aws {
                 let call = call.set_thumbprint_list(Some(list(thumbprints)));
                 call.send().await.of("iam:UpdateOpenIDConnectProviderThumbprint")?;
             }
-            ProviderAction::Retag(Retag::Set(tags)) => {
-                let call = iam.tag_open_id_connect_provider().open_id_connect_provider_arn(arn);
-                call.set_tags(tag_list(tags)).send().await.of("iam:TagOpenIDConnectProvider")?;
-            }
-            ProviderAction::Retag(Retag::Remove(keys)) => {
-                let call = iam.untag_open_id_connect_provider().open_id_connect_provider_arn(arn);
-                let call = call.set_tag_keys(Some(keys.clone()));
-                call.send().await.of("iam:UntagOpenIDConnectProvider")?;
-            }
+            ProviderAction::Retag(change) => retag!(
+                iam.open_id_connect_provider_arn(arn), change,
+                tag_open_id_connect_provider: "iam:TagOpenIDConnectProvider",
+                untag_open_id_connect_provider: "iam:UntagOpenIDConnectProvider",
+            )?,
             ProviderAction::Delete => {
                 let call = iam.delete_open_id_connect_provider().open_id_connect_provider_arn(arn);
                 call.send().await.if_found("iam:DeleteOpenIDConnectProvider")?;

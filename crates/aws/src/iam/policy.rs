@@ -4,12 +4,11 @@ use async_trait::async_trait;
 use aws_sdk_iam::Client;
 use aws_sdk_iam::types::PolicyScopeType;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::Retag;
 use kedge_plan::resources::iam::policy::{HoldersOfPolicy, PolicyAction};
 use kedge_plan::resources::iam::{Group, Policy, Role, User};
 use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 
-use super::{description, document, tag_list, tags_of};
+use super::{description, document, retag, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, required, timestamp};
 
@@ -82,14 +81,11 @@ impl Driver<Policy> for Aws {
                 let call = iam.create_policy_version().policy_arn(arn).set_as_default(true);
                 call.policy_document(document.text()).send().await.of("iam:CreatePolicyVersion")?;
             }
-            PolicyAction::Retag(Retag::Set(tags)) => {
-                let call = iam.tag_policy().policy_arn(arn).set_tags(tag_list(tags));
-                call.send().await.of("iam:TagPolicy")?;
-            }
-            PolicyAction::Retag(Retag::Remove(keys)) => {
-                let call = iam.untag_policy().policy_arn(arn).set_tag_keys(Some(keys.clone()));
-                call.send().await.of("iam:UntagPolicy")?;
-            }
+            PolicyAction::Retag(change) => retag!(
+                iam.policy_arn(arn), change,
+                tag_policy: "iam:TagPolicy",
+                untag_policy: "iam:UntagPolicy",
+            )?,
             PolicyAction::Delete => {
                 prune_versions(&iam, arn, 0).await?;
                 iam.delete_policy().policy_arn(arn).send().await.if_found("iam:DeletePolicy")?;

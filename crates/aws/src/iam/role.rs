@@ -12,7 +12,7 @@ use kedge_plan::resources::iam::{Grant, Permissions, Role};
 use kedge_plan::{Access, Arn, Fault, FaultKind, ResourceId, Scope};
 
 use super::policies::{attachments, policy_calls};
-use super::{description, document, service_linked_role, tag_list, tags_of};
+use super::{description, document, retag, service_linked_role, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, arn, required, timestamp};
 
@@ -156,7 +156,7 @@ impl Driver<Role> for Aws {
                 call.send().await.if_found("iam:DeleteRolePermissionsBoundary")?;
             }
             RoleAction::Grant(change) => grant(&iam, name, [change]).await?,
-            RoleAction::Retag(change) => retag(&iam, name, change).await?,
+            RoleAction::Retag(change) => change_tags(&iam, name, change).await?,
             RoleAction::Delete(removals) => {
                 grant(&iam, name, removals).await?;
                 iam.delete_role().role_name(name).send().await.if_found("iam:DeleteRole")?;
@@ -190,17 +190,12 @@ async fn create(iam: &Client, name: &str, new: &NewRole) -> Result<(), Fault> {
     call.send().await.of("iam:CreateRole").map(drop)
 }
 
-pub(super) async fn retag(iam: &Client, name: &str, change: &Retag) -> Result<(), Fault> {
-    match change {
-        Retag::Set(tags) => {
-            let call = iam.tag_role().role_name(name).set_tags(tag_list(tags));
-            call.send().await.of("iam:TagRole").map(drop)
-        }
-        Retag::Remove(keys) => {
-            let call = iam.untag_role().role_name(name).set_tag_keys(Some(keys.clone()));
-            call.send().await.of("iam:UntagRole").map(drop)
-        }
-    }
+pub(super) async fn change_tags(iam: &Client, name: &str, change: &Retag) -> Result<(), Fault> {
+    retag!(
+        iam.role_name(name), change,
+        tag_role: "iam:TagRole",
+        untag_role: "iam:UntagRole",
+    )
 }
 
 /// A number too large for the SDK is left for IAM to refuse.

@@ -51,7 +51,7 @@ impl Driver<ServiceLinkedRole> for Aws {
                 call.send().await.of("iam:UpdateRoleDescription").map(|_| Receipt::Done)
             }
             LinkedRoleAction::Retag(name, change) => {
-                role::retag(&iam, name, change).await.map(|()| Receipt::Done)
+                role::change_tags(&iam, name, change).await.map(|()| Receipt::Done)
             }
             LinkedRoleAction::Delete(name) => {
                 let answer = iam.delete_service_linked_role().role_name(name).send().await;

@@ -4,13 +4,12 @@ use async_trait::async_trait;
 use aws_sdk_iam::Client;
 use aws_sdk_iam::error::ProvideErrorMetadata;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::Retag;
 use kedge_plan::resources::iam::user::{BelongingsOfUser, UserAction};
 use kedge_plan::resources::iam::{Grant, Permissions, User};
 use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 
 use super::policies::policy_calls;
-use super::{tag_list, tags_of};
+use super::{retag, tag_list, tags_of};
 use crate::Aws;
 use crate::calls::{Answer, arn, required, timestamp};
 
@@ -116,14 +115,11 @@ impl Driver<User> for Aws {
                 call.send().await.if_found("iam:DeleteUserPermissionsBoundary")?;
             }
             UserAction::Grant(change) => grant(&iam, name, [change]).await?,
-            UserAction::Retag(Retag::Set(tags)) => {
-                let call = iam.tag_user().user_name(name).set_tags(tag_list(tags));
-                call.send().await.of("iam:TagUser")?;
-            }
-            UserAction::Retag(Retag::Remove(keys)) => {
-                let call = iam.untag_user().user_name(name).set_tag_keys(Some(keys.clone()));
-                call.send().await.of("iam:UntagUser")?;
-            }
+            UserAction::Retag(change) => retag!(
+                iam.user_name(name), change,
+                tag_user: "iam:TagUser",
+                untag_user: "iam:UntagUser",
+            )?,
             UserAction::Delete(removals) => {
                 grant(&iam, name, removals).await?;
                 iam.delete_user().user_name(name).send().await.if_found("iam:DeleteUser")?;

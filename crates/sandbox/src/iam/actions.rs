@@ -2,7 +2,9 @@
 
 use super::credentials::{self, list_none};
 use super::{Group, Role, User, attachment, authorization, group, inline, policy, policy_version};
-use super::{instance_profile as profile, oidc_provider as oidc, role, service_linked, tags, user};
+use super::{
+    holder, instance_profile as profile, oidc_provider as oidc, role, service_linked, tags, user,
+};
 use crate::wire::Action;
 
 const PROFILE: &str = "InstanceProfileName";
@@ -51,7 +53,7 @@ pub const ACTIONS: &[Action] = &[
 
     Action("CreateUser", "UserName", user::create),
     Action("GetUser", "UserName", user::get),
-    Action("UpdateUser", "UserName", user::update),
+    Action("UpdateUser", "UserName", holder::update::<User>),
     Action("DeleteUser", "UserName", user::delete),
     Action("ListUsers", "", user::list),
     Action("AttachUserPolicy", "UserName", attachment::attach::<User>),
@@ -81,7 +83,7 @@ pub const ACTIONS: &[Action] = &[
 
     Action("CreateGroup", "GroupName", group::create),
     Action("GetGroup", "GroupName", group::get),
-    Action("UpdateGroup", "GroupName", group::update),
+    Action("UpdateGroup", "GroupName", holder::update::<Group>),
     Action("DeleteGroup", "GroupName", group::delete),
     Action("ListGroups", "", group::list),
     Action("AttachGroupPolicy", "GroupName", attachment::attach::<Group>),

@@ -4,13 +4,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::holder::{self, Attached, Holder, Inline, named};
-use super::{User, date, name, no_such_entity, page, path, unique_id, user, within_quota};
+use super::holder::{self, Attached, Holder, Inline, Movable, named, own_policies};
+use super::{User, date, no_such_entity, page, path, unique_id, user, within_quota};
 use crate::context::Context;
 use crate::state::{Listing, Row, Tags};
-use crate::wire::{Answer, Input, Result};
-
-const GROUPS_PER_ACCOUNT: usize = 300;
+use crate::wire::{Answer, Input};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Group {
@@ -39,16 +37,14 @@ named!(Group, groups, 128);
 impl Holder for Group {
     const INLINE_SIZE: usize = 5120;
 
-    fn identity(&self) -> (&str, &str) {
-        (&self.name, &self.id)
-    }
+    own_policies!();
+}
 
-    fn policies(&self) -> (&Attached, &Inline) {
-        (&self.attached, &self.inline)
-    }
+impl Movable for Group {
+    const QUOTA: usize = 300;
 
-    fn policies_mut(&mut self) -> Result<(&mut Attached, &mut Inline)> {
-        Ok((&mut self.attached, &mut self.inline))
+    fn place_mut(&mut self) -> [&mut String; 3] {
+        [&mut self.name, &mut self.path, &mut self.arn]
     }
 }
 
@@ -84,7 +80,7 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
         ..Group::default()
     };
     let output = json!({"Group": group.render()});
-    holder::insert(cx, name, group, GROUPS_PER_ACCOUNT)?;
+    holder::insert(cx, name, group, Group::QUOTA)?;
     Ok(output)
 }
 
@@ -103,21 +99,6 @@ pub fn list(cx: &mut Context, input: &Input) -> Answer {
 
 pub fn list_for_user(cx: &mut Context, input: &Input) -> Answer {
     page(input, "Groups", of(cx, user::find(cx, input)?), Group::render)
-}
-
-pub fn update(cx: &mut Context, input: &Input) -> Answer {
-    let mut group = holder::find::<Group>(cx, input)?.clone();
-    let key = cx.iam_key(&group.name);
-    cx.world.groups.remove(&key);
-    if input.has("NewGroupName") {
-        group.name = name(input, "NewGroupName", 128)?.to_owned();
-    }
-    if input.has("NewPath") {
-        group.path = path(input, "NewPath")?.to_owned();
-    }
-    group.arn = cx.arn(&format!("group{}{}", group.path, group.name));
-    holder::insert(cx, &group.name.clone(), group, GROUPS_PER_ACCOUNT)?;
-    Ok(json!({}))
 }
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {

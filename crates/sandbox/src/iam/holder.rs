@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::{already_exists, attachment, delete_conflict, name, no_such_entity, within_quota};
+use super::{
+    already_exists, attachment, delete_conflict, name, no_such_entity, path, within_quota,
+};
 use crate::context::Context;
 use crate::state::{Row, Table, World};
-use crate::wire::{ApiError, Input, Result};
+use crate::wire::{Answer, ApiError, Input, Result};
 
 /// ARNs of managed policies.
 pub type Attached = BTreeSet<String>;
@@ -45,6 +47,33 @@ pub trait Holder: Named {
         None
     }
 }
+
+/// A user or a group, whose name and path can change.
+pub trait Movable: Holder {
+    /// How many an account may have.
+    const QUOTA: usize;
+
+    /// Its name, its path and its ARN.
+    fn place_mut(&mut self) -> [&mut String; 3];
+}
+
+/// The methods of [`Holder`] for a row whose policies any caller may change.
+macro_rules! own_policies {
+    () => {
+        fn identity(&self) -> (&str, &str) {
+            (&self.name, &self.id)
+        }
+
+        fn policies(&self) -> (&Attached, &Inline) {
+            (&self.attached, &self.inline)
+        }
+
+        fn policies_mut(&mut self) -> $crate::wire::Result<(&mut Attached, &mut Inline)> {
+            Ok((&mut self.attached, &mut self.inline))
+        }
+    };
+}
+pub(super) use own_policies;
 
 /// Implements [`Named`] for the rows of a table.
 macro_rules! named {
@@ -98,6 +127,24 @@ pub fn insert<T: Named>(cx: &mut Context, name: &str, entity: T, quota: usize) -
     within_quota(&format!("{}sPerAccount", T::KIND), all::<T>(cx).count() + 1, quota)?;
     T::table_mut(cx.world).insert(key, entity);
     Ok(())
+}
+
+/// Gives an entity the name and the path that a call has for it.
+pub fn update<T: Movable + Clone>(cx: &mut Context, input: &Input) -> Answer {
+    let mut entity = find::<T>(cx, input)?.clone();
+    let [own_name, own_path, arn] = entity.place_mut();
+    let (key, new_name) = (cx.iam_key(own_name), format!("New{}Name", T::KIND));
+    if input.has(&new_name) {
+        name(input, &new_name, T::LONGEST)?.clone_into(own_name);
+    }
+    if input.has("NewPath") {
+        path(input, "NewPath")?.clone_into(own_path);
+    }
+    *arn = cx.arn(&format!("{}{own_path}{own_name}", T::KIND.to_lowercase()));
+    let own_name = own_name.clone();
+    T::table_mut(cx.world).remove(&key);
+    insert(cx, &own_name, entity, T::QUOTA)?;
+    Ok(json!({}))
 }
 
 /// Removes an entity, unless it has policies or something else must be done `first`.

@@ -7,13 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::attachment::{self, Bounded};
-use super::holder::{self, Attached, Holder, Inline, named};
-use super::{date, name, page, path, tags, unique_id};
+use super::holder::{self, Attached, Holder, Inline, Movable, named, own_policies};
+use super::{date, page, path, tags, unique_id};
 use crate::context::Context;
 use crate::state::{Listing, Row, Tags};
 use crate::wire::{Answer, Input, Result};
-
-const USERS_PER_ACCOUNT: usize = 5000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct User {
@@ -54,17 +52,7 @@ named!(User, users, 64);
 impl Holder for User {
     const INLINE_SIZE: usize = 2048;
 
-    fn identity(&self) -> (&str, &str) {
-        (&self.name, &self.id)
-    }
-
-    fn policies(&self) -> (&Attached, &Inline) {
-        (&self.attached, &self.inline)
-    }
-
-    fn policies_mut(&mut self) -> Result<(&mut Attached, &mut Inline)> {
-        Ok((&mut self.attached, &mut self.inline))
-    }
+    own_policies!();
 
     fn boundary(&self) -> Option<&String> {
         self.boundary.as_ref()
@@ -74,6 +62,14 @@ impl Holder for User {
 impl Bounded for User {
     fn boundary_mut(&mut self) -> Result<&mut Option<String>> {
         Ok(&mut self.boundary)
+    }
+}
+
+impl Movable for User {
+    const QUOTA: usize = 5000;
+
+    fn place_mut(&mut self) -> [&mut String; 3] {
+        [&mut self.name, &mut self.path, &mut self.arn]
     }
 }
 
@@ -117,7 +113,7 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
         ..User::default()
     };
     tags::add(&mut user.tags, input)?;
-    holder::insert(cx, name, user, USERS_PER_ACCOUNT)?;
+    holder::insert(cx, name, user, User::QUOTA)?;
     get(cx, input)
 }
 
@@ -129,21 +125,6 @@ pub fn list(cx: &mut Context, input: &Input) -> Answer {
     let prefix = input.text("PathPrefix").unwrap_or("/");
     let users = holder::all::<User>(cx).filter(|(_, user)| user.path.starts_with(prefix));
     page(input, "Users", users, User::outline)
-}
-
-pub fn update(cx: &mut Context, input: &Input) -> Answer {
-    let mut user = find(cx, input)?.clone();
-    let key = cx.iam_key(&user.name);
-    cx.world.users.remove(&key);
-    if input.has("NewUserName") {
-        user.name = name(input, "NewUserName", 64)?.to_owned();
-    }
-    if input.has("NewPath") {
-        user.path = path(input, "NewPath")?.to_owned();
-    }
-    user.arn = cx.arn(&format!("user{}{}", user.path, user.name));
-    holder::insert(cx, &user.name.clone(), user, USERS_PER_ACCOUNT)?;
-    Ok(json!({}))
 }
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {

@@ -12,17 +12,20 @@ use std::collections::BTreeMap;
 
 use kedge_api::ack::Reference;
 use kedge_api::ack::iam::{PolicySpec, Tag};
-use kedge_plan::resources::iam::{Document, Permissions, Policy, WantedPermissions};
+use kedge_plan::resources::iam::{
+    Document, Permissions, Policy, WantedBoundary, WantedPermissions,
+};
 use kedge_plan::{Code, Field, Link, Pending, Tags};
 
 use super::lowering::{Either, Lowering, arn, unless_empty, users_tags, wanted_tags};
 
 impl Lowering<'_> {
-    /// The policy in whichever of two fields is set.
-    fn policy(&self, fields: Either) -> Field<Option<Pending<Link>>> {
+    /// `spec.permissionsBoundary` or `spec.permissionsBoundaryRef`.
+    fn boundary(&self, arn: &Option<String>, reference: &Option<Reference>) -> WantedBoundary {
         // One path for both, since the record knows by it that the field was ours.
-        let path = fields.value.0;
-        Field::new(path, self.either(fields, Policy::link, |it| self.referred_policy(it)).value)
+        const PATH: &str = "spec.permissionsBoundary";
+        let fields = Either { value: (PATH, arn), reference: (PATH, reference) };
+        self.either(fields, Policy::link, |it| self.referred_policy(it))
     }
 
     fn referred_policy(&self, reference: &Reference) -> Pending<Link> {

@@ -24,10 +24,7 @@ impl AckKind for RoleSpec {
             trust: document("spec.assumeRolePolicyDocument", &self.assume_role_policy_document)?,
             description: Field::new("spec.description", text(&self.description)),
             max_session: Field::new("spec.maxSessionDuration", self.max_session_duration),
-            boundary: cx.policy(Either {
-                value: ("spec.permissionsBoundary", &self.permissions_boundary),
-                reference: ("spec.permissionsBoundaryRef", &self.permissions_boundary_ref),
-            }),
+            boundary: cx.boundary(&self.permissions_boundary, &self.permissions_boundary_ref),
             permissions: cx.permissions(
                 &self.policies,
                 &self.policy_refs,

@@ -7,7 +7,7 @@ use kedge_plan::{Field, Pending, ResourceId};
 
 use super::{described_permissions, described_tags, tags};
 use crate::ack::AckKind;
-use crate::ack::lowering::{Either, Lowering, text};
+use crate::ack::lowering::{Lowering, text};
 
 impl AckKind for UserSpec {
     type Resource = User;
@@ -21,10 +21,7 @@ impl AckKind for UserSpec {
     fn wanted(&self, cx: &Lowering) -> Pending<WantedUser> {
         Ok(WantedUser {
             path: Field::new("spec.path", text(&self.path)),
-            boundary: cx.policy(Either {
-                value: ("spec.permissionsBoundary", &self.permissions_boundary),
-                reference: ("spec.permissionsBoundaryRef", &self.permissions_boundary_ref),
-            }),
+            boundary: cx.boundary(&self.permissions_boundary, &self.permissions_boundary_ref),
             permissions: cx.permissions(
                 &self.policies,
                 &self.policy_refs,
