@@ -1,7 +1,7 @@
 //! Access entries.
 
 use kedge_api::ack::annotations::IGNORE_FIELD_DRIFT;
-use kedge_api::annotations::ADOPT;
+use kedge_api::annotations::{ADOPT, DELETION_PROTECTION};
 
 use crate::cluster_parts::base;
 use crate::support::*;
@@ -184,4 +184,46 @@ async fn a_declared_entry_comes_before_eks_would_make_one_and_goes_after_its_use
         let changes = remove(&mut stage, [&entry, &part]).await;
         assert_eq!((changes.len(), operations(&changes)[1]), (2, "DeleteAccessEntry"));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn entries_stay_while_protected_nodes_hold_up_their_clusters_deletion() {
+    let Tern { node_role, nodes, .. } = Tern::new();
+    let protected = nodes.annotated(DELETION_PROTECTION, "true");
+    let entries = [
+        access_entry(&role_arn("nodes"), "tern").with("type", "EC2_LINUX"),
+        access_entry(KEDGE, "tern").annotated(ADOPT, "true"),
+    ];
+    let mut stage = running(base().iter().chain([&node_role, &protected]).chain(&entries)).await;
+    stage.delete([&base()[0], &protected].into_iter().chain(&entries)).await;
+    assert_eq!(attempt(&mut stage, []).await, NONE);
+    for entry in &entries {
+        assert_eq!(wait(&stage, entry, "dependents-first").await.waits_for, Some(nodes.key()));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_entry_of_auto_modes_nodes_goes_only_with_their_cluster() {
+    let [tern, control_plane, _] = base();
+    let compute =
+        json!({"enabled": true, "nodePools": ["system"], "nodeRoleARN": role_arn("nodes")});
+    let tern = (tern.with("computeConfig", compute).with("bootstrapSelfManagedAddons", false))
+        .with("kubernetesNetworkConfig.elasticLoadBalancing.enabled", true)
+        .with("storageConfig.blockStorage.enabled", true);
+    let entry = access_entry(&role_arn("nodes"), "tern").with("type", "EC2");
+    let mut stage = running([&tern, &control_plane, &node_role("nodes"), &entry]).await;
+    stage.delete([&entry]).await;
+    assert_eq!(attempt(&mut stage, []).await, NONE);
+    assert!(wait(&stage, &entry, "in-use").await.message.contains("Auto Mode"));
+    let changes = remove(&mut stage, [&tern]).await;
+    assert_eq!(operations(&changes), ["DeleteAccessEntry", "DeleteCluster"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_user_under_another_path_is_named_with_its_arn() {
+    let mut stage = running(&base()).await;
+    assert!(stage.outsider().iam("CreateUser", &[("UserName", "ada"), ("Path", "/ops/")]));
+    let entry = access_entry("arn:aws:iam::123456789012:user/ada", "tern");
+    attempt(&mut stage, [&entry]).await;
+    assert!(wait(&stage, &entry, "resource-missing").await.message.ends_with("user/ops/ada"));
 }

@@ -2,8 +2,8 @@
 
 use super::{AccessEntry, WantedAccessEntry, as_role};
 use crate::lookups::Listing;
-use crate::resources::eks::{Capability, FargateProfile, Nodegroup, roles};
-use crate::{Arn, Code, Observable, Pending, Phase, Planner, ResourceId};
+use crate::resources::eks::{Capability, Cluster, FargateProfile, Nodegroup, roles};
+use crate::{Arn, Cause, Code, Observable, Pending, Phase, Planner, ResourceId};
 
 /// The user or the session that Kedge's own credentials are.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,38 +55,58 @@ impl AccessEntry {
         })
     }
 
-    /// A wait, if deleting the entry would shut one of these out of a cluster that stays.
+    /// Why the entry is needed for as long as its cluster is there, if it is.
+    fn lasting_need(&self, cx: &Planner<Self>) -> Pending<Option<Cause>> {
+        let (id, cluster) = (cx.id, cx.cluster_id());
+        if self.is_ours(cx)? {
+            let message = format!("{id} is Kedge's own way into {cluster}");
+            return Ok(Some(Code::LastAccess.because(message)));
+        }
+        let found = cx.view.observe::<Cluster>(cluster).known()?.map(|it| &it.settings);
+        let auto_mode = found.filter(|it| it.auto_compute == Some(true));
+        let serves = auto_mode.is_some_and(|it| it.node_role.as_ref() == Some(&self.principal));
+        let message = || format!("{id} is still used by the Auto Mode nodes of {cluster}");
+        Ok(serves.then(|| Code::InUse.because(message())))
+    }
+
+    /// A wait, if deleting the entry would shut one of these out. A cluster that is being deleted
+    /// may still stay, for a part that is protected or that no object declares.
     pub(super) fn check_deletion(&self, cx: &Planner<Self>) -> Pending<()> {
-        let (cluster, view) = (cx.cluster_id(), cx.view);
+        let (id, cluster, view) = (cx.id, cx.cluster_id(), cx.view);
         let cluster_goes = view.declared(cluster).is_some_and(|it| {
             let terms = it.terms();
             let stays = terms.read_only || terms.retain.unwrap_or(terms.retain_alone);
             it.is_deleting() && it.is_held() && !stays && terms.protected != Some(true)
         });
-        if cluster_goes {
-            return Ok(());
-        }
-        if self.is_ours(cx)? {
-            let message = format!("{} is Kedge's own way into {cluster}", cx.id);
-            return Err(Code::LastAccess.because(message));
-        }
-
-        let Some(role) = as_role(&self.principal).map(roles::used) else { return Ok(()) };
-        let users = if self.is_for_nodes() {
-            let groups = view.listed(&Listing::within::<Nodegroup>(cluster));
-            let profiles = view.listed(&Listing::within::<FargateProfile>(cluster));
-            [groups?, profiles?].concat()
-        } else {
-            view.listed(&Listing::within::<Capability>(cluster))?.to_vec()
+        let role = as_role(&self.principal).map(roles::used);
+        let goes_last = match self.lasting_need(cx)? {
+            Some(need) if !cluster_goes => return Err(need),
+            None if role.is_none() => return Ok(()),
+            need => need.is_some(),
         };
-        for user in &users {
-            let facts = view.facts(user)?.filter(|it| it.uses.contains(&role));
-            let Some(facts) = facts else { continue };
-            let first = format!("{user} must go first");
-            return Err(match view.declared(user).filter(|it| it.is_deleting()) {
+
+        let listings = [
+            (self.is_for_nodes(), Listing::within::<Nodegroup>(cluster)),
+            (self.is_for_nodes(), Listing::within::<FargateProfile>(cluster)),
+            (!self.is_for_nodes(), Listing::within::<Capability>(cluster)),
+        ];
+        let listings = listings.iter().filter(|(may_use, _)| goes_last || *may_use);
+        // All are asked for before any is waited for, so that they are read side by side.
+        let parts: Vec<_> = listings.map(|(_, listing)| view.listed(listing)).collect();
+        for part in parts.into_iter().collect::<Pending<Vec<_>>>()?.into_iter().flatten() {
+            let Some(facts) = view.facts(part)? else { continue };
+            let stays = if role.as_ref().is_some_and(|role| facts.uses.contains(role)) {
+                format!("{id} is still used by {part}")
+            } else if goes_last {
+                format!("{id} stays with its cluster, which still has {part}")
+            } else {
+                continue;
+            };
+            let first = format!("{part} must go first");
+            return Err(match view.declared(part).filter(|it| it.is_deleting()) {
                 Some(declared) => view.behind(declared, Code::DependentsFirst, &first),
                 None if facts.phase == Phase::Deleting => Code::Deleting.because(first),
-                None => Code::InUse.because(format!("{} is still used by {user}", cx.id)),
+                None => Code::InUse.because(stays),
             });
         }
         Ok(())

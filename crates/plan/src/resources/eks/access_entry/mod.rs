@@ -103,8 +103,13 @@ fn in_iam(principal: &Arn) -> Option<ResourceId> {
 }
 
 /// Why EKS does not know a user.
-fn diagnose_user(user: &ResourceId, fault: &Fault, view: &View) -> Option<Cause> {
-    match fault.message.contains(roles::UNKNOWN_PRINCIPAL).then(|| view.observe::<User>(user))? {
+fn diagnose_user(principal: &Arn, fault: &Fault, view: &View) -> Option<Cause> {
+    let user = as_user(principal)?;
+    match fault.message.contains(roles::UNKNOWN_PRINCIPAL).then(|| view.observe::<User>(&user))? {
+        Observed::Present(found) if found.arn != *principal => {
+            let cause = Code::ResourceMissing.because(format!("{user} has the ARN {}", found.arn));
+            Some(cause.fix("give that ARN as the principal"))
+        }
         Observed::Present(_) => {
             Some(Code::IamPropagating.because(format!("waiting for EKS to see {user}")))
         }
@@ -221,7 +226,7 @@ impl Resource for AccessEntry {
         let AccessEntryAction::Create(new) = action else { return None };
         match as_role(&new.principal) {
             Some(role) => roles::diagnose([(role, &Duty::PRINCIPAL)], fault, view),
-            None => diagnose_user(&as_user(&new.principal)?, fault, view),
+            None => diagnose_user(&new.principal, fault, view),
         }
     }
 
