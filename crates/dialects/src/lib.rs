@@ -43,7 +43,8 @@ pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
         // Without credentials nothing is done, not even to what the record shows.
         let cause = Cause::from_panic(&*panic);
         let id = Field::new("", Err(cause.clone()));
-        let claim = Claim { slot: ack::SLOT.into(), id, want: Want::Broken(cause.clone()) };
+        let want = Want::Broken(cause.clone());
+        let claim = Claim { slot: ack::SLOT.into(), id, naming: Default::default(), want };
         Lowered { access: Err(cause), terms: Terms::default(), claims: vec![claim] }
     });
     Some(Declaration {

@@ -132,7 +132,12 @@ mod tests {
         let id = Field::new("", Ok(Child::id(&secret())));
         Declaration {
             object: GroupKind { group: "example.com", kind: "Parent" }.key("here", "parent"),
-            claims: vec![Claim { slot: "secret".into(), id, want: Want::spec::<Child>(wanted) }],
+            claims: vec![Claim {
+                slot: "secret".into(),
+                id,
+                naming: Default::default(),
+                want: Want::spec::<Child>(wanted),
+            }],
             uid: "1".into(),
             revision: tokens.concat(),
             access: Ok(Access::default()),

@@ -35,8 +35,19 @@ pub struct Claim {
     pub slot: String,
     /// The resource, and the field that names it.
     pub id: Field<Pending<ResourceId>>,
+    /// The other fields that go into its ID.
+    pub naming: Naming,
     /// What it should be like.
     pub want: Want,
+}
+
+/// The paths of the fields that go into a resource's ID beside its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Naming {
+    /// That of what it is a part of.
+    pub parent: Option<&'static str>,
+    /// That of its [qualifier](Resource::is_requalified).
+    pub qualifier: Option<&'static str>,
 }
 
 /// Names a claim.

@@ -31,7 +31,7 @@ mod view;
 
 pub use arn::Arn;
 pub use cause::{Cause, Pending};
-pub use claim::{Claim, ClaimKey, Declaration, Field, Link, Terms, Want};
+pub use claim::{Claim, ClaimKey, Declaration, Field, Link, Naming, Terms, Want};
 pub use code::Code;
 pub use diff::{MapEdit, Tags};
 pub use dynamic::Dynamic;

@@ -24,6 +24,13 @@ pub fn instance(owner: &str) -> &str {
     owner.split('/').next().unwrap_or_default()
 }
 
+/// The object that a tag's value names, unless it is hashed.
+pub(crate) fn object(owner: &str) -> Option<ObjectKey> {
+    let mut parts = owner.split('/').skip(1).map(String::from);
+    let (group, kind) = (parts.next()?, parts.next()?);
+    Some(ObjectKey { group, kind, namespace: parts.next()?, name: parts.next()? })
+}
+
 #[cfg(test)]
 mod tests {
     use kedge_api::GroupKind;

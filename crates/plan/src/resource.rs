@@ -63,6 +63,12 @@ pub trait Resource: Observable {
         Vec::new()
     }
 
+    /// Whether an ID differs from its own in the qualifier: a second value, such as a path, that
+    /// some kinds have in their names.
+    fn is_requalified(&self, _named: &ResourceId) -> bool {
+        false
+    }
+
     /// Its ARN, if it has one.
     fn arn(&self) -> Option<&Arn>;
 

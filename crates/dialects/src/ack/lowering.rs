@@ -23,10 +23,12 @@ pub(super) struct Either<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// A name from the spec, or from `adoption-fields`, where it has this key.
-    pub fn name(&self, given: &str, key: &str) -> Pending<String> {
-        agreed(key, given, adoption::field(self.object, key).as_deref())?
-            .ok_or_else(|| Code::InvalidSpec.because(format!("it has no {key}")))
+    /// A name from a field of the spec, or from `adoption-fields`, where its key is the last part
+    /// of the field's path.
+    pub fn name(&self, given: &str, field: &str) -> Pending<String> {
+        let key = field.rsplit('.').next().unwrap_or(field);
+        agreed(field, given, adoption::field(self.object, key).as_deref())?
+            .ok_or_else(|| Code::InvalidSpec.because(format!("it has no {field}")))
     }
 
     /// The object that a reference names.
@@ -76,7 +78,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// What a top-level field of the spec, or else `adoption-fields`, says. They must not differ.
+/// What a field of the spec, or else `adoption-fields`, says. They must not differ.
 pub(super) fn agreed(field: &str, given: &str, adopted: Option<&str>) -> Pending<Option<String>> {
     match adopted {
         _ if given.is_empty() => Ok(adopted.map(Into::into)),

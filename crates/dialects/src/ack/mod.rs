@@ -10,7 +10,7 @@ mod status;
 
 use kedge_api::ack::annotations;
 use kedge_api::{Object, Spec};
-use kedge_plan::{Claim, Code, Field, Pending, Resource, ResourceId, Tags, Terms, Want};
+use kedge_plan::{Claim, Code, Field, Naming, Pending, Resource, ResourceId, Tags, Terms, Want};
 
 use self::lowering::Lowering;
 use crate::{Context, Lowered, Translator};
@@ -46,6 +46,9 @@ trait AckKind: Spec {
 
     /// The field that names the resource.
     const NAME: &'static str = "spec.name";
+
+    /// The field that tells resources of one name apart, if there is one.
+    const QUALIFIER: Option<&'static str> = None;
 
     /// Each top-level field that another, a reference, can stand in for.
     const STAND_INS: &'static [(&'static str, &'static str)] = &[];
@@ -90,7 +93,11 @@ fn lower<K: AckKind>(object: &Object, context: &Context) -> Lowered {
         (_, Err(cause)) => (Err(cause.clone()), Want::Broken(cause)),
         (Err(cause), _) => (Err(cause.clone()), Want::Broken(cause.clone())),
     };
-    let claim = Claim { slot: SLOT.into(), id: Field::new(K::NAME, id), want };
+    let by_reference = !object.spec()["clusterRef"].is_null();
+    let cluster = if by_reference { "spec.clusterRef" } else { "spec.clusterName" };
+    let naming =
+        Naming { parent: K::Resource::PART_OF.and(Some(cluster)), qualifier: K::QUALIFIER };
+    let claim = Claim { slot: SLOT.into(), id: Field::new(K::NAME, id), naming, want };
     Lowered { access, terms, claims: vec![claim] }
 }
 

@@ -43,7 +43,7 @@ impl<R: Resource> Planner<'_, R> {
         }
         *tenure = Tenure::Held;
         if named != self.id && !observed.aliases().contains(named) {
-            return Err(renamed(self.id, named).at(claim.id.path));
+            return Err(renamed(observed, self.id, named, claim));
         }
         match observed.phase() {
             Phase::Creating => Err(Code::Creating.because(format!("{} is being created", self.id))),
@@ -111,11 +111,24 @@ fn spec_digest(wanted: &impl std::fmt::Debug) -> String {
     digest(&format!("{wanted:?}"))[..16].into()
 }
 
-fn renamed(ours: &ResourceId, named: &ResourceId) -> Cause {
-    let message = if ours.scope == named.scope {
+/// The wait of an object that has come to name another resource, at the field that was edited.
+fn renamed(
+    observed: &impl Resource,
+    ours: &ResourceId,
+    named: &ResourceId,
+    claim: &Claim,
+) -> Cause {
+    let cause = Code::ImmutableField.because(if ours.scope == named.scope {
         format!("the object manages {ours}, which cannot become {named}")
     } else {
         format!("{ours} is in {}, and cannot move to {}", ours.scope.region, named.scope.region)
+    });
+    let field = if ours.parent().map(|it| &it.name) != named.parent().map(|it| &it.name) {
+        claim.naming.parent
+    } else if observed.is_requalified(named) {
+        claim.naming.qualifier
+    } else {
+        (ours.name != named.name).then_some(claim.id.path)
     };
-    Code::ImmutableField.because(message)
+    field.into_iter().fold(cause, Cause::at)
 }

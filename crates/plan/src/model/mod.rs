@@ -298,7 +298,8 @@ fn with_dropped(mut claims: Vec<Claim>, memories: &BTreeMap<String, Memory>) -> 
     for (slot, memory) in memories {
         if !claims.iter().any(|claim| claim.slot == *slot) {
             let id = memory.id.clone().ok_or_else(|| crate::Code::Observing.because("letting go"));
-            claims.push(Claim { slot: slot.clone(), id: Field::new("", id), want: Want::Nothing });
+            let (id, naming) = (Field::new("", id), crate::Naming::default());
+            claims.push(Claim { slot: slot.clone(), id, naming, want: Want::Nothing });
         }
     }
     claims

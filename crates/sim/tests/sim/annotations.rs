@@ -17,7 +17,7 @@ async fn an_objects_region_wins_over_its_namespaces_and_cannot_change() {
         assert_eq!(stage.sandbox.world()[ACCOUNT][region]["clusters"][name]["status"], "ACTIVE");
     }
     assert_eq!(attempt(&mut stage, [&tern]).await, NONE);
-    wait(&stage, &tern, "immutable-field").await;
+    assert_eq!(wait(&stage, &tern, "immutable-field").await.field, None);
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,7 +1,7 @@
 //! Fargate profiles, identity providers, pod identity associations and capabilities, and what they
 //! share with access entries.
 
-use kedge_api::ack::annotations::READ_ONLY;
+use kedge_api::ack::annotations::{ADOPTION_FIELDS, READ_ONLY};
 use kedge_api::annotations::ADOPT;
 
 use crate::support::*;
@@ -273,4 +273,15 @@ async fn a_degraded_capability_reports_its_issues() {
     wait(&stage, &compose, "unhealthy").await;
     let status = stored(&stage, &compose).await.status().clone();
     assert_eq!(status["health"]["issues"][0]["code"], "AccessDenied");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_identity_providers_name_that_contradicts_adoption_fields_is_pointed_at() {
+    let fields = json!({"clusterName": "tern", "identityProviderConfigName": "guests"});
+    let provider =
+        identity_provider("staff", "tern").annotated(ADOPTION_FIELDS, &fields.to_string());
+    let mut stage = running(&base()).await;
+    assert_eq!(attempt(&mut stage, [&provider]).await, NONE);
+    let field = wait(&stage, &provider, "invalid-spec").await.field;
+    assert_eq!(field.as_deref(), Some("spec.oidc.identityProviderConfigName"));
 }

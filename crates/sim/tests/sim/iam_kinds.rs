@@ -127,13 +127,13 @@ async fn a_retained_profile_or_user_keeps_what_it_uses() {
 async fn a_role_in_somebody_elses_profile_keeps_its_policies() {
     let nodes = node_role("nodes");
     let mut stage = running([&nodes]).await;
-    let names = [("InstanceProfileName", "theirs"), ("RoleName", "nodes")];
+    let names = [("InstanceProfileName", "eks-theirs"), ("RoleName", "nodes")];
     assert!(stage.outsider().iam("CreateInstanceProfile", &names));
     assert!(stage.outsider().iam("AddRoleToInstanceProfile", &names));
     stage.delete([&nodes]).await;
     assert_eq!(attempt(&mut stage, []).await, NONE);
     let wait = wait(&stage, &nodes, "in-use").await;
-    assert!(wait.actor == Actor::User && wait.message.ends_with("instance profile theirs"));
+    assert!(wait.actor == Actor::User && wait.message.ends_with("instance profile eks-theirs"));
 }
 
 #[tokio::test(start_paused = true)]

@@ -166,3 +166,35 @@ async fn roles_of_one_service_are_told_apart_by_their_suffixes() {
     let deletion = format!("DeleteServiceLinkedRole {AUTO_SCALING}_blue");
     assert_eq!(remove(&mut stage, [&short]).await, [deletion]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_name_in_another_case_does_not_take_what_another_object_manages() {
+    for first in [role("app"), user("app"), group("app"), instance_profile("app")] {
+        let first = first.annotated(ADOPT, "true");
+        let mut stage = running([&first]).await;
+        let second = first.moved(NAMESPACE, "a").with("name", "APP");
+        assert_eq!(attempt(&mut stage, [&second]).await, NONE);
+        wait(&stage, &second, "claimed-twice").await;
+        assert_eq!(remove(&mut stage, [&second]).await, NONE);
+        assert_ready(&stage, &first).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_role_object_cannot_adopt_a_service_linked_role() {
+    let mut stage = Stage::new(0);
+    make_by_hand(&stage, "CreateServiceLinkedRole");
+    let adopter = role("a").with("name", AUTO_SCALING).annotated(ADOPT, "true");
+    assert_eq!(attempt(&mut stage, [&adopter]).await, NONE);
+    assert!(wait(&stage, &adopter, "not-ours").await.fix.contains("ServiceLinkedRole"));
+    assert_eq!(remove(&mut stage, [&adopter]).await, NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_role_name_of_another_service_gives_a_warning() {
+    let fields = json!({"roleName": "AWSServiceRoleForRDS"}).to_string();
+    let linked = linked_role("autoscaling").annotated(ADOPTION_POLICY, "adopt-or-create");
+    let stage = running([&linked.annotated(ADOPTION_FIELDS, &fields)]).await;
+    let warnings = summary(&stage, &linked).await.warnings;
+    assert!(warnings.iter().any(|it| it.contains("names AWSServiceRoleForRDS")), "{warnings:?}");
+}

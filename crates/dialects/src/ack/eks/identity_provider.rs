@@ -16,7 +16,7 @@ impl AckKind for IdentityProviderConfigSpec {
 
     fn id(&self, cx: &Lowering) -> Pending<ResourceId> {
         let given = self.oidc.identity_provider_config_name.as_deref().unwrap_or_default();
-        let name = cx.name(given, "identityProviderConfigName")?;
+        let name = cx.name(given, "oidc.identityProviderConfigName")?;
         cx.part::<IdentityProvider>(&self.cluster_name, &self.cluster_ref, &name)
     }
 

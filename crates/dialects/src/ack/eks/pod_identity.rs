@@ -21,6 +21,7 @@ const TARGET: &str = "spec.targetRoleARN";
 impl AckKind for PodIdentityAssociationSpec {
     type Resource = PodIdentity;
     const NAME: &str = "spec.serviceAccount";
+    const QUALIFIER: Option<&str> = Some("spec.namespace");
     const STAND_INS: &[(&str, &str)] = &[
         ("clusterName", "clusterRef"),
         ("roleARN", "roleRef"),

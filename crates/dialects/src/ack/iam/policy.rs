@@ -11,6 +11,7 @@ use crate::ack::{AckKind, adoption};
 
 impl AckKind for PolicySpec {
     type Resource = Policy;
+    const QUALIFIER: Option<&str> = Some("spec.path");
 
     fn id(&self, cx: &Lowering) -> Pending<ResourceId> {
         let given_path = self.path.as_deref().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! `ServiceLinkedRole`.
 
-use kedge_api::ack::annotations::{ADOPT, ADOPTION_POLICY};
+use kedge_api::ack::annotations::{ADOPT, ADOPTION_FIELDS, ADOPTION_POLICY};
 use kedge_api::ack::iam::{PermissionsBoundary, ServiceLinkedRoleSpec, ServiceLinkedRoleStatus};
 use kedge_plan::resources::iam::ServiceLinkedRole;
 use kedge_plan::resources::iam::service_linked_role::WantedLinkedRole;
@@ -14,6 +14,7 @@ use crate::ack::{AckKind, adoption};
 impl AckKind for ServiceLinkedRoleSpec {
     type Resource = ServiceLinkedRole;
     const NAME: &str = "spec.awsServiceName";
+    const QUALIFIER: Option<&str> = Some("spec.customSuffix");
     const TICKING: &[&str] = &["roleLastUsed"];
 
     fn id(&self, cx: &Lowering) -> Pending<ResourceId> {
@@ -39,11 +40,12 @@ impl AckKind for ServiceLinkedRoleSpec {
         }
     }
 
-    fn wanted(&self, _: &Lowering) -> Pending<WantedLinkedRole> {
+    fn wanted(&self, cx: &Lowering) -> Pending<WantedLinkedRole> {
         Ok(WantedLinkedRole {
             service: Field::new(Self::NAME, self.aws_service_name.clone()),
             suffix: Field::new("spec.customSuffix", text(&self.custom_suffix)),
             description: Field::new("spec.description", text(&self.description)),
+            expected_name: Field::new(ADOPTION_FIELDS, adoption::field(cx.object, "roleName")),
         })
     }
 

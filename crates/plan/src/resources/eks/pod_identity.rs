@@ -125,6 +125,10 @@ impl Resource for PodIdentity {
         Some(cause.fix("give the role through that add-on, or take the service account out of it"))
     }
 
+    fn is_requalified(&self, named: &ResourceId) -> bool {
+        Self::account_of(named).is_some_and(|(namespace, _)| namespace != self.namespace)
+    }
+
     fn uses(&self) -> Vec<ResourceId> {
         let roles = [&self.session.role].into_iter().chain(&self.session.target);
         // An add-on answers for its own.

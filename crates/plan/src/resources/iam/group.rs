@@ -75,6 +75,11 @@ impl Resource for Group {
         self.created
     }
 
+    /// IAM also finds it by its name in another case.
+    fn aliases(&self) -> Vec<ResourceId> {
+        vec![Self::id(&self.arn.scope(), self.arn.name())]
+    }
+
     fn arn(&self) -> Option<&Arn> {
         Some(&self.arn)
     }

@@ -123,6 +123,10 @@ impl Resource for Policy {
         self.policy_id.clone()
     }
 
+    fn is_requalified(&self, named: &ResourceId) -> bool {
+        Self::path_and_name(&Self::link(&self.arn).id).0 != Self::path_and_name(named).0
+    }
+
     fn arn(&self) -> Option<&Arn> {
         Some(&self.arn)
     }

@@ -3,12 +3,12 @@
 use jiff::Timestamp;
 use kedge_api::summary::Actor;
 
-use super::{Document, Grant, InstanceProfile, Permissions, Policy};
+use super::{Document, Grant, InstanceProfile, Permissions, Policy, ServiceLinkedRole};
 use super::{WantedBoundary, WantedPermissions, arn_under, boundary};
 use crate::resources::{Retag, eks};
 use crate::{
-    Arn, Change, Code, Field, Link, Observable, Pending, Planner, Resource, ResourceId, Scope,
-    Step, Tags, View, owner,
+    Arn, Cause, Change, Code, Field, Link, Observable, Pending, Planner, Resource, ResourceId,
+    Scope, Step, Tags, View, owner,
 };
 
 /// A role, as IAM has it.
@@ -132,9 +132,11 @@ impl Role {
     }
 }
 
-/// EKS makes an instance profile for each managed node group, and takes it away again.
+/// EKS makes an instance profile for each managed node group, and takes it away again. People
+/// begin their own with `eks-` too, but do not end them with a generated ID.
 fn is_of_eks(profile: &str) -> bool {
-    profile.starts_with("eks-")
+    let id = profile.strip_prefix("eks-").and_then(|rest| rest.rsplit('-').next());
+    id.is_some_and(|id| id.len() >= 12 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 impl Observable for Role {
@@ -149,6 +151,13 @@ impl Resource for Role {
 
     fn owner(&self) -> Option<&str> {
         self.tags.get(owner::TAG).map(String::as_str)
+    }
+
+    fn managed_elsewhere(&self, id: &ResourceId) -> Option<Cause> {
+        self.path.starts_with(ServiceLinkedRole::PATHS).then(|| {
+            let cause = Code::NotOurs.because(format!("{id} is linked to an AWS service"));
+            cause.fix("declare it as a ServiceLinkedRole, or make the object read-only")
+        })
     }
 
     fn incarnation(&self) -> String {

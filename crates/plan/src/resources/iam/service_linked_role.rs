@@ -28,6 +28,8 @@ pub struct WantedLinkedRole {
     pub suffix: Field<Option<String>>,
     /// Its description; never empty.
     pub description: Field<Option<String>>,
+    /// The name that the user takes it to have.
+    pub expected_name: Field<Option<String>>,
 }
 
 /// What the driver can do to a service-linked role. All but the first come with its name.
@@ -151,6 +153,11 @@ impl Resource for ServiceLinkedRole {
             .collect()
     }
 
+    fn is_requalified(&self, named: &ResourceId) -> bool {
+        let suffix = named.name.split_once('/').map(|(_, suffix)| suffix);
+        Self::path_of(named).is_some() && suffix != self.suffix()
+    }
+
     fn arn(&self) -> Option<&Arn> {
         Some(&self.0.arn)
     }
@@ -175,6 +182,10 @@ impl Resource for ServiceLinkedRole {
     fn update(&self, wanted: &WantedLinkedRole, cx: &mut Planner<Self>) -> Pending<()> {
         cx.immutable(&wanted.service.some(), Some(&self.service().into()));
         cx.immutable(&wanted.suffix, self.suffix().map(Into::into).as_ref());
+        let (Field { path, value }, name) = (&wanted.expected_name, self.name());
+        if let Some(other) = value.as_ref().filter(|it| !it.eq_ignore_ascii_case(name)) {
+            cx.warn(format!("{path} names {other}, but the service's role is {name}"));
+        }
         let (description, mut changes) = (self.0.description.as_ref(), Vec::new());
         if let Some(to) = cx.changed_or_dropped(&wanted.description, description, &mut changes) {
             let action = LinkedRoleAction::Describe(self.name().into(), to.unwrap_or_default());

@@ -42,7 +42,7 @@ cases:
         arrives: {tags: {team: null, tier: b}}
       - {set: {type: EC2_LINUX}, immutable: spec.type}
       - {set: {principalARN: "arn:aws:iam::123456789012:role/one"}, immutable: spec.principalARN}
-      - {set: {clusterName: two}, immutable: spec.principalARN}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
       - set: {username: null, kubernetesGroups: null, accessPolicies: null}
         arrives:
           username: "arn:aws:sts::123456789012:assumed-role/two/{{SessionName}}"
@@ -62,4 +62,4 @@ cases:
       - set: {kubernetesGroups: []}
       - set: {kubernetesGroups: ["system:nodes"], username: "system:node:{{EC2PrivateDNSName}}"}
       - {set: {username: ops}, immutable: spec.username}
-      - {set: {clusterRef: {from: {name: two, namespace: elsewhere}}}, immutable: spec.principalARN}
+      - {set: {clusterRef: {from: {name: two, namespace: elsewhere}}}, immutable: spec.clusterRef}

@@ -44,7 +44,7 @@ cases:
       - set: {tags: {team: null, tier: b}}
         arrives: {tags: {team: null, tier: b}}
       - {set: {name: kube-proxy}, immutable: spec.name}
-      - {set: {clusterName: two}, immutable: spec.name}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
       - set: {podIdentityAssociations: [{serviceAccount: a, roleARN: *one}, {serviceAccount: a, roleARN: *two}]}
         invalid: spec.podIdentityAssociations
       # These two only say how a call is made.
@@ -71,4 +71,4 @@ cases:
         arrives: {serviceAccountRoleArn: *two}
       - set: {podIdentityAssociations: [{serviceAccount: aws-node, roleRef: *there}]}
         arrives: {podIdentityAssociations: {aws-node: *two}}
-      - {set: {clusterRef: *there}, immutable: spec.name}
+      - {set: {clusterRef: *there}, immutable: spec.clusterRef}

@@ -59,7 +59,7 @@ cases:
       - {set: {type: KRO, configuration: null}, immutable: spec.type}
       - {set: {deletePropagationPolicy: Retain}, invalid: spec.deletePropagationPolicy}
       - {set: {name: other}, immutable: spec.name}
-      - {set: {clusterName: two}, immutable: spec.name}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
 
   - resource: one/cloud
     spec:
@@ -74,4 +74,4 @@ cases:
     edits:
       - set: {roleRef: &there {from: {name: two, namespace: elsewhere}}}
         arrives: {roleArn: *two}
-      - {set: {clusterRef: *there}, immutable: spec.name}
+      - {set: {clusterRef: *there}, immutable: spec.clusterRef}

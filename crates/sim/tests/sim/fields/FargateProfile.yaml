@@ -31,7 +31,7 @@ cases:
       - set: {podExecutionRoleARN: "arn:aws:iam::123456789012:role/two"}
         immutable: spec.podExecutionRoleARN
       - {set: {name: other}, immutable: spec.name}
-      - {set: {clusterName: two}, immutable: spec.name}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
 
   - resource: one/batch
     spec:
@@ -53,4 +53,4 @@ cases:
       - set: {podExecutionRoleRef: &there {from: {name: two, namespace: elsewhere}}}
         immutable: spec.podExecutionRoleRef
       - {set: {subnetRefs: [*there]}, immutable: spec.subnetRefs}
-      - {set: {clusterRef: *there}, immutable: spec.name}
+      - {set: {clusterRef: *there}, immutable: spec.clusterRef}

@@ -37,7 +37,7 @@ cases:
       - {set: {oidc: {requiredClaims: {tenant: bank}}}, immutable: spec.oidc.requiredClaims}
       - set: {oidc: {identityProviderConfigName: guests}}
         immutable: spec.oidc.identityProviderConfigName
-      - {set: {clusterName: two}, immutable: spec.oidc.identityProviderConfigName}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
 
   - resource: one/staff
     spec:
@@ -50,4 +50,4 @@ cases:
       # These are what EKS takes the missing fields to mean.
       - set: {oidc: {usernameClaim: sub, requiredClaims: {}}}
       - set: {clusterRef: {from: {name: two, namespace: elsewhere}}}
-        immutable: spec.oidc.identityProviderConfigName
+        immutable: spec.clusterRef

@@ -64,7 +64,7 @@ cases:
       - {set: {version: "1.32", releaseVersion: null}, invalid: spec.version}
       - {set: {releaseVersion: 1.32.1-20260202}, invalid: spec.releaseVersion}
       - {set: {name: other}, immutable: spec.name}
-      - {set: {clusterName: two}, immutable: spec.name}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
       - {set: {amiType: BOTTLEROCKET_ARM_64}, immutable: spec.amiType}
       - {set: {capacityType: ON_DEMAND}, immutable: spec.capacityType}
       - {set: {diskSize: 80}, immutable: spec.diskSize}
@@ -100,7 +100,7 @@ cases:
       subnetRefs: null
       subnets: [subnet-one]
     edits:
-      - {set: {clusterRef: &there {from: {name: two, namespace: elsewhere}}}, immutable: spec.name}
+      - {set: {clusterRef: &there {from: {name: two, namespace: elsewhere}}}, immutable: spec.clusterRef}
       - {set: {nodeRoleRef: *there}, immutable: spec.nodeRoleRef}
       - set: {remoteAccess: {sourceSecurityGroupRefs: [*there]}}
         immutable: spec.remoteAccess.sourceSecurityGroupRefs

@@ -33,9 +33,9 @@ cases:
         arrives: {tags: {team: null, tier: b}}
       - set: {clientRequestToken: second-0123456789-0123456789-0123456789}
       - {set: {disableSessionTags: false}, invalid: spec.policy}
-      - {set: {namespace: bank}, immutable: spec.serviceAccount}
+      - {set: {namespace: bank}, immutable: spec.namespace}
       - {set: {serviceAccount: worker}, immutable: spec.serviceAccount}
-      - {set: {clusterName: two}, immutable: spec.serviceAccount}
+      - {set: {clusterName: two}, immutable: spec.clusterName}
       - set: {targetRoleARN: null, disableSessionTags: null, policy: null}
         arrives: {targetRoleArn: null, disableSessionTags: false, policy: null}
 
@@ -60,6 +60,6 @@ cases:
         arrives: {roleArn: *two}
       - set: {targetRoleRef: *there}
         arrives: {targetRoleArn: *two}
-      - {set: {clusterRef: *there}, immutable: spec.serviceAccount}
+      - {set: {clusterRef: *there}, immutable: spec.clusterRef}
       - set: {targetRoleRef: null}
         arrives: {targetRoleArn: null}

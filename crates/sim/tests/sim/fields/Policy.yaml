@@ -21,5 +21,5 @@ cases:
       - set: {tags: [{key: tier, value: b}]}
         arrives: {tags: {team: null, tier: b}}
       - {set: {name: write}, immutable: spec.name}
-      - {set: {path: /other/}, immutable: spec.name}
+      - {set: {path: /other/}, immutable: spec.path}
       - {set: {description: Second}, immutable: spec.description}

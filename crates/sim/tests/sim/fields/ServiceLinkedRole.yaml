@@ -17,7 +17,7 @@ cases:
       - set: {description: Second}
         arrives: {description: Second}
       - {set: {awsServiceName: lexv2.amazonaws.com}, immutable: spec.awsServiceName}
-      - {set: {customSuffix: green}, immutable: spec.awsServiceName}
+      - {set: {customSuffix: green}, immutable: spec.customSuffix}
       - set: {description: null}
         arrives: {description: null}
 
