@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use futures::{FutureExt, StreamExt};
+use kedge_api::kinds;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Engine, Options};
 use kedge_store::{Change, Store};
@@ -78,9 +79,12 @@ async fn keep_assuming(world: World, store: Arc<dyn Store>, options: Options) ->
         for change in changes {
             edited |= match change {
                 Change::Put(object) => {
-                    let generation = object.metadata.generation;
+                    // The edits of other kinds do not show in a generation.
+                    let (is_managed, generation) =
+                        (kinds::is_managed(&object), object.metadata.generation);
                     let before = objects.insert(object.key(), *object);
-                    before.is_none_or(|before| before.metadata.generation != generation)
+                    !is_managed
+                        || before.is_none_or(|before| before.metadata.generation != generation)
                 }
                 Change::Removed(key) => objects.remove(&key).is_some(),
                 Change::Reset(all) => {

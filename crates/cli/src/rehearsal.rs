@@ -89,7 +89,8 @@ impl World {
     /// an object has come to declare. The sandbox cannot tell the two apart by itself.
     pub async fn assume_undeclared(&self, objects: Vec<Object>, options: &Options) -> Result<()> {
         let scope = self.cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?;
-        let written = arns(&objects);
+        let written =
+            arns(objects.iter().flat_map(|it| it.body.get("data").or(it.body.get("spec"))));
         for assumed in self.assumed() {
             let Some(arn) = Arn::parse(&assumed.id) else { continue };
             let declares = |object: &Object| {
@@ -141,7 +142,7 @@ pub fn scope_for(manifests: &[Object]) -> Result<SandboxScope> {
 
 fn most_named_account(manifests: &[Object]) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
-    for account in arns(manifests).iter().map(|arn| arn.scope().account) {
+    for account in arns(manifests.iter().map(Object::spec)).iter().map(|arn| arn.scope().account) {
         if account.len() == 12 && account.bytes().all(|byte| byte.is_ascii_digit()) {
             *counts.entry(account).or_default() += 1;
         }
@@ -150,10 +151,9 @@ fn most_named_account(manifests: &[Object]) -> String {
     most.map_or_else(|| DEFAULT_ACCOUNT.into(), |(account, _)| account)
 }
 
-/// The fields of specs that are ARNs. Those inside a policy are left out, as they often name
-/// other accounts.
-fn arns(objects: &[Object]) -> Vec<Arn> {
-    let mut pending: Vec<_> = objects.iter().map(Object::spec).collect();
+/// The fields that are ARNs. Those inside a policy are left out, as they often name other accounts.
+fn arns<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Arn> {
+    let mut pending: Vec<_> = values.collect();
     let mut arns = Vec::new();
     while let Some(value) = pending.pop() {
         match value {

@@ -72,6 +72,10 @@ impl Fault {
         let cause = self.kind.code().because(format!("cannot {what}: {}", self.message));
         match self.kind {
             FaultKind::Denied => cause.fix(format!("allow {} to Kedge's role", self.operation)),
+            FaultKind::Credentials if self.operation == "sts:AssumeRole" => cause.fix(
+                "check that the role in the map exists and trusts Kedge's, which must be allowed \
+                 sts:AssumeRole",
+            ),
             _ => cause,
         }
     }

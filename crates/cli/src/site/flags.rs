@@ -116,6 +116,9 @@ impl SiteArgs {
             (None, None) => PathBuf::new(),
         };
         let store = KubeStore::new(connection, &self.system_namespace, profile.instance.clone());
+        if self.sandbox && !exists {
+            profile::check_unhandled(&store).await?;
+        }
         Ok(self.site(folder, profile, Place::Kubernetes { store, exists }))
     }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::manifests::{Manifest, role};
 use crate::support::{Server, User, each};
 
 const APPLY: &str = "apply --sandbox -f examples/eks.yaml";
@@ -142,4 +143,22 @@ fn a_blocked_apply_gives_up_by_itself_with_the_cause_and_goes_on_once_it_is_fixe
 
     user.edit("examples/eks.yaml", wrong, right);
     user.run(APPLY).ok();
+}
+
+#[test]
+fn the_role_for_another_account_is_taken_to_exist() {
+    let (user, deployer) = (User::offline(), "arn:aws:iam::222222222222:role/ci/deployer");
+    let namespace =
+        json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default"}});
+    let map = json!({
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": {"name": "ack-role-account-map", "namespace": "ack-system"},
+        "data": {"222222222222": deployer},
+    });
+    let namespace = namespace.annotated("services.k8s.aws/owner-account-id", "222222222222");
+    user.declare(&[namespace, map, role("app")]);
+    user.run("apply --sandbox -f app.json").ok().says(deployer);
+    let arn = &user.get("role app")["status"]["ackResourceMetadata"]["arn"];
+    assert_eq!(arn, "arn:aws:iam::222222222222:role/app");
 }

@@ -163,3 +163,13 @@ fn a_cluster_that_cannot_be_reached_is_an_error_that_says_why() {
     let outcome = user.run("status --context c").fails_with("cannot use the kubeconfig");
     assert!(!outcome.stderr.contains("hunter2"));
 }
+
+#[test]
+fn a_cluster_whose_objects_another_controller_has_worked_on_cannot_become_a_sandbox() {
+    let user = User::offline();
+    let plane = cluster_for(&user);
+    plane.kubectl_with(&["create", "-f", "-"], &role("tern").to_string());
+    let (kind, status) = ("roles.iam.services.k8s.aws", r#"{"status": {"roleID": "AROA1"}}"#);
+    plane.kubectl(&["patch", kind, "tern", "--subresource=status", "--type=merge", "-p", status]);
+    user.run(&format!("controller --sandbox {CLUSTER}")).fails_with("manages a real cloud");
+}

@@ -164,7 +164,7 @@ async fn a_session_outlasts_an_outage_of_sts_and_a_role_that_is_taken_away_is_a_
     stage.sandbox.clear_faults();
     stage.sandbox.inject(Fault::new(Effect::AccessDenied).operation("AssumeRole"));
     assert_eq!(attempt(&mut stage, []).await, NONE);
-    wait(&stage, &app, "no-credentials").await;
+    assert!(wait(&stage, &app, "no-credentials").await.fix.contains("trusts Kedge's"));
     stage.sandbox.clear_faults();
     assert_eq!(converge(&mut stage, []).await, NONE);
 }

@@ -16,6 +16,7 @@ mod node_groups;
 mod ownership;
 mod role_race;
 mod routes;
+mod seeds;
 mod setbacks;
 mod support;
 mod upgrades;

@@ -62,9 +62,24 @@ pub async fn ensure(
 /// Whether it is certain that no controller, ours or upstream's, has worked on a store. It then
 /// holds no state of a real cloud, and may still become a sandbox.
 pub async fn is_unused(store: &KubeStore) -> bool {
-    let is_handled = |it: &Object| kinds::is_managed(it) && it.body.contains_key("status");
     store.list().await.is_ok_and(|objects| !objects.iter().any(is_handled))
         && Lease::new(store.client(), store.system_namespace(), NAME).exists().await == Ok(false)
+}
+
+/// Refuses to make a new sandbox of a cluster whose objects another controller has worked on. It
+/// would overwrite their status, and let them go without their real resources.
+pub async fn check_unhandled(store: &KubeStore) -> Result<(), OpenError> {
+    for kind in kinds::managed() {
+        // Where the CRD is missing, so are its objects. Any other fault stops the engine too.
+        if store.list_kind(kind, None).await.is_ok_and(|objects| objects.iter().any(is_handled)) {
+            return Err(OpenError::NotSandbox { server: store.connection().to_string() });
+        }
+    }
+    Ok(())
+}
+
+fn is_handled(object: &Object) -> bool {
+    kinds::is_managed(object) && object.body.contains_key("status")
 }
 
 /// Makes a sandbox of a store that [is unused](is_unused), and leaves any other as it is. Gives

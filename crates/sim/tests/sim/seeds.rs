@@ -5,7 +5,7 @@ use std::ops::Range;
 fn keeps_the_promise(seeds: Range<u64>) {
     let failure = |seed| {
         let broken = kedge_sim::simulate(seed).verdict.err()?;
-        Some(format!("{broken}\n  replay: cargo run -p kedge-sim --profile sim -- {seed}"))
+        Some(format!("{broken}\n  replay: cargo run -p kedge-sim -- {seed}"))
     };
     let failures: Vec<_> = seeds.filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
