@@ -1,7 +1,7 @@
 //! The whole loop against the sandbox, on virtual time.
 
-mod accounts;
 mod access_entries;
+mod accounts;
 mod addons;
 mod annotations;
 mod cluster_parts;
