@@ -10,6 +10,7 @@ mod example;
 mod iam;
 mod iam_kinds;
 mod install;
+mod known_failures;
 mod kubectl;
 mod kubernetes_commands;
 mod monitoring;

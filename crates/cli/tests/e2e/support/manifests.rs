@@ -50,7 +50,7 @@ pub fn reference(name: &str) -> Value {
     json!({"from": {"name": name}})
 }
 
-fn object(service: &str, kind: &str, name: &str) -> Value {
+pub fn object(service: &str, kind: &str, name: &str) -> Value {
     json!({
         "apiVersion": format!("{service}.services.k8s.aws/v1alpha1"),
         "kind": kind,

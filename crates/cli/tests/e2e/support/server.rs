@@ -38,12 +38,17 @@ impl Server {
     pub fn add_subnet(&self, id: &str, zone: &str) {
         let zone = format!("us-west-2{zone}");
         let subnet = json!({"kind": "subnet", "region": "us-west-2", "id": id, "zone": zone});
-        self.request("POST", "assume", &subnet.to_string());
+        self.add(&subnet);
     }
 
     /// Makes a role that anyone may assume, in any account.
     pub fn add_role(&self, arn: &str) {
-        self.request("POST", "assume", &json!({"kind": "role", "arn": arn}).to_string());
+        self.add(&json!({"kind": "role", "arn": arn}));
+    }
+
+    /// Makes something that the sandbox has no call for.
+    pub fn add(&self, existing: &Value) {
+        self.request("POST", "assume", &existing.to_string());
     }
 
     /// A new user of this server, with no store yet.
