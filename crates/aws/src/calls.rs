@@ -122,6 +122,11 @@ pub(crate) fn arn(text: Option<&str>, operation: &str) -> Result<Arn, Fault> {
     required(text.and_then(Arn::parse), operation)
 }
 
+/// A number for a request. One too large for the SDK is left for AWS to refuse.
+pub(crate) fn int32(number: i64) -> i32 {
+    number.try_into().unwrap_or(i32::MAX)
+}
+
 /// A time in whole seconds, as a status keeps it.
 pub(crate) fn timestamp(time: &DateTime) -> Option<Timestamp> {
     Timestamp::from_second(time.secs()).ok()

@@ -74,8 +74,10 @@ impl Candidate {
             (Ok(Some(stored)), _) if stored != *self.site.profile() => Err(anyhow!(
                 "the store has become a sandbox or another instance since this began; start again"
             )),
-            (Ok(_), Ok(rivals)) if rivals.is_empty() => return Ok(Election::Won(seat)),
-            (Ok(_), Ok(rivals)) => refuse(&rivals).map(|()| Election::Lost),
+            (Ok(_), Ok(rivals)) => match refuse(&rivals) {
+                Ok(()) => return Ok(Election::Won(seat)),
+                Err(found) => Err(found),
+            },
             (Ok(_), Err(reason)) => Ok(Election::Undecided(reason)),
             (Err(error), _) => Ok(Election::Undecided(error.to_string())),
         };

@@ -9,7 +9,6 @@ use kedge_api::Object;
 use kedge_plan::driver::{Drivers, Sighting};
 use kedge_plan::lookups::Listing;
 use kedge_plan::resources::child::Child;
-use kedge_plan::resources::iam::Role;
 use kedge_plan::{
     Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
 };
@@ -46,10 +45,7 @@ pub async fn preview(
 
 /// The resources that these objects need and do not declare, with the roles that Kedge assumes.
 pub fn undeclared(objects: Vec<Object>, home: &Scope, options: &Options) -> BTreeSet<ResourceId> {
-    let (catalog, model) = declared(objects, home.clone(), options, Timestamp::UNIX_EPOCH);
-    let assumed = catalog.accesses().into_iter().filter_map(|access| access.role);
-    let assumed = assumed.map(|role| Role::link(&role).id).filter(|id| !model.is_claimed(id));
-    assumed.chain(model.undeclared_needs()).collect()
+    declared(objects, home.clone(), options, Timestamp::UNIX_EPOCH).1.undeclared_needs()
 }
 
 /// The resources that bear this instance's tag and that no object claims, each with its tag.

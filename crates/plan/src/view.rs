@@ -38,7 +38,13 @@ impl<T> Observed<T> {
         }
     }
 
-    /// Whether Kedge may not read it. A check that is only a courtesy is then left to the cloud.
+    /// As [`known`](Self::known), for a check that is only a courtesy: what Kedge may not read
+    /// counts as absent, and is left to the cloud.
+    pub fn if_permitted(self) -> Pending<Option<T>> {
+        if self.is_forbidden() { Ok(None) } else { self.known() }
+    }
+
+    /// Whether Kedge may not read it.
     pub fn is_forbidden(&self) -> bool {
         matches!(self, Self::Unknown(cause) if cause.code() == Code::AccessDenied)
     }
@@ -144,10 +150,7 @@ impl<'a> View<'a> {
 
     /// The members of a [`Listing`]; none if Kedge may not list them.
     pub fn listed(&self, listing: &ResourceId) -> Pending<&'a [ResourceId]> {
-        match self.observe::<Listing>(listing) {
-            listing if listing.is_forbidden() => Ok(&[]),
-            listing => Ok(listing.known()?.map_or(&[], |listing| &listing.0)),
-        }
+        Ok(self.observe::<Listing>(listing).if_permitted()?.map_or(&[], |listing| &listing.0))
     }
 
     /// The claim that manages a resource, if an object declares it.

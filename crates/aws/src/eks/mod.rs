@@ -21,7 +21,7 @@ use kedge_plan::resources::eks::{Issue, Names};
 use kedge_plan::{Access, Arn, Fault, FaultKind, Observable, ResourceId, Scope, Tags};
 
 use crate::Aws;
-use crate::calls::{Answer, required};
+use crate::calls::{Answer, int32, required};
 
 /// The [`Life`](kedge_plan::resources::eks::Life) of a described resource. Each kind has types of
 /// its own for these fields, with the same names. Without `$modified`, only the ARN and the tags
@@ -176,9 +176,9 @@ fn map(tags: &Tags) -> Option<HashMap<String, String>> {
     (!tags.is_empty()).then(|| tags.clone().into_iter().collect())
 }
 
-/// A number for a request. One too large for the SDK is left for EKS to refuse.
+/// A number for a request.
 fn number(value: Option<i64>) -> Option<i32> {
-    value.map(|value| value.try_into().unwrap_or(i32::MAX))
+    value.map(int32)
 }
 
 /// A member of a request, unless nothing is set in it.

@@ -14,7 +14,7 @@ use kedge_plan::{Access, Arn, Fault, FaultKind, ResourceId, Scope};
 use super::policies::{attachments, policy_calls};
 use super::{description, document, retag, service_linked_role, tag_list, tags_of};
 use crate::Aws;
-use crate::calls::{Answer, arn, required, timestamp};
+use crate::calls::{Answer, arn, int32, required, timestamp};
 
 /// One role takes three calls or more. Reading all of an account takes two for each hundred
 /// roles, and is worth it from about this many.
@@ -143,7 +143,7 @@ impl Driver<Role> for Aws {
             }
             RoleAction::Configure { description, max_session } => {
                 let call = iam.update_role().role_name(name).set_description(description.clone());
-                let call = call.max_session_duration(seconds(*max_session));
+                let call = call.max_session_duration(int32(*max_session));
                 call.send().await.of("iam:UpdateRole")?;
             }
             RoleAction::Boundary(Some(policy)) => {
@@ -184,7 +184,7 @@ async fn create(iam: &Client, name: &str, new: &NewRole) -> Result<(), Fault> {
         .set_path(new.path.clone())
         .assume_role_policy_document(new.trust.text())
         .set_description(new.description.clone())
-        .set_max_session_duration(new.max_session.map(seconds))
+        .set_max_session_duration(new.max_session.map(int32))
         .set_permissions_boundary(new.boundary.as_ref().map(ToString::to_string))
         .set_tags(tag_list(&new.tags));
     call.send().await.of("iam:CreateRole").map(drop)
@@ -196,9 +196,4 @@ pub(super) async fn change_tags(iam: &Client, name: &str, change: &Retag) -> Res
         tag_role: "iam:TagRole",
         untag_role: "iam:UntagRole",
     )
-}
-
-/// A number too large for the SDK is left for IAM to refuse.
-fn seconds(seconds: i64) -> i32 {
-    seconds.try_into().unwrap_or(i32::MAX)
 }

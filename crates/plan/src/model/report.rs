@@ -9,6 +9,7 @@ use kedge_api::summary::{Actor, State, Summary};
 use super::{Model, Topic};
 use crate::lifecycle::Tenure;
 use crate::record::Memory;
+use crate::resources::iam::Role;
 use crate::{Cause, Dynamic, Observable, Record, ResourceId};
 
 /// Where an object and its resources stand.
@@ -116,14 +117,16 @@ impl Model {
         })
     }
 
-    /// The resources that objects need, and that no object declares.
+    /// The resources that objects need or the roles that they assume, which no object declares.
     pub fn undeclared_needs(&self) -> BTreeSet<ResourceId> {
         let topics = self.claims.keys().flat_map(|key| self.subjects.topics(key));
         let needs = topics.filter_map(|topic| match topic {
             Topic::Needs(id) | Topic::Parts(id) => Some(id),
             _ => None,
         });
-        needs.filter(|id| !self.is_claimed(id)).cloned().collect()
+        let roles = self.claims.values().filter_map(|it| it.access.as_ref().ok()?.role.as_ref());
+        let assumed = roles.map(|role| Role::link(role).id);
+        needs.cloned().chain(assumed).filter(|id| !self.is_claimed(id)).collect()
     }
 
     fn other_claimant(&self, id: &ResourceId, object: &ObjectKey) -> Option<ObjectKey> {

@@ -157,10 +157,9 @@ impl Resource for OidcProvider {
 
     /// IAM would delete it all the same, and those roles would stop working.
     fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
-        match view.observe::<RolesOfProvider>(&id.part::<RolesOfProvider>("")) {
-            roles if roles.is_forbidden() => Ok(Vec::new()),
-            roles => Ok(roles.known()?.map(|it| it.0.clone()).unwrap_or_default()),
-        }
+        let roles =
+            view.observe::<RolesOfProvider>(&id.part::<RolesOfProvider>("")).if_permitted()?;
+        Ok(roles.map(|it| it.0.clone()).unwrap_or_default())
     }
 
     fn delete(

@@ -156,10 +156,9 @@ impl Resource for Policy {
     }
 
     fn possible_users(&self, id: &ResourceId, view: &View) -> Pending<Vec<ResourceId>> {
-        match view.observe::<HoldersOfPolicy>(&id.part::<HoldersOfPolicy>("")) {
-            holders if holders.is_forbidden() => Ok(Vec::new()),
-            holders => Ok(holders.known()?.map(|it| it.0.clone()).unwrap_or_default()),
-        }
+        let holders =
+            view.observe::<HoldersOfPolicy>(&id.part::<HoldersOfPolicy>("")).if_permitted()?;
+        Ok(holders.map(|it| it.0.clone()).unwrap_or_default())
     }
 
     fn delete(

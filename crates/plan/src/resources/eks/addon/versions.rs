@@ -40,8 +40,7 @@ impl Fit {
         let Some((version, running)) = version.zip(kubernetes).filter(|_| goal > kubernetes) else {
             return Ok(Self { versions, kubernetes });
         };
-        let offered = cx.view.observe::<AddonVersions>(&versions);
-        let offered = if offered.is_forbidden() { None } else { offered.known()? };
+        let offered = cx.view.observe::<AddonVersions>(&versions).if_permitted()?;
         let minors = offered.and_then(|it| it.0.iter().find(|(name, _)| name == version));
         match minors.and_then(|(_, minors)| minors.range(running..).next()) {
             Some(&first) if first > running && Some(first) <= goal => {

@@ -57,8 +57,7 @@ impl Cluster {
 /// No hop can be taken back, so none is taken towards a version that may be a typing error.
 fn check_offered(goal: Minor, cx: &Planner<Cluster>) -> Pending<()> {
     let id = ResourceId::new::<NewestVersion>(cx.id.scope.clone(), "kubernetes");
-    let newest = cx.view.observe::<NewestVersion>(&id);
-    match if newest.is_forbidden() { None } else { newest.known()? } {
+    match cx.view.observe::<NewestVersion>(&id).if_permitted()? {
         Some(NewestVersion(newest)) if goal > *newest => Err(Code::InvalidSpec
             .because(format!("EKS does not offer {goal}; its newest version is {newest}"))
             .fix(format!("ask for {newest} or earlier"))),
