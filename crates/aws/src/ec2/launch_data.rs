@@ -4,9 +4,11 @@ use aws_sdk_ec2::types::{
     CapacityReservationTarget, LaunchTemplateBlockDeviceMappingRequest as Mapping,
     LaunchTemplateCapacityReservationSpecificationRequest as Reservation,
     LaunchTemplateEbsBlockDeviceRequest as Ebs, LaunchTemplateEnclaveOptionsRequest as Enclaves,
+    LaunchTemplateIamInstanceProfileSpecificationRequest as Profile,
     LaunchTemplateInstanceMarketOptionsRequest as Market,
     LaunchTemplateInstanceMetadataOptionsRequest as Metadata,
     LaunchTemplatePrivateDnsNameOptionsRequest as DnsName,
+    LaunchTemplateSpotMarketOptionsRequest as SpotTerms,
     LaunchTemplateTagSpecificationRequest as Tagging, MarketType, RequestLaunchTemplateData,
     ResourceType,
 };
@@ -24,7 +26,6 @@ pub(super) fn launch_data(new: &NewVersion) -> RequestLaunchTemplateData {
     let tags = [ResourceType::Instance, ResourceType::Volume].map(|r#type| {
         Tagging::builder().resource_type(r#type).set_tags(Some(tag_list(&launch.tags))).build()
     });
-    let block = || Market::builder().market_type(MarketType::CapacityBlock).build();
     RequestLaunchTemplateData::builder()
         .image_id(image)
         .set_instance_type(launch.instance_type.as_deref().map(Into::into))
@@ -35,7 +36,8 @@ pub(super) fn launch_data(new: &NewVersion) -> RequestLaunchTemplateData {
         .set_enclave_options(launch.enclaves.then(|| Enclaves::builder().enabled(true).build()))
         .set_private_dns_name_options(launch.host_name.as_ref().map(host_name))
         .set_capacity_reservation_specification(reservation(launch))
-        .set_instance_market_options(launch.capacity_block.then(block))
+        .set_instance_market_options(market(launch))
+        .set_iam_instance_profile(launch.profile.as_deref().map(profile))
         .set_tag_specifications((!launch.tags.is_empty()).then(|| tags.into()))
         .set_user_data(launch.user_data.as_ref().map(|it| BASE64_STANDARD.encode(it.reveal())))
         .build()
@@ -43,6 +45,20 @@ pub(super) fn launch_data(new: &NewVersion) -> RequestLaunchTemplateData {
 
 fn filled<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
+}
+
+fn market(launch: &Launch) -> Option<Market> {
+    let of = |r#type| Market::builder().market_type(r#type);
+    let Some(spot) = &launch.spot else {
+        return launch.capacity_block.then(|| of(MarketType::CapacityBlock).build());
+    };
+    let terms = spot.max_price.as_ref().map(|it| SpotTerms::builder().max_price(it).build());
+    Some(of(MarketType::Spot).set_spot_options(terms).build())
+}
+
+fn profile(name: &str) -> Profile {
+    let profile = Profile::builder();
+    if name.starts_with("arn:") { profile.arn(name) } else { profile.name(name) }.build()
 }
 
 fn mapping(device: &str, volume: &Volume) -> Mapping {

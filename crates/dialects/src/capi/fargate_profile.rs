@@ -11,8 +11,8 @@ use kedge_plan::{
     Want,
 };
 
+use super::launch::named_subnets;
 use super::network::{self, Layout};
-use super::pool::placement::named_subnets;
 use super::role::{self, Duty, RoleChoice, RoleFields};
 use super::tenancy::obstacle;
 use super::{CapiKind, Lowering, Reporting, names};

@@ -12,6 +12,7 @@ mod family;
 mod fargate_profile;
 mod identity;
 mod kin;
+mod launch;
 mod machine_pool;
 mod names;
 mod network;

@@ -1,64 +1,9 @@
-//! The fields of `awsLaunchTemplate` that need nothing looked up.
+//! The fields of `awsLaunchTemplate` that a managed node group takes in its own way, or not at all.
 
-use kedge_api::capi::{self, LaunchTemplate, ManagedPoolSpec};
+use kedge_api::capi::{LaunchTemplate, ManagedPoolSpec};
 use kedge_plan::Field;
-use kedge_plan::resources::ec2::image::ImageChoice;
-use kedge_plan::resources::ec2::launch_template::{HostName, Launch, MetadataService, Volume};
 
 use crate::spec::text;
-
-/// How an instance is launched, as yet without security groups, tags and user data.
-pub(super) fn launch(template: &LaunchTemplate, image: ImageChoice) -> Launch {
-    let others = template.non_root_volumes.iter().flatten();
-    let others = others.map(|it| (it.device_name.clone().unwrap_or_default(), volume(it)));
-    let preference = text(&template.capacity_reservation_preference);
-    Launch {
-        image,
-        instance_type: text(&template.instance_type),
-        key_pair: text(&template.ssh_key_name),
-        root_volume: template.root_volume.as_ref().map(volume),
-        volumes: others.collect(),
-        metadata: template.instance_metadata_options.as_ref().map(metadata),
-        enclaves: template.enclave_options.as_ref().is_some_and(|it| it.enabled == Some(true)),
-        host_name: template.private_dns_name.as_ref().map(|it| HostName {
-            kind: text(&it.hostname_type),
-            a_record: it.enable_resource_name_dns_a_record,
-            aaaa_record: it.enable_resource_name_dns_aaaa_record,
-        }),
-        reservation: text(&template.capacity_reservation_id),
-        reservation_preference: preference.map(|it| match it.as_str() {
-            "CapacityReservationsOnly" => "capacity-reservations-only".into(),
-            other => other.to_lowercase(),
-        }),
-        capacity_block: template.market_type.as_deref() == Some("CapacityBlock"),
-        security_groups: Default::default(),
-        tags: Default::default(),
-        user_data: None,
-    }
-}
-
-fn volume(volume: &capi::Volume) -> Volume {
-    let key = text(&volume.encryption_key);
-    Volume {
-        size: volume.size,
-        kind: text(&volume.r#type),
-        iops: volume.iops.filter(|it| *it > 0),
-        throughput: volume.throughput.filter(|it| *it > 0),
-        encrypted: volume.encrypted == Some(true) || key.is_some(),
-        key,
-    }
-}
-
-fn metadata(options: &capi::InstanceMetadataOptions) -> MetadataService {
-    let is = |value: &Option<String>, word: &str| value.as_deref() == Some(word);
-    MetadataService {
-        enabled: !is(&options.http_endpoint, "disabled"),
-        ipv6: is(&options.http_protocol_ipv6, "enabled"),
-        needs_token: is(&options.http_tokens, "required"),
-        hop_limit: options.http_put_response_hop_limit.unwrap_or(1),
-        shows_tags: is(&options.instance_metadata_tags, "enabled"),
-    }
-}
 
 /// EKS takes no spot request in a launch template, so the node group asks in its place.
 pub(super) fn capacity_type(spec: &ManagedPoolSpec) -> Field<Option<String>> {

@@ -5,7 +5,6 @@ mod census;
 mod group;
 mod image;
 mod launch;
-pub(super) mod placement;
 mod scaling_group;
 pub(super) mod template;
 
@@ -15,14 +14,14 @@ use kedge_api::capi::annotations::REPLICAS_MANAGED_BY;
 use kedge_api::capi::{MachinePoolSpec, ManagedPoolSpec, ManagedPoolStatus};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::ec2::LaunchTemplate;
-use kedge_plan::resources::eks::Nodegroup;
+use kedge_plan::resources::eks::{Names, Nodegroup};
 use kedge_plan::{
     Cause, Claim, Code, Field, Pending, Phase, Report, Resource, ResourceId, Tags, View,
 };
 
-use self::image::Picking;
 use super::facts::Census;
 use super::family::Eks;
+use super::launch::{Picking, Placement};
 use super::role::{self, Duty, RoleChoice, RoleFields};
 use super::user_data::Bootstrap;
 use super::{CapiKind, Lowering, Reporting, names, network};
@@ -90,7 +89,9 @@ impl Pool {
             // Kedge fills that list, which must not count as an edit.
             spec: ManagedPoolSpec { provider_id_list: None, ..spec.clone() },
             machines: machines(cx),
-            picking: Picking::of(spec, &eks.spec, &bootstrap),
+            picking: spec.aws_launch_template.as_ref().map(|template| {
+                Picking::of(template, text(&spec.ami_type), &eks.spec, &bootstrap, image::AMI)
+            }),
             role: RoleChoice::new(cx, &id, &role_fields(spec), &role_name),
             tags: eks.tags(spec.additional_tags.as_ref()),
             bootstrap,
@@ -100,6 +101,17 @@ impl Pool {
 
     fn machines(&self) -> Pending<&Machines> {
         self.machines.as_ref().map_err(Cause::clone)
+    }
+
+    fn subnets(&self, running: Option<&Nodegroup>, view: &View) -> Pending<Field<Option<Names>>> {
+        let placement = Placement {
+            ids: self.spec.subnet_ids.as_deref().unwrap_or_default(),
+            zones: self.spec.availability_zones.as_deref().unwrap_or_default(),
+            failure_domains: &self.machines()?.zones,
+            kind: self.spec.availability_zone_subnet_type.as_deref(),
+        };
+        let has = running.map(|it| it.machines.subnets.clone().unwrap_or_default());
+        placement.subnets(has.as_ref(), &self.control_plane, view)
     }
 
     /// The node group, if it is up. Defaults are only for one that is yet to be made.

@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use kedge_api::capi::{self, ResourceRef};
+use kedge_api::capi;
 use kedge_plan::resources::ec2::LaunchTemplate;
-use kedge_plan::resources::ec2::group_search::MatchingGroups;
 use kedge_plan::resources::ec2::image::ImageChoice;
 use kedge_plan::resources::ec2::launch_template::{Usage, WantedLaunchTemplate};
-use kedge_plan::resources::eks::{Cluster, Names, Nodegroup, Status};
+use kedge_plan::resources::eks::{Nodegroup, Status};
 use kedge_plan::{
     Claim, Code, Field, Inquiry, Pending, Recipe, Resource, ResourceId, Tags, Terms, View, Want,
 };
 
-use super::network::Layout;
-use super::{Lowering, Pool, launch, names};
+use super::{Lowering, Pool, names};
+use crate::capi::launch::{security_groups, settings};
 use crate::capi::tenancy::own_cluster;
 use crate::capi::user_data::{Destination, secrets};
-use crate::spec::text;
 
 pub(in crate::capi) const SLOT: &str = "launch-template";
 
@@ -24,6 +22,7 @@ pub(in crate::capi) const SLOT: &str = "launch-template";
 pub(in crate::capi) const INPUT_SLOT: &str = "bootstrap";
 
 pub(super) const PATH: &str = "spec.awsLaunchTemplate";
+const GROUPS: &str = "spec.awsLaunchTemplate.additionalSecurityGroups";
 
 /// The longest name that EC2 takes.
 const LONGEST: usize = 128;
@@ -96,31 +95,6 @@ impl Choice {
         tags.insert(names::kubernetes_tag(cluster), "owned".into());
         tags
     }
-
-    fn security_groups(&self, cluster: &Cluster, view: &View) -> Pending<Names> {
-        let layout = Layout::of(view, &self.pool.control_plane)?;
-        let core = cluster.outputs.security_group.iter().chain(layout.additional_group());
-        let mut groups = Names::from_iter(core.cloned());
-        for ResourceRef { id, filters } in self.spec.additional_security_groups.iter().flatten() {
-            if let Some(id) = text(id) {
-                groups.insert(id);
-                continue;
-            }
-            let filters = filters.iter().flatten().map(|it| (it.name.clone(), it.values.clone()));
-            let filters =
-                Vec::from_iter(filters.chain([("vpc-id".into(), vec![layout.vpc.clone()])]));
-            let search = MatchingGroups::id(&self.pool.id.scope, &filters);
-            match view.observe::<MatchingGroups>(&search).known()? {
-                Some(MatchingGroups(found)) if !found.is_empty() => groups.extend(found.clone()),
-                _ => {
-                    return Err(Code::ResourceMissing
-                        .because(format!("no security group matches {}", search.name))
-                        .at("spec.awsLaunchTemplate.additionalSecurityGroups"));
-                }
-            }
-        }
-        Ok(groups)
-    }
 }
 
 fn usage(group: &Nodegroup, image: &ImageChoice, pool: &Pool, view: &View) -> Option<Usage> {
@@ -137,7 +111,7 @@ impl Recipe for Choice {
         let pool = &self.pool;
         pool.machines()?;
         let running = pool.running(cx)?;
-        let mut launch = launch::launch(&self.spec, pool.image(running, cx)?);
+        let mut launch = settings(&self.spec, pool.image(running, cx)?);
         let joining = pool.joining()?;
         let cluster = own_cluster(&pool.cluster, &pool.control_plane, cx)?;
         if let Some(bootstrap) = joining {
@@ -149,7 +123,9 @@ impl Recipe for Choice {
                  knows the cluster by itself",
             );
         }
-        launch.security_groups = self.security_groups(cluster, cx)?;
+        let additional = self.spec.additional_security_groups.as_deref().unwrap_or_default();
+        launch.security_groups =
+            security_groups(additional, GROUPS, cluster, &pool.control_plane, cx)?;
         launch.tags = self.marks();
         launch.tags.extend(pool.tags.value.clone());
         Ok(Want::spec::<LaunchTemplate>(WantedLaunchTemplate {

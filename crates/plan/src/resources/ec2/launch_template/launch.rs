@@ -45,6 +45,17 @@ pub struct Launch {
     pub tags: Tags,
     /// What it runs when it first boots.
     pub user_data: Option<UserData>,
+    /// The name or the ARN of its instance profile.
+    pub profile: Option<String>,
+    /// Its terms, if it is a spot instance.
+    pub spot: Option<Spot>,
+}
+
+/// The terms of a spot instance.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Spot {
+    /// The most to pay for an hour, if not the on-demand price.
+    pub max_price: Option<String>,
 }
 
 /// An EBS volume.
@@ -189,6 +200,8 @@ mod tests {
             capacity_block: false,
             tags: [("team".into(), "shop".into())].into(),
             user_data: Some(UserData::new(rendered.into(), &["the config"])),
+            profile: None,
+            spot: None,
         }
     }
 

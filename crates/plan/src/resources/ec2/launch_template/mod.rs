@@ -8,7 +8,7 @@ mod launch;
 
 use std::collections::BTreeMap;
 
-pub use self::launch::{HostName, Launch, MetadataService, UserData, Volume};
+pub use self::launch::{HostName, Launch, MetadataService, Spot, UserData, Volume};
 use super::image::{self, ImageChoice};
 use crate::resources::Retag;
 use crate::{

@@ -1,11 +1,10 @@
 //! The subnets of a pool.
 
 use kedge_api::ObjectKey;
-use kedge_plan::resources::eks::{Names, Nodegroup};
+use kedge_plan::resources::eks::Names;
 use kedge_plan::{Code, Field, Pending, View};
 
-use super::Pool;
-use super::network::Layout;
+use crate::capi::network::Layout;
 
 const SUBNETS: &str = "spec.subnetIDs";
 const ZONES: &str = "spec.availabilityZones";
@@ -13,34 +12,45 @@ const ZONES: &str = "spec.availabilityZones";
 /// A field of the MachinePool.
 const FAILURE_DOMAINS: &str = "spec.failureDomains";
 
-impl Pool {
+/// What the manifests say of where a pool's nodes go.
+pub(in crate::capi) struct Placement<'a> {
+    /// Subnets, by ID or by name.
+    pub ids: &'a [String],
+    pub zones: &'a [String],
+    /// The zones of its MachinePool.
+    pub failure_domains: &'a [String],
+    /// `public`, `private` or `all`.
+    pub kind: Option<&'a str>,
+}
+
+impl Placement<'_> {
     /// Those that it names; else those of its zones, or its MachinePool's; else the private ones.
-    /// A network can grow, so a running group only has to be where the spec says.
-    pub(super) fn subnets(
+    /// A network can grow, so a group that is `running` in some only has to be where the spec says.
+    pub fn subnets(
         &self,
-        running: Option<&Nodegroup>,
+        running: Option<&Names>,
+        control_plane: &ObjectKey,
         view: &View,
     ) -> Pending<Field<Option<Names>>> {
-        if let Some(ids) = self.spec.subnet_ids.as_ref().filter(|it| !it.is_empty()) {
-            return Ok(Field::new(SUBNETS, Some(named_subnets(ids, &self.control_plane, view)?)));
+        if !self.ids.is_empty() {
+            return Ok(Field::new(SUBNETS, Some(named_subnets(self.ids, control_plane, view)?)));
         }
-        let (path, zones) = match self.spec.availability_zones.as_ref().filter(|it| !it.is_empty())
-        {
-            Some(zones) => (ZONES, zones),
-            None => (FAILURE_DOMAINS, &self.machines()?.zones),
+        let (path, zones) = match self.zones {
+            [] => (FAILURE_DOMAINS, self.failure_domains),
+            zones => (ZONES, zones),
         };
-        let kind = self.spec.availability_zone_subnet_type.as_deref();
+        let kind = self.kind;
         if running.is_some() && zones.is_empty() && kind.is_none() {
             return Ok(Field::new(SUBNETS, None));
         }
         let kind = kind.unwrap_or(if zones.is_empty() { "private" } else { "all" });
-        let layout = Layout::of(view, &self.control_plane)?;
+        let layout = Layout::of(view, control_plane)?;
         let fitting = Vec::from_iter(layout.subnets.iter().filter(|it| {
             (zones.is_empty() || zones.contains(&it.zone))
                 && (kind == "all" || it.is_public == (kind == "public"))
         }));
 
-        if let Some(has) = running.and_then(|it| it.machines.subnets.as_ref()) {
+        if let Some(has) = running {
             let used = Vec::from_iter(fitting.iter().filter(|it| has.contains(&it.id)));
             let covers = |zone: &String| used.iter().any(|it| it.zone == *zone);
             if used.len() == has.len() && zones.iter().all(covers) {
