@@ -20,3 +20,15 @@ pub const OWNER: &str = "kedge/owner";
 
 /// Written by the engine before it acts. Never taken from a file.
 pub const RECORD: &str = "kedge/record";
+
+/// On an object that Kedge made for a group of machines: which group.
+pub const GROUP: &str = "kedge/group";
+
+/// On an object that Kedge made for a group of machines: which state of the templates it has.
+pub const BLUEPRINT: &str = "kedge/blueprint";
+
+/// On a Machine that Kedge has chosen to remove.
+pub const DISMISSED: &str = "kedge/dismissed";
+
+/// On an object that Kedge made from a template: what it took from there.
+pub const INHERITED: &str = "kedge/inherited";

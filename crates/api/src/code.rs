@@ -82,7 +82,7 @@ codes! {
     /// rather than skipped, so that a slip cannot leave part of a cluster out.
     UnknownKind = "unknown-kind",
     /// The kind or its version belongs to Cluster API, and Kedge does not serve it. Kedge makes EKS
-    /// clusters with managed node groups and Fargate profiles. The fix names what to use instead.
+    /// clusters and their nodes. The fix names what to use instead.
     UnservedKind = "unserved-kind",
     /// A reference names a version that does not exist. Kedge follows a reference by its group,
     /// kind and name, so it works, and is kept as written. Other tools may fail on it.

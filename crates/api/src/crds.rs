@@ -63,8 +63,12 @@ fn version(kind: &Kind, version: Version) -> Value {
         "schema": {"openAPIV3Schema": schema(version)},
     });
     if kind.is_scalable {
-        served["subresources"]["scale"] =
+        let scale = &mut served["subresources"]["scale"];
+        *scale =
             json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
+        if version.schema["properties"]["status"]["properties"].get("selector").is_some() {
+            scale["labelSelectorPath"] = ".status.selector".into();
+        }
     }
     if !version.columns.is_empty() {
         served["additionalPrinterColumns"] = version.columns.iter().map(column).collect();

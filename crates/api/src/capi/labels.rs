@@ -8,3 +8,15 @@ pub const POOL_NAME: &str = "cluster.x-k8s.io/pool-name";
 
 /// On a provider's CRD: its versions that keep this contract with Cluster API, joined by `_`.
 pub const CONTRACT: &str = "cluster.x-k8s.io/v1beta1";
+
+/// On a deployment's sets and machines: the name of the MachineDeployment.
+pub const DEPLOYMENT_NAME: &str = "cluster.x-k8s.io/deployment-name";
+
+/// On a set's machines: the name of the MachineSet.
+pub const SET_NAME: &str = "cluster.x-k8s.io/set-name";
+
+/// On a deployment's sets and machines: tells those of one template from those of another.
+pub const TEMPLATE_HASH: &str = "machine-template-hash";
+
+/// On a Node whose computer the cloud may take back, as it may a spot instance.
+pub const INTERRUPTIBLE: &str = "cluster.x-k8s.io/interruptible";

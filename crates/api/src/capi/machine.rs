@@ -1,9 +1,35 @@
-//! The description of a machine, which pools hold as a template.
+//! A Machine, whose description pools, sets and deployments hold as a template.
 
 use std::collections::BTreeMap;
 
-use super::{ConditionGate, ObjectRef};
+use super::{
+    AVAILABLE, CLUSTER_NAME, ConditionGate, GROUP, MachineStatus, ObjectRef, PAUSED, PHASE,
+};
+use crate::GroupKind;
 use crate::fields::manifest;
+use crate::kinds::{Column, Spec};
+
+impl Spec for MachineSpec {
+    const KIND: GroupKind = GroupKind { group: GROUP, kind: "Machine" };
+    const PLURAL: &str = "machines";
+    const COLUMNS: &[Column] = &[
+        CLUSTER_NAME,
+        Column::text("Node Name", ".status.nodeRef.name"),
+        Column::text("Provider ID", ".spec.providerID").wide(),
+        Column::text("Failure domain", ".status.failureDomain"),
+        Column::text("Ready", r#".status.conditions[?(@.type=="Ready")].status"#),
+        AVAILABLE,
+        Column::text("Up-to-date", r#".status.conditions[?(@.type=="UpToDate")].status"#),
+        Column::text("Internal-IP", r#".status.addresses[?(@.type=="InternalIP")].address"#).wide(),
+        Column::text("External-IP", r#".status.addresses[?(@.type=="ExternalIP")].address"#).wide(),
+        Column::text("OS-Image", ".status.nodeInfo.osImage").wide(),
+        PAUSED,
+        PHASE,
+        Column::AGE,
+        Column::text("Version", ".spec.version"),
+    ];
+    type Status = MachineStatus;
+}
 
 manifest! {
     /// What the machines of a group look like.

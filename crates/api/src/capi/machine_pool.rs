@@ -1,6 +1,10 @@
 //! A MachinePool: machines that the cloud scales as one group.
 
-use super::{Condition, GROUP, LegacyCondition, MachineTemplate, PAUSED, PHASE, VersionCount};
+use super::{
+    AVAILABLE_REPLICAS, CLUSTER_NAME, CURRENT_REPLICAS, Condition, DESIRED_REPLICAS, GROUP,
+    LegacyCondition, MachineTemplate, PAUSED, PHASE, READY_REPLICAS, TEMPLATE_VERSION,
+    UP_TO_DATE_REPLICAS, VersionCount,
+};
 use crate::GroupKind;
 use crate::fields::manifest;
 use crate::kinds::{Column, Spec};
@@ -9,16 +13,16 @@ impl Spec for MachinePoolSpec {
     const KIND: GroupKind = GroupKind { group: GROUP, kind: "MachinePool" };
     const PLURAL: &str = "machinepools";
     const COLUMNS: &[Column] = &[
-        Column::text("Cluster", ".spec.clusterName"),
-        Column::integer("Desired", ".spec.replicas"),
-        Column::integer("Current", ".status.replicas"),
-        Column::integer("Ready", ".status.readyReplicas"),
-        Column::integer("Available", ".status.availableReplicas"),
-        Column::integer("Up-to-date", ".status.upToDateReplicas"),
+        CLUSTER_NAME,
+        DESIRED_REPLICAS,
+        CURRENT_REPLICAS,
+        READY_REPLICAS,
+        AVAILABLE_REPLICAS,
+        UP_TO_DATE_REPLICAS,
         PAUSED,
         PHASE,
         Column::AGE,
-        Column::text("Version", ".spec.template.spec.version"),
+        TEMPLATE_VERSION,
     ];
     type Status = MachinePoolStatus;
 }

@@ -3,8 +3,12 @@
 //! Enumerated values stay strings, which the checks enforce. No schema holds a default, so a field
 //! that the user left out reads as `None`, and the dialect applies upstream's default.
 
+mod amount;
 pub mod annotations;
+mod aws_machine;
+mod aws_pool;
 mod bootstrap;
+mod bootstrap_template;
 mod cloud_init;
 mod cluster;
 mod common;
@@ -12,18 +16,28 @@ mod control_plane;
 mod control_plane_status;
 mod convert;
 mod fargate_profile;
+mod health_check;
 mod identity;
 pub mod labels;
 mod launch_template;
 mod machine;
+mod machine_deployment;
 mod machine_pool;
+mod machine_set;
+mod machine_status;
 mod managed_cluster;
 mod managed_pool;
+pub mod naming;
 mod network;
 mod outline;
+mod selector;
 mod workload;
 
+pub use amount::IntOrPercent;
+pub use aws_machine::*;
+pub use aws_pool::*;
 pub use bootstrap::*;
+pub use bootstrap_template::*;
 pub use cloud_init::*;
 pub use cluster::*;
 pub use common::*;
@@ -32,10 +46,14 @@ pub use control_plane_status::*;
 pub(crate) use convert::{Conversion, duration, tables as conversions};
 pub use convert::{ConversionError, convert};
 pub use fargate_profile::*;
+pub use health_check::*;
 pub use identity::*;
 pub use launch_template::*;
 pub use machine::*;
+pub use machine_deployment::*;
 pub use machine_pool::*;
+pub use machine_set::*;
+pub use machine_status::*;
 pub use managed_cluster::*;
 pub use managed_pool::*;
 pub use network::*;
@@ -74,3 +92,12 @@ const ENDPOINT: Column = Column::text("Endpoint", ".spec.controlPlaneEndpoint.ho
 const PHASE: Column = Column::text("Phase", ".status.phase");
 const PAUSED: Column =
     Column::text("Paused", r#".status.conditions[?(@.type=="Paused")].status"#).wide();
+const AVAILABLE: Column =
+    Column::text("Available", r#".status.conditions[?(@.type=="Available")].status"#);
+const CLUSTER_NAME: Column = Column::text("Cluster", ".spec.clusterName");
+const TEMPLATE_VERSION: Column = Column::text("Version", ".spec.template.spec.version");
+const DESIRED_REPLICAS: Column = Column::integer("Desired", ".spec.replicas");
+const CURRENT_REPLICAS: Column = Column::integer("Current", ".status.replicas");
+const READY_REPLICAS: Column = Column::integer("Ready", ".status.readyReplicas");
+const AVAILABLE_REPLICAS: Column = Column::integer("Available", ".status.availableReplicas");
+const UP_TO_DATE_REPLICAS: Column = Column::integer("Up-to-date", ".status.upToDateReplicas");

@@ -24,6 +24,20 @@ pub(super) fn env_source(schema: &mut Schema) {
     fill(schema, source);
 }
 
+/// Kubernetes' `ResourceList`.
+pub(super) fn quantities(schema: &mut Schema) {
+    fill(schema, map(number_or_text()));
+}
+
+/// How Ignition gets its user data.
+pub(super) fn ignition(schema: &mut Schema) {
+    let ignition = texts("storageType version").with([
+        ("proxy", texts("httpProxy httpsProxy").with([("noProxy", list(text()))])),
+        ("tls", object([("certificateAuthorities", list(text()))])),
+    ]);
+    fill(schema, ignition);
+}
+
 /// A Cluster's `spec.topology`.
 pub(super) fn topology(schema: &mut Schema) {
     let any = json!({"x-kubernetes-preserve-unknown-fields": true});

@@ -2,13 +2,15 @@
 //!
 //! A slip in one of these turns a safeguard off, so a near miss is an error.
 
+use std::collections::BTreeMap;
+
 use super::aws;
 use super::field::Field;
 use crate::FindingCode::{InvalidAnnotation, UnknownAnnotation};
 use crate::ack::annotations as ack;
 use crate::kinds::Kind;
 use crate::text::{alternatives, closest, quoted};
-use crate::{Object, annotations as kedge, capi};
+use crate::{annotations as kedge, capi};
 
 /// What an annotation may be set to.
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ enum Values {
 const FLAG: Values = Values::OneOf(&["true", "false"]);
 const DELETION: Values = Values::OneOf(&["delete", "retain"]);
 const REGION: Values = Values::Shaped { fits: aws::is_region, like: "a region, like eu-west-1" };
+const COUNT: Values = Values::Shaped { fits: |it| it.parse::<u32>().is_ok(), like: "a number" };
 
 const KNOWN: &[(&str, Values)] = &[
     (kedge::ADOPT, FLAG),
@@ -30,6 +33,10 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::RECHECK, Values::Any),
     (kedge::OWNER, Values::Any),
     (kedge::RECORD, Values::Any),
+    (kedge::GROUP, Values::Any),
+    (kedge::BLUEPRINT, Values::Any),
+    (kedge::DISMISSED, Values::Any),
+    (kedge::INHERITED, Values::Any),
     (ack::DELETION_POLICY, DELETION),
     (ack::ADOPTION_POLICY, Values::OneOf(&[ack::ADOPT, ack::ADOPT_OR_CREATE])),
     (ack::ADOPTION_FIELDS, Values::Any),
@@ -48,10 +55,17 @@ const KNOWN: &[(&str, Values)] = &[
     (ack::FORCE_UPGRADE, FLAG),
     (capi::annotations::PAUSED, Values::Any),
     (capi::annotations::REPLICAS_MANAGED_BY, Values::Any),
+    (capi::annotations::DELETE_MACHINE, Values::Any),
+    (capi::annotations::SKIP_REMEDIATION, Values::Any),
+    (capi::annotations::REMEDIATE_MACHINE, Values::Any),
+    (capi::annotations::EXCLUDE_DRAINING, Values::Any),
+    (capi::annotations::EXCLUDE_VOLUME_DETACH, Values::Any),
+    (capi::annotations::AUTOSCALER_MIN_SIZE, COUNT),
+    (capi::annotations::AUTOSCALER_MAX_SIZE, COUNT),
 ];
 
-pub(super) fn check(object: &Object, kind: &Kind, annotations: &Field) {
-    for (name, value) in &object.metadata.annotations {
+pub(super) fn check(all: &BTreeMap<String, String>, kind: &Kind, annotations: &Field) {
+    for (name, value) in all {
         let field = annotations.at(name);
         if capi::is_group(kind.group_kind.group) && name.contains("services.k8s.aws/") {
             let fix = "remove it; the annotations that begin with kedge/ work on every kind";

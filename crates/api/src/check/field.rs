@@ -57,6 +57,13 @@ impl<'p> Field<'p> {
         }
     }
 
+    /// Runs a check of this field, and says whether it found nothing.
+    pub(super) fn passes(&self, check: impl FnOnce(&Self)) -> bool {
+        let before = self.problems.borrow().len();
+        check(self);
+        self.problems.borrow().len() == before
+    }
+
     /// Reports an error. The `predicate` continues a sentence that begins with the path.
     pub(super) fn error(&self, code: FindingCode, predicate: impl Display, fix: impl Display) {
         self.report(Severity::Error, code, &predicate, &fix);

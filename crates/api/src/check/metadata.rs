@@ -1,5 +1,7 @@
 //! Kubernetes' rules for names, labels and annotations, so that every store takes the same objects.
 
+use std::collections::BTreeMap;
+
 use super::field::Field;
 use crate::kinds::Kind;
 use crate::text::is_made_of;
@@ -22,20 +24,26 @@ pub(super) fn check(object: &Object, kind: &Kind, field: &Field) {
     for (key, value) in &metadata.labels {
         label(&field.at("labels").at(key), key, value);
     }
+    annotations(&field.at("annotations"), &metadata.annotations);
+}
 
-    let annotations = field.at("annotations");
-    for key in metadata.annotations.keys() {
-        qualified_name(&annotations.at(key), &key.to_ascii_lowercase());
+pub(super) fn annotations(field: &Field, all: &BTreeMap<String, String>) {
+    for key in all.keys() {
+        qualified_name(&field.at(key), &key.to_ascii_lowercase());
     }
-    let size: usize = metadata.annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+    let size: usize = all.iter().map(|(key, value)| key.len() + value.len()).sum();
     if size > MOST_ANNOTATION_BYTES {
         let fix = format!("keep them within {MOST_ANNOTATION_BYTES}");
-        annotations.error(FindingCode::InvalidValue, format!("take {size} bytes"), fix);
+        field.error(FindingCode::InvalidValue, format!("take {size} bytes"), fix);
     }
 }
 
 pub(super) fn label(field: &Field, key: &str, value: &str) {
     qualified_name(field, key);
+    label_value(field, value);
+}
+
+pub(super) fn label_value(field: &Field, value: &str) {
     if !value.is_empty() && !is_label_word(value) {
         let fix = "use up to 63 letters, digits, -, _ and ., with a letter or digit at each end";
         field.invalid(value, "a label value", fix);
@@ -58,7 +66,7 @@ pub(super) fn namespace(field: &Field, name: &str) {
     }
 }
 
-fn qualified_name(field: &Field, key: &str) {
+pub(super) fn qualified_name(field: &Field, key: &str) {
     let is_valid = match key.split_once('/') {
         Some((prefix, name)) => is_subdomain(prefix) && is_label_word(name),
         None => is_label_word(key),

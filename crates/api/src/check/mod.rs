@@ -56,7 +56,8 @@ pub fn check(object: &Object) -> Vec<Problem> {
         let root = Field::root(&problems);
         metadata::check(object, kind, &root.at("metadata"));
         if kind.is_managed() || kind.group_kind == GroupKind::NAMESPACE {
-            annotations::check(object, kind, &root.at("metadata").at("annotations"));
+            let field = root.at("metadata").at("annotations");
+            annotations::check(&object.metadata.annotations, kind, &field);
         }
         (kind.check)(object, &root);
     }

@@ -18,6 +18,23 @@ pub(super) fn kinds() -> Vec<Kind> {
         ),
         scalable(kind::<capi::MachinePoolSpec>(&["mp"], Some("machinepool.cluster.x-k8s.io")))
             .with_older(&conversions::MACHINE_POOL),
+        scalable(kind::<capi::MachineDeploymentSpec>(
+            &["md"],
+            Some("cluster.x-k8s.io/machinedeployment"),
+        ))
+        .with_older(&conversions::MACHINE_DEPLOYMENT),
+        scalable(kind::<capi::MachineSetSpec>(&["ms"], Some("cluster.x-k8s.io/machineset")))
+            .with_older(&conversions::MACHINE_SET),
+        kind::<capi::MachineSpec>(&["ma"], Some("machine.cluster.x-k8s.io"))
+            .with_older(&conversions::MACHINE),
+        kind::<capi::HealthCheckSpec>(&["mhc", "mhcs"], None)
+            .with_older(&conversions::MACHINE_HEALTH_CHECK),
+        kind::<capi::AwsMachineSpec>(&["awsm"], Some("awsmachine.infrastructure.cluster.x-k8s.io")),
+        kind::<capi::AwsMachineTemplateSpec>(&["awsmt"], None),
+        kind::<capi::AwsMachinePoolSpec>(
+            &["awsmp"],
+            Some("awsmachinepool.infrastructure.cluster.x-k8s.io"),
+        ),
         kind::<capi::ManagedPoolSpec>(
             &["awsmmp"],
             Some("awsmanagedmachinepools.infrastructure.cluster.x-k8s.io"),
@@ -27,7 +44,10 @@ pub(super) fn kinds() -> Vec<Kind> {
             Some("awsfargateprofile.infrastructure.cluster.x-k8s.io"),
         ),
         kind::<capi::EksConfigSpec>(&["eksc"], None).with_older(&conversions::EKS_CONFIG),
+        kind::<capi::EksConfigTemplateSpec>(&["eksct"], None)
+            .with_older(&conversions::EKS_CONFIG_TEMPLATE),
         kind::<capi::NodeadmConfigSpec>(&[], None),
+        kind::<capi::NodeadmConfigTemplateSpec>(&["nodeadmct"], None),
         cluster_scoped(kind::<capi::ControllerIdentitySpec>(&["awsci"], in_use)),
         cluster_scoped(kind::<capi::RoleIdentitySpec>(&["awsri"], in_use)),
         cluster_scoped(kind::<capi::StaticIdentitySpec>(&["awssi"], in_use)),

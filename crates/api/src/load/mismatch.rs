@@ -10,6 +10,14 @@ use crate::FieldPath;
 use crate::FindingCode::{InvalidSyntax, WrongType};
 use crate::text::{alternatives, quoted};
 
+/// The type of a field that takes a whole number or text, for which a schema has no `type`.
+pub(super) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+
+/// The type that a schema asks for, unless it takes anything.
+pub(super) fn expected(schema: &Value) -> Option<&str> {
+    schema["type"].as_str().or((schema[INT_OR_STRING] == true).then_some(INT_OR_STRING))
+}
+
 /// A value of the right type to take a flawed one's place, so that the rest can still be checked.
 pub(super) fn stand_in(schema: &Value) -> Value {
     match schema["type"].as_str() {
@@ -30,11 +38,12 @@ pub(super) fn describe(node: &Node, schema: &Value, path: &FieldPath, is_secret:
         Content::Text(text) if !is_secret => format!("the text {}", quoted(text)),
         _ => "text".into(),
     };
-    let (expected, fix) = match schema["type"].as_str() {
+    let (expected, fix) = match expected(schema) {
         Some("object") => ("a map", map_fix(schema)),
         Some("array") => ("a list", list_fix(&schema["items"])),
         Some("integer") => ("a whole number", scalar_fix(node, scalar::integer, "plain digits")),
         Some("boolean") => ("true or false", scalar_fix(node, scalar::boolean, "true or false")),
+        Some(INT_OR_STRING) => ("a number or text", "write a single value".into()),
         _ => ("text", text_fix(node, path).into()),
     };
     Flaw::new(node.at, WrongType, format!("{path} must be {expected}, but is {found}"), fix)

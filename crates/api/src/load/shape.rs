@@ -9,6 +9,7 @@ use super::finding::Flaw;
 use super::identify::Written;
 use super::input::Input;
 use super::limits::MAX_FINDINGS;
+use super::mismatch::INT_OR_STRING;
 use super::suggest::{Guess, empty_parent, fields};
 use super::tree::{Content, Entry, Node};
 use super::{leftovers, mismatch, scalar};
@@ -80,7 +81,7 @@ struct Walk<'w> {
 impl Walk<'_> {
     /// A node as its schema's type. A null schema takes anything.
     fn value(&mut self, node: &Node, schema: &Value) -> Value {
-        let expected = schema["type"].as_str();
+        let expected = mismatch::expected(schema);
         let value = match (&node.content, expected) {
             _ if self.flaws.len() > MAX_FINDINGS => return mismatch::stand_in(schema),
             (Content::Map(entries), Some("object") | None) => Some(self.map(entries, schema)),
@@ -93,6 +94,10 @@ impl Walk<'_> {
                 return mismatch::stand_in(schema);
             }
             (Content::Plain(text) | Content::Text(text), Some("string")) => Some((**text).into()),
+            (Content::Plain(text), Some(INT_OR_STRING)) => {
+                Some(scalar::integer(text).map_or_else(|| (**text).into(), Value::from))
+            }
+            (Content::Text(text), Some(INT_OR_STRING)) => Some((**text).into()),
             (Content::Plain(text), Some("integer")) => scalar::integer(text).map(Value::from),
             (Content::Plain(text), Some("boolean")) => scalar::boolean(text).map(Value::from),
             _ => None,

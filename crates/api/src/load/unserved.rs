@@ -11,11 +11,9 @@ const ADVICE: &[(&[&str], &str)] = &[
     ),
     (&["ClusterResourceSet"], "install these resources in the cluster with your GitOps tool"),
     (&["ROSA"], "Kedge makes EKS clusters; keep OpenShift's in a cluster with upstream's provider"),
-    (&["EKSConfigTemplate", "NodeadmConfigTemplate"], "a MachinePool names the config itself"),
     (&["KubeadmConfig"], "use a NodeadmConfig or an EKSConfig"),
     (&["KubeadmControlPlane", "AWSCluster"], "use an AWSManagedControlPlane"),
-    (&["MachineHealthCheck"], "set nodeRepairConfig in the AWSManagedMachinePool"),
-    (&["Machine", "AWSMachine"], "use a MachinePool with an AWSManagedMachinePool"),
+    (&["MachineDrainRule"], "remove it, and label pods with cluster.x-k8s.io/drain instead"),
 ];
 
 /// How much it matters that a kind is not served, and the fix; `None` for another tool's kind.

@@ -113,7 +113,8 @@ fn what_is_not_served_is_named_with_what_to_use_instead() {
     for (group, version, kind, code, words) in [
         ("", "v1alpha4", "Cluster", "unserved-kind", "write cluster.x-k8s.io/v1beta2"),
         ("controlplane.", "v1beta1", "AWSManagedControlPlane", "unserved-kind", "/v1beta2"),
-        ("", "v1beta1", "MachineDeployment", "unserved-kind", "use a MachinePool"),
+        ("", "v1beta2", "MachineDrainRule", "unserved-kind", "label pods"),
+        ("", "v1beta1", "MachineDeploymnt", "unknown-kind", "did you mean MachineDeployment?"),
         ("", "v1beta1", "ClusterClass", "unserved-kind", "without a ClusterClass"),
         ("infrastructure.", "v1beta2", "ROSACluster", "unserved-kind", "OpenShift"),
         ("infrastructure.", "v1beta1", "AzureCluster", "unserved-kind", "Kedge manages AWS"),
@@ -149,6 +150,13 @@ fn a_crd_has_every_version_and_a_providers_has_the_contract() {
     let stored: Vec<_> = versions.iter().map(|it| [&it["name"], &it["storage"]]).collect();
     assert_eq!(json!(stored), json!([["v1beta1", false], ["v1beta2", true]]));
     assert!(versions.iter().all(|it| it["subresources"]["scale"].is_object()));
+    let selectors = |plural| -> Vec<_> {
+        let versions = crd(plural)["spec"]["versions"].as_array().unwrap().iter();
+        versions.map(|it| it["subresources"]["scale"]["labelSelectorPath"].as_str()).collect()
+    };
+    assert_eq!(selectors("machinepools"), [None; 2]);
+    assert_eq!(selectors("machinesets"), [Some(".status.selector"); 2]);
+    assert_eq!(selectors("machinedeployments"), [Some(".status.selector"); 2]);
     let contract = json!({"cluster.x-k8s.io/v1beta1": "v1beta1_v1beta2"});
     assert_eq!(crd("eksconfigs")["metadata"]["labels"], contract);
     assert_eq!(crd("awsclusterroleidentities")["spec"]["scope"], "Cluster");

@@ -177,6 +177,34 @@ fn a_status_is_where_the_readers_of_each_version_look() {
 }
 
 #[test]
+fn a_deployments_fields_move_to_their_stored_places() {
+    let deployment = json!({"apiVersion": OLDER, "kind": "MachineDeployment", "spec": {
+        "machineNamingStrategy": {"template": "{{ .random }}"},
+        "minReadySeconds": 5,
+        "revisionHistoryLimit": 1,
+        "rolloutAfter": "2026-01-01T00:00:00Z",
+        "strategy": {
+            "type": "RollingUpdate",
+            "remediation": {"maxInFlight": "20%"},
+            "rollingUpdate": {"deletePolicy": "Oldest", "maxSurge": 2},
+        },
+    }, "status": {"readyReplicas": 1, "updatedReplicas": 2, "v1beta2": {"readyReplicas": 3}}});
+    let stored = convert(deployment, STORED).unwrap();
+    let strategy = json!({"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 2}});
+    let expected = json!({
+        "deletion": {"order": "Oldest"},
+        "machineNaming": {"template": "{{ .random }}"},
+        "remediation": {"maxInFlight": "20%"},
+        "rollout": {"after": "2026-01-01T00:00:00Z", "strategy": strategy},
+        "template": {"spec": {"minReadySeconds": 5}},
+    });
+    assert_eq!(stored["spec"], expected);
+    assert_eq!(memory(&stored).unwrap()["spec"], json!({"revisionHistoryLimit": 1}));
+    let older = json!({"v1beta1": {"readyReplicas": 1, "updatedReplicas": 2}});
+    assert_eq!(stored["status"], json!({"readyReplicas": 3, "deprecated": older}));
+}
+
+#[test]
 fn an_annotation_that_upstream_or_a_person_wrote_does_no_harm() {
     let written = pool(OLDER, json!({"version": "v1.33.0"}));
     let mut upstream = pool(STORED, json!({"version": "v1.30.0", "minReadySeconds": 5, "x": 1}));

@@ -81,13 +81,15 @@ fn fields<'s>(path: &str, schema: &'s Value) -> Vec<(String, &'s Value)> {
 #[test]
 fn every_field_has_one_type_and_a_description() {
     // Kedge holds these, and never looks into them.
-    let outlined = [".topology.", ".valueFrom.", "status.bastion.", "ServerElb.", "ServerELB."];
+    let outlined =
+        [".topology.", ".valueFrom.", ".ignition.", "status.bastion.", "ServerElb.", "ServerELB."];
     for kind in kinds::managed() {
         for part in ["spec", "status"] {
             let mut all = fields(part, &kind.schema()["properties"][part]);
             all.retain(|(path, _)| !outlined.iter().any(|it| path.contains(it)));
             for (path, field) in all {
-                assert!(field["type"].is_string(), "{path}: {field}");
+                let is_amount = field["x-kubernetes-int-or-string"] == true;
+                assert!(field["type"].is_string() != is_amount, "{path}: {field}");
                 assert!(field["description"].is_string(), "{path}: {field}");
                 assert!(field.get("default").is_none(), "{path}: {field}");
             }

@@ -10,6 +10,7 @@ mod forms;
 mod iam;
 mod kinds;
 mod limits;
+mod machines;
 mod mistakes;
 mod properties;
 mod support;

@@ -20,6 +20,8 @@ pub(super) enum Difference {
     Added(&'static str),
     /// Text fields that only the older version has, with spaces between them.
     Removed(&'static str),
+    /// The same for fields that hold a number.
+    RemovedNumbers(&'static str),
     /// Server-side apply replaces this object as a whole in the older version. If it merged it, a
     /// field that the user has dropped would come back from the annotation.
     Atomic,

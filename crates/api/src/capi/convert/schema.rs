@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::difference::{Difference, Form};
 
+const ONLY_OLDER: &str = "Kept, but not in the stored version.";
+
 /// What [`super::difference::to_older`] does to an object, done to its schema.
 pub(super) fn to_older(schema: &mut Value, differences: &[Difference]) {
     for difference in differences {
@@ -20,7 +22,12 @@ pub(super) fn to_older(schema: &mut Value, differences: &[Difference]) {
             Difference::Added(names) => names.split(' ').for_each(|it| drop(take(schema, it))),
             Difference::Removed(names) => {
                 for name in names.split(' ') {
-                    *field(schema, name) = text("Kept, but not in the stored version.");
+                    *field(schema, name) = text(ONLY_OLDER);
+                }
+            }
+            Difference::RemovedNumbers(names) => {
+                for name in names.split(' ') {
+                    *field(schema, name) = json!({"type": "integer", "description": ONLY_OLDER});
                 }
             }
             Difference::Atomic => schema["x-kubernetes-map-type"] = "atomic".into(),

@@ -1,9 +1,12 @@
 //! How v1beta1 differs from v1beta2, kind by kind.
 
 use super::Conversion;
-use super::difference::Difference::{self, Added, Atomic, Moved, Removed, Within};
+use super::difference::Difference::{self, Added, Atomic, Moved, Removed, RemovedNumbers, Within};
 use super::difference::Form::{Duration, Group, Named, Same};
-use crate::capi::{EksConfigSpec, PHASE};
+use crate::capi::{
+    AVAILABLE_REPLICAS, CLUSTER_NAME, DESIRED_REPLICAS, EksConfigSpec, PHASE, READY_REPLICAS,
+    TEMPLATE_VERSION,
+};
 use crate::kinds::{Column, Spec};
 
 pub(crate) const CLUSTER: Conversion = Conversion {
@@ -18,6 +21,7 @@ pub(crate) const CLUSTER: Conversion = Conversion {
         Within("spec.infrastructureRef", REFERENCE),
         Within("spec.topology", TOPOLOGY),
         Within("status", CONDITIONS),
+        Within("status", FAILURE),
         Within(
             "status",
             &[
@@ -33,45 +37,146 @@ pub(crate) const CLUSTER: Conversion = Conversion {
 
 pub(crate) const MACHINE_POOL: Conversion = Conversion {
     columns: &[
-        Column::text("Cluster", ".spec.clusterName"),
-        Column::integer("Desired", ".spec.replicas").wide(),
+        CLUSTER_NAME,
+        DESIRED_REPLICAS.wide(),
         Column::text("Replicas", ".status.replicas"),
         PHASE,
         Column::AGE,
-        Column::text("Version", ".spec.template.spec.version"),
+        TEMPLATE_VERSION,
     ],
     differences: &[
-        Within("spec.template.spec.bootstrap.configRef", REFERENCE),
-        Within("spec.template.spec.infrastructureRef", REFERENCE),
-        Within("spec.template.spec", TIMEOUTS),
-        Within("spec", &[Moved("template.spec.minReadySeconds", "minReadySeconds", Same)]),
+        Within("spec", TEMPLATE),
         Within("status", CONDITIONS),
+        Within("status", FAILURE),
+        Within("status", REPLICAS),
+        Within("status", &[UNAVAILABLE]),
+        Within("status", INITIALIZATION),
+    ],
+};
+
+pub(crate) const MACHINE_DEPLOYMENT: Conversion = Conversion {
+    columns: &[
+        CLUSTER_NAME,
+        DESIRED_REPLICAS.wide(),
+        Column::integer("Replicas", ".status.replicas"),
+        READY_REPLICAS,
+        Column::integer("Updated", ".status.updatedReplicas"),
+        Column::integer("Unavailable", ".status.unavailableReplicas"),
+        PHASE,
+        Column::AGE,
+        TEMPLATE_VERSION,
+    ],
+    differences: &[
+        Within("spec", TEMPLATE),
+        Within("spec", STRATEGY),
+        Within(
+            "spec",
+            &[
+                Moved("remediation", "strategy.remediation", Same),
+                Moved("rollout.after", "rolloutAfter", Same),
+                NAMING,
+                RemovedNumbers("progressDeadlineSeconds revisionHistoryLimit"),
+            ],
+        ),
+        Within("status", CONDITIONS),
+        Within("status", REPLICAS),
         Within(
             "status",
-            &[
-                Moved("availableReplicas", "v1beta2.availableReplicas", Same),
-                Moved("readyReplicas", "v1beta2.readyReplicas", Same),
-                Moved("upToDateReplicas", "v1beta2.upToDateReplicas", Same),
-                Moved("deprecated.v1beta1.availableReplicas", "availableReplicas", Same),
-                Moved("deprecated.v1beta1.readyReplicas", "readyReplicas", Same),
-                Moved("deprecated.v1beta1.unavailableReplicas", "unavailableReplicas", Same),
-                Moved("initialization.bootstrapDataSecretCreated", "bootstrapReady", Same),
-                Moved("initialization.infrastructureProvisioned", "infrastructureReady", Same),
-            ],
+            &[UNAVAILABLE, Moved("deprecated.v1beta1.updatedReplicas", "updatedReplicas", Same)],
         ),
     ],
 };
 
-pub(crate) const EKS_CONFIG: Conversion = Conversion {
-    columns: EksConfigSpec::COLUMNS,
-    differences: &[Within(
-        "spec",
-        &[
-            Added("boostrapCommandOverride postBootstrapCommands preBootstrapCommands"),
-            Added("diskSetup files mounts ntp users"),
-        ],
-    )],
+pub(crate) const MACHINE_SET: Conversion = Conversion {
+    columns: &[
+        CLUSTER_NAME,
+        DESIRED_REPLICAS.wide(),
+        Column::integer("Replicas", ".status.replicas"),
+        READY_REPLICAS,
+        AVAILABLE_REPLICAS,
+        Column::AGE,
+        TEMPLATE_VERSION,
+    ],
+    differences: &[
+        Within("spec", TEMPLATE),
+        Within("spec", &[Moved("deletion.order", "deletePolicy", Same), NAMING]),
+        Within("status", CONDITIONS),
+        Within("status", FAILURE),
+        Within("status", REPLICAS),
+        Within(
+            "status",
+            &[Moved("deprecated.v1beta1.fullyLabeledReplicas", "fullyLabeledReplicas", Same)],
+        ),
+    ],
 };
+
+pub(crate) const MACHINE: Conversion = Conversion {
+    columns: &[
+        CLUSTER_NAME,
+        Column::text("NodeName", ".status.nodeRef.name"),
+        Column::text("ProviderID", ".spec.providerID"),
+        PHASE,
+        Column::AGE,
+        Column::text("Version", ".spec.version"),
+    ],
+    differences: &[
+        Within("spec", REFERENCES),
+        Within("spec", TIMEOUTS),
+        Within("spec", &[Added("minReadySeconds")]),
+        Within("status", CONDITIONS),
+        Within("status", FAILURE),
+        Within("status", INITIALIZATION),
+    ],
+};
+
+pub(crate) const MACHINE_HEALTH_CHECK: Conversion = Conversion {
+    columns: &[
+        CLUSTER_NAME,
+        Column::integer("ExpectedMachines", ".status.expectedMachines"),
+        Column::text("MaxUnhealthy", ".spec.maxUnhealthy"),
+        Column::integer("CurrentHealthy", ".status.currentHealthy"),
+        Column::AGE,
+    ],
+    differences: &[Within("spec", CHECKS), Within("status", CONDITIONS)],
+};
+
+pub(crate) const EKS_CONFIG: Conversion =
+    Conversion { columns: EksConfigSpec::COLUMNS, differences: &[Within("spec", CLOUD_INIT)] };
+
+pub(crate) const EKS_CONFIG_TEMPLATE: Conversion =
+    Conversion { columns: &[], differences: &[Within("spec.template.spec", CLOUD_INIT)] };
+
+const CLOUD_INIT: &[Difference] = &[
+    Added("boostrapCommandOverride postBootstrapCommands preBootstrapCommands"),
+    Added("diskSetup files mounts ntp users"),
+];
+
+const REFERENCES: &[Difference] =
+    &[Within("bootstrap.configRef", REFERENCE), Within("infrastructureRef", REFERENCE)];
+
+const TEMPLATE: &[Difference] = &[
+    Within("template.spec", REFERENCES),
+    Within("template.spec", TIMEOUTS),
+    Moved("template.spec.minReadySeconds", "minReadySeconds", Same),
+];
+
+const NAMING: Difference = Moved("machineNaming", "machineNamingStrategy", Same);
+
+const REPLICAS: &[Difference] = &[
+    Moved("availableReplicas", "v1beta2.availableReplicas", Same),
+    Moved("readyReplicas", "v1beta2.readyReplicas", Same),
+    Moved("upToDateReplicas", "v1beta2.upToDateReplicas", Same),
+    Moved("deprecated.v1beta1.availableReplicas", "availableReplicas", Same),
+    Moved("deprecated.v1beta1.readyReplicas", "readyReplicas", Same),
+];
+
+const UNAVAILABLE: Difference =
+    Moved("deprecated.v1beta1.unavailableReplicas", "unavailableReplicas", Same);
+
+const INITIALIZATION: &[Difference] = &[
+    Moved("initialization.bootstrapDataSecretCreated", "bootstrapReady", Same),
+    Moved("initialization.infrastructureProvisioned", "infrastructureReady", Same),
+];
 
 const OBJECT_REFERENCE: Difference = Removed("fieldPath namespace resourceVersion uid");
 
@@ -81,6 +186,9 @@ const REFERENCE: &[Difference] =
 const CONDITIONS: &[Difference] = &[
     Moved("conditions", "v1beta2.conditions", Same),
     Moved("deprecated.v1beta1.conditions", "conditions", Same),
+];
+
+const FAILURE: &[Difference] = &[
     Moved("deprecated.v1beta1.failureMessage", "failureMessage", Same),
     Moved("deprecated.v1beta1.failureReason", "failureReason", Same),
 ];
@@ -100,6 +208,10 @@ const TOPOLOGY: &[Difference] = &[
     Within("controlPlane", HEALTH_CHECK),
     Within("controlPlane.variables.overrides", VARIABLE),
     Within("workers.machineDeployments", STRATEGY),
+    Within(
+        "workers.machineDeployments",
+        &[Moved("healthCheck.remediation.maxInFlight", "strategy.remediation.maxInFlight", Same)],
+    ),
     Within("workers.machineDeployments", TIMEOUTS),
     Within("workers.machineDeployments", HEALTH_CHECK),
     Within("workers.machineDeployments", &[Within("variables.overrides", VARIABLE)]),
@@ -112,26 +224,24 @@ const VARIABLE: &[Difference] = &[Removed("definitionFrom")];
 const STRATEGY: &[Difference] = &[
     Moved("rollout.strategy", "strategy", Same),
     Moved("deletion.order", "strategy.rollingUpdate.deletePolicy", Same),
-    Moved("healthCheck.remediation.maxInFlight", "strategy.remediation.maxInFlight", Same),
 ];
 
 const HEALTH_CHECK: &[Difference] = &[
-    Within(
-        "healthCheck",
-        &[
-            Within("checks.unhealthyMachineConditions", CONDITION_TIMEOUT),
-            Within("checks.unhealthyNodeConditions", CONDITION_TIMEOUT),
-            Within("remediation.templateRef", &[OBJECT_REFERENCE, Atomic]),
-            Moved("enabled", "enable", Same),
-            Moved("checks.nodeStartupTimeoutSeconds", "nodeStartupTimeout", Duration),
-            Moved("checks.unhealthyMachineConditions", "unhealthyMachineConditions", Same),
-            Moved("checks.unhealthyNodeConditions", "unhealthyConditions", Same),
-            Moved("remediation.templateRef", "remediationTemplate", Same),
-            Moved("remediation.triggerIf.unhealthyInRange", "unhealthyRange", Same),
-            Moved("remediation.triggerIf.unhealthyLessThanOrEqualTo", "maxUnhealthy", Same),
-        ],
-    ),
+    Within("healthCheck", CHECKS),
+    Within("healthCheck", &[Moved("enabled", "enable", Same)]),
     Moved("healthCheck", "machineHealthCheck", Same),
+];
+
+const CHECKS: &[Difference] = &[
+    Within("checks.unhealthyMachineConditions", CONDITION_TIMEOUT),
+    Within("checks.unhealthyNodeConditions", CONDITION_TIMEOUT),
+    Within("remediation.templateRef", &[OBJECT_REFERENCE, Atomic]),
+    Moved("checks.nodeStartupTimeoutSeconds", "nodeStartupTimeout", Duration),
+    Moved("checks.unhealthyMachineConditions", "unhealthyMachineConditions", Same),
+    Moved("checks.unhealthyNodeConditions", "unhealthyConditions", Same),
+    Moved("remediation.templateRef", "remediationTemplate", Same),
+    Moved("remediation.triggerIf.unhealthyInRange", "unhealthyRange", Same),
+    Moved("remediation.triggerIf.unhealthyLessThanOrEqualTo", "maxUnhealthy", Same),
 ];
 
 const CONDITION_TIMEOUT: &[Difference] = &[Moved("timeoutSeconds", "timeout", Duration)];

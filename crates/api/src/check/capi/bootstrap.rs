@@ -1,12 +1,14 @@
-//! The rules of the bootstrap configs.
+//! The rules of the bootstrap configs and their templates.
 
 use std::net::IpAddr;
 
-use super::CapiSpec;
 use super::rule::LARGEST;
 use super::rule::Rule::{self, Fields, Filled, OneOf, Range, Text, UniqueBy};
+use super::{CapiSpec, check_template};
 use crate::Object;
-use crate::capi::{EksConfigSpec, File, NodeadmConfigSpec, User};
+use crate::capi::{
+    EksConfigSpec, EksConfigTemplateSpec, File, NodeadmConfigSpec, NodeadmConfigTemplateSpec, User,
+};
 use crate::check::ack::one_of;
 use crate::check::field::{Field, is_set};
 use crate::check::{aws, metadata};
@@ -38,6 +40,22 @@ impl CapiSpec for NodeadmConfigSpec {
 
     fn check(&self, root: &Field, _: &Object) {
         sources(&root.at("spec"), &self.files, &self.users);
+    }
+}
+
+impl CapiSpec for EksConfigTemplateSpec {
+    fn check(&self, root: &Field, object: &Object) {
+        if let Some(config) = &self.template.spec {
+            check_template(config, root, object);
+        }
+    }
+}
+
+impl CapiSpec for NodeadmConfigTemplateSpec {
+    fn check(&self, root: &Field, object: &Object) {
+        if let Some(config) = &self.template.spec {
+            check_template(config, root, object);
+        }
     }
 }
 

@@ -1,14 +1,13 @@
 //! The rules of the identities.
 
-use super::CapiSpec;
-use super::rule::Rule::{self, Fields, Filled, Labels, OneOf, Range, Text};
-use super::rule::excluded;
+use super::rule::Rule::{self, Fields, Filled, OneOf, Range, Text};
+use super::{CapiSpec, selector};
 use crate::FindingCode::ConflictingFields;
 use crate::Object;
 use crate::capi::{
     AllowedNamespaces, ControllerIdentitySpec, RoleIdentitySpec, StaticIdentitySpec,
 };
-use crate::check::field::{Field, has_items};
+use crate::check::field::Field;
 use crate::check::{aws, documents, iam, metadata};
 
 pub(super) const IDENTITY_REF: &[(&str, Rule)] = &[
@@ -17,15 +16,7 @@ pub(super) const IDENTITY_REF: &[(&str, Rule)] = &[
     ("name", Text(metadata::name)),
 ];
 
-const ALLOWED_NAMESPACES: (&str, Rule) = (
-    "allowedNamespaces",
-    Fields(&[
-        ("list[]", Text(metadata::namespace)),
-        ("selector.matchLabels", Labels),
-        ("selector.matchExpressions[].key selector.matchExpressions[].operator", Filled),
-        ("selector.matchExpressions[].operator", OneOf("In NotIn Exists DoesNotExist")),
-    ]),
-);
+const ALLOWED_NAMESPACES: (&str, Rule) = ("allowedNamespaces.list[]", Text(metadata::namespace));
 
 impl CapiSpec for ControllerIdentitySpec {
     const RULES: &[(&str, Rule)] = &[ALLOWED_NAMESPACES];
@@ -76,14 +67,7 @@ impl CapiSpec for StaticIdentitySpec {
 }
 
 fn selector(root: &Field, allowed: &Option<AllowedNamespaces>) {
-    let Some(selector) = allowed.as_ref().and_then(|it| it.selector.as_ref()) else { return };
-    let field = root.at("spec").at("allowedNamespaces").at("selector").at("matchExpressions");
-    field.each(&selector.match_expressions, |field, requirement| {
-        let (field, has_values) = (field.at("values"), has_items(&requirement.values));
-        match requirement.operator.as_str() {
-            "In" | "NotIn" if !has_values => field.missing("list the label's values"),
-            it @ ("Exists" | "DoesNotExist") => excluded(&field, has_values, it, "remove them"),
-            _ => {}
-        }
-    });
+    if let Some(selector) = allowed.as_ref().and_then(|it| it.selector.as_ref()) {
+        selector::check(&root.at("spec").at("allowedNamespaces").at("selector"), selector);
+    }
 }

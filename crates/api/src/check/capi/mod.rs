@@ -2,14 +2,22 @@
 //!
 //! A rule about one field is a line in its kind's table. Rules between fields are code.
 
+mod aws_machine;
+mod aws_pool;
 mod bootstrap;
 mod cluster;
 mod control_plane;
+mod group;
+mod health_check;
 mod identity;
+mod launch;
+mod machine;
 mod network;
 mod pool;
+mod reference;
 mod refused;
 mod rule;
+mod selector;
 
 use serde_json::{Value, json};
 
@@ -23,7 +31,7 @@ pub(crate) trait CapiSpec: Spec {
     /// The rules of single fields, by their paths below `spec`, with spaces between several.
     const RULES: &[(&str, Rule)] = &[];
 
-    /// The rules between fields. `root` is the whole object.
+    /// The rules between fields. `root` holds the `spec`: the whole object, or a template in it.
     fn check(&self, _root: &Field, _object: &Object) {}
 }
 
@@ -34,6 +42,17 @@ pub(crate) fn check_capi<S: CapiSpec>(object: &Object, root: &Field) {
     if let Some(kind) = kinds::get(S::KIND.group, S::KIND.kind) {
         required_fields(&field, value, &kind.schema()["properties"]["spec"]);
     }
+    check_spec(&spec, root, value, object);
+}
+
+/// Checks a template's `spec.template.spec` with the rules of the kind that it makes.
+fn check_template<S: CapiSpec>(made: &S, root: &Field, object: &Object) {
+    let value = &object.spec()["template"]["spec"];
+    check_spec(made, &root.at("spec").at("template"), value, object);
+}
+
+fn check_spec<S: CapiSpec>(spec: &S, root: &Field, value: &Value, object: &Object) {
+    let field = root.at("spec");
     refused::check(S::KIND, &field, value);
     rule::apply(S::RULES, &field, value);
     spec.check(root, object);

@@ -2,49 +2,21 @@
 
 use super::CapiSpec;
 use super::control_plane::ROLE;
+use super::launch::{self, LAUNCH_TEMPLATE, LIFECYCLE_HOOK};
 use super::rule::Rule::{self, Fields, Filled, Id, Labels, OneOf, Range, Tags, Text, UniqueBy};
-use super::rule::{self, LARGEST, excluded};
+use super::rule::{LARGEST, excluded};
 use crate::FindingCode::ConflictingFields;
 use crate::Object;
 use crate::capi::{FargateProfileSpec, LaunchTemplate, ManagedPoolSpec, Scaling};
 use crate::check::ack::one_of;
 use crate::check::field::{Field, has_items, is_set};
-use crate::check::{aws, eks, metadata};
+use crate::check::{eks, metadata};
 
 const AMI_TYPES: &str = "AL2023_x86_64_STANDARD AL2023_ARM_64_STANDARD AL2023_x86_64_NEURON \
     AL2023_x86_64_NVIDIA AL2023_ARM_64_NVIDIA AL2_x86_64 AL2_x86_64_GPU AL2_ARM_64 \
     BOTTLEROCKET_x86_64 BOTTLEROCKET_ARM_64 BOTTLEROCKET_x86_64_FIPS BOTTLEROCKET_ARM_64_FIPS \
     BOTTLEROCKET_x86_64_NVIDIA BOTTLEROCKET_ARM_64_NVIDIA WINDOWS_CORE_2019_x86_64 \
     WINDOWS_FULL_2019_x86_64 WINDOWS_CORE_2022_x86_64 WINDOWS_FULL_2022_x86_64 CUSTOM";
-
-const LAUNCH_TEMPLATE: &[(&str, Rule)] = &[
-    ("additionalSecurityGroups[].id", Id("sg")),
-    ("ami.id", Id("ami")),
-    ("ami.eksLookupType", OneOf("AmazonLinux AmazonLinuxGPU AmazonLinux2023 AmazonLinux2023GPU")),
-    ("capacityReservationPreference", OneOf("Open None CapacityReservationsOnly")),
-    ("instanceMetadataOptions", Fields(METADATA_OPTIONS)),
-    ("marketType", OneOf("OnDemand Spot CapacityBlock")),
-    ("nonRootVolumes", UniqueBy("deviceName")),
-    ("nonRootVolumes[].size rootVolume.size", Range(8, 65536)),
-    ("privateDnsName.hostnameType", OneOf("ip-name resource-name")),
-];
-
-const METADATA_OPTIONS: &[(&str, Rule)] = &[
-    ("httpEndpoint httpProtocolIpv6 instanceMetadataTags", OneOf("enabled disabled")),
-    ("httpPutResponseHopLimit", Range(1, 64)),
-    ("httpTokens", OneOf("optional required")),
-];
-
-const LIFECYCLE_HOOK: &[(&str, Rule)] = &[
-    ("name", Filled),
-    ("defaultResult", OneOf("CONTINUE ABANDON")),
-    ("heartbeatTimeout", Text(rule::length_of_time)),
-    (
-        "lifecycleTransition",
-        OneOf("autoscaling:EC2_INSTANCE_LAUNCHING autoscaling:EC2_INSTANCE_TERMINATING"),
-    ),
-    ("roleARN", Text(aws::role_arn)),
-];
 
 impl CapiSpec for ManagedPoolSpec {
     const RULES: &[(&str, Rule)] = &[
@@ -68,12 +40,8 @@ impl CapiSpec for ManagedPoolSpec {
 
     fn check(&self, root: &Field, _: &Object) {
         let spec = root.at("spec");
-        if let Some(Scaling { min_size: Some(least), max_size: Some(most) }) = self.scaling
-            && least > most
-        {
-            let field = spec.at("scaling").between("minSize", "maxSize");
-            let predicate = format!("is {least}, above maxSize {most}");
-            field.error(ConflictingFields, predicate, "keep minSize <= maxSize");
+        if let Some(Scaling { min_size: Some(least), max_size: Some(most) }) = self.scaling {
+            sizes(&spec.at("scaling"), least, most);
         }
         if let Some(pace) = &self.update_config {
             let count = ("maxUnavailable", pace.max_unavailable.is_some());
@@ -95,6 +63,15 @@ impl CapiSpec for ManagedPoolSpec {
     }
 }
 
+/// Checks `minSize` against `maxSize`, which are both fields of `parent`.
+pub(super) fn sizes(parent: &Field, least: i32, most: i32) {
+    if least > most {
+        let (predicate, fix) =
+            (format!("is {least}, above maxSize {most}"), "keep minSize <= maxSize");
+        parent.between("minSize", "maxSize").error(ConflictingFields, predicate, fix);
+    }
+}
+
 fn launch_template(spec: &Field, pool: &ManagedPoolSpec, template: &LaunchTemplate) {
     for (key, is_given, instead) in [
         ("instanceType", is_set(&pool.instance_type), "instanceType"),
@@ -109,14 +86,7 @@ fn launch_template(spec: &Field, pool: &ManagedPoolSpec, template: &LaunchTempla
         let (predicate, fix) = ("is not allowed in a managed node group", "use spec.roleName");
         field.at("iamInstanceProfile").error(ConflictingFields, predicate, fix);
     }
-    field.at("additionalSecurityGroups").each(&template.additional_security_groups, |field, it| {
-        one_of(field, true, ("id", is_set(&it.id)), ("filters", has_items(&it.filters)));
-    });
-    field.at("nonRootVolumes").each(&template.non_root_volumes, |field, volume| {
-        if !is_set(&volume.device_name) {
-            field.at("deviceName").missing("name the device, like /dev/sdb");
-        }
-    });
+    launch::check(&field, template);
 }
 
 impl CapiSpec for FargateProfileSpec {

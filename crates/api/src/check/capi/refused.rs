@@ -10,14 +10,22 @@ use crate::{GroupKind, Spec};
 
 const CLUSTER: GroupKind = capi::ClusterSpec::KIND;
 const CONTROL_PLANE: GroupKind = capi::ControlPlaneSpec::KIND;
+const DEPLOYMENT: GroupKind = capi::MachineDeploymentSpec::KIND;
+const SET: GroupKind = capi::MachineSetSpec::KIND;
+const HEALTH_CHECK: GroupKind = capi::HealthCheckSpec::KIND;
+const AWS_MACHINE: GroupKind = capi::AwsMachineSpec::KIND;
+const AWS_POOL: GroupKind = capi::AwsMachinePoolSpec::KIND;
 
 pub(super) const OWN_VPC: &str = "remove it; or make the VPC yourself, and give its id instead";
 const PLAIN_ZONES: &str = "remove it, and use only availability zones";
+const CLOUD_INIT: &str =
+    "remove it, and use an image that an EKSConfig or a NodeadmConfig can boot";
+pub(super) const ONE_MACHINE: &str = "remove it; each machine gets its own";
 
 /// The kind, the field, and what to do instead.
 ///
 /// A field is a path below `spec`, with `[]` for each item of a list. `path=value` refuses that one
-/// value, and `path!=value` every other.
+/// value, and `path!=value` every other. A kind's rows hold for its template too.
 const REFUSED: &[(GroupKind, &str, &str)] = &[
     (CLUSTER, "topology", "write out the control plane and the pools, without a ClusterClass"),
     (CONTROL_PLANE, "bastion.enabled", "remove it, and reach nodes through Systems Manager"),
@@ -27,6 +35,13 @@ const REFUSED: &[(GroupKind, &str, &str)] = &[
     (CONTROL_PLANE, "network.vpc.carrierGatewayId", PLAIN_ZONES),
     (CONTROL_PLANE, "network.subnets[].parentZoneName", PLAIN_ZONES),
     (CONTROL_PLANE, "network.subnets[].zoneType!=availability-zone", PLAIN_ZONES),
+    (DEPLOYMENT, "template.spec.providerID", ONE_MACHINE),
+    (SET, "template.spec.providerID", ONE_MACHINE),
+    (HEALTH_CHECK, "remediation.templateRef", "remove it, and unhealthy machines are replaced"),
+    (AWS_MACHINE, "ignition", CLOUD_INIT),
+    (AWS_MACHINE, "elasticIpPool", "remove it; publicIP alone gives one of Amazon's addresses"),
+    (AWS_MACHINE, "dynamicHostAllocation", "allocate the host yourself, and give its hostID"),
+    (AWS_POOL, "ignition", CLOUD_INIT),
 ];
 
 pub(super) fn check(kind: GroupKind, spec: &Field, value: &Value) {

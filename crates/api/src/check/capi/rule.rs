@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::FindingCode::ConflictingFields;
-use crate::capi::duration;
+use crate::capi::{IntOrPercent, MachineSpec, duration};
 use crate::check::field::Field;
-use crate::check::{eks, metadata};
+use crate::check::{annotations, eks, metadata};
 use crate::text::{alternatives, closest, is_made_of, quoted};
+use crate::{Spec, kinds};
 
 /// The largest number that AWS and Kubernetes take for a count.
 pub(super) const LARGEST: i64 = i32::MAX as i64;
@@ -27,10 +28,14 @@ pub(crate) enum Rule {
     Id(&'static str),
     /// A number between these two.
     Range(i64, i64),
+    /// A number that is not negative, or a percentage up to this one.
+    Amount(i32),
     /// A map of AWS tags.
     Tags,
     /// A map of Kubernetes labels.
     Labels,
+    /// A map of annotations for the objects that are made from a template.
+    Annotations,
     /// A list in which no two items have the same value for this key.
     UniqueBy(&'static str),
     /// An object whose own fields have these rules.
@@ -72,12 +77,14 @@ impl Rule {
             (Self::OneOf(words), Some(text)) => word(field, text, words),
             (Self::Id(prefix), Some(text)) => id(field, text, prefix),
             (Self::Range(least, most), _) => field.in_range(value.as_i64(), least..=most),
+            (Self::Amount(most), _) => amount(field, value, most),
             (Self::Tags, _) => eks::tags(field, &BTreeMap::deserialize(value).ok()),
             (Self::Labels, _) => {
                 for (key, value) in value.as_object().into_iter().flatten() {
                     metadata::label(&field.at(key), key, value.as_str().unwrap_or_default());
                 }
             }
+            (Self::Annotations, _) => inherited(field, value),
             (Self::UniqueBy(key), _) => unique(field, value, key),
             (Self::Fields(rules), _) => apply(rules, field, value),
             _ => {}
@@ -100,6 +107,29 @@ pub(super) fn id(field: &Field, text: &str, prefix: &str) {
     let rest = text.strip_prefix(prefix).and_then(|rest| rest.strip_prefix('-'));
     if !rest.is_some_and(|rest| is_made_of(rest, 1..=64, "-")) {
         field.invalid(text, "an ID of that kind", format!("write an ID like {prefix}-0123abcd"));
+    }
+}
+
+fn amount(field: &Field, value: &Value, most: i32) {
+    let Ok(amount) = IntOrPercent::deserialize(value) else { return };
+    match (&amount, amount.number()) {
+        (IntOrPercent::Int(number), _) => field.in_range(Some((*number).into()), 0..=LARGEST),
+        (IntOrPercent::Percent(text), None) => {
+            let fix = "write a number without quotes, like 1, or a percentage, like 25%";
+            field.invalid(text, "a number or a percentage", fix);
+        }
+        (IntOrPercent::Percent(text), Some(share)) if share > most => {
+            field.invalid(text, "a share of the machines", format!("use at most {most}%"));
+        }
+        (IntOrPercent::Percent(_), Some(_)) => {}
+    }
+}
+
+fn inherited(field: &Field, value: &Value) {
+    let all = BTreeMap::deserialize(value).unwrap_or_default();
+    metadata::annotations(field, &all);
+    if let Some(kind) = kinds::get(MachineSpec::KIND.group, MachineSpec::KIND.kind) {
+        annotations::check(&all, kind, field);
     }
 }
 
