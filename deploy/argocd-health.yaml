@@ -41,15 +41,33 @@ data:
       health.lua: *health
     cluster.x-k8s.io/MachinePool:
       health.lua: *health
+    cluster.x-k8s.io/MachineDeployment:
+      health.lua: *health
+    cluster.x-k8s.io/MachineSet:
+      health.lua: *health
+    cluster.x-k8s.io/Machine:
+      health.lua: *health
+    cluster.x-k8s.io/MachineHealthCheck:
+      health.lua: *health
     controlplane.cluster.x-k8s.io/AWSManagedControlPlane:
       health.lua: *health
     bootstrap.cluster.x-k8s.io/EKSConfig:
       health.lua: *health
+    bootstrap.cluster.x-k8s.io/EKSConfigTemplate:
+      health.lua: *health
     bootstrap.cluster.x-k8s.io/NodeadmConfig:
+      health.lua: *health
+    bootstrap.cluster.x-k8s.io/NodeadmConfigTemplate:
       health.lua: *health
     infrastructure.cluster.x-k8s.io/AWSManagedCluster:
       health.lua: *health
     infrastructure.cluster.x-k8s.io/AWSManagedMachinePool:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/AWSMachinePool:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/AWSMachine:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/AWSMachineTemplate:
       health.lua: *health
     infrastructure.cluster.x-k8s.io/AWSFargateProfile:
       health.lua: *health

@@ -68,6 +68,16 @@ rules:
     resources: {{ sortAlpha $names | toJson }}
     verbs: [delete]
   {{- end }}
+  # What Kedge makes for a MachineDeployment or MachineSet.
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [eksconfigs, nodeadmconfigs]
+    verbs: [create]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machines, machinesets]
+    verbs: [create]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmachines]
+    verbs: [create]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: {{ sortAlpha $converted | toJson }}

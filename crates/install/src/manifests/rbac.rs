@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::ack::annotations::{ACCOUNT_MAP, TEAM_MAP};
 use kedge_api::kinds::{self, Kind, Purpose};
-use kedge_api::{Spec, capi};
+use kedge_api::{GroupKind, Spec, capi};
 use serde_json::{Value, json};
 
 use super::{EXPORTS, NAME, SETTINGS, object};
@@ -13,6 +13,15 @@ use crate::{Settings, rivals};
 const GROUP: &str = "rbac.authorization.k8s.io";
 const VERSION: &str = "rbac.authorization.k8s.io/v1";
 const LEASES: &str = "coordination.k8s.io";
+
+/// The kinds that Kedge makes for a MachineDeployment or MachineSet.
+const MADE: [GroupKind; 5] = [
+    capi::MachineSetSpec::KIND,
+    capi::MachineSpec::KIND,
+    capi::AwsMachineSpec::KIND,
+    capi::EksConfigSpec::KIND,
+    capi::NodeadmConfigSpec::KIND,
+];
 
 pub(super) fn all(system_namespace: &str, settings: &Settings) -> Vec<Value> {
     let home = Some(system_namespace);
@@ -71,6 +80,9 @@ fn cluster_rules(cluster_api: bool) -> Vec<Value> {
             plurals(|it| is_capi(it) && it.namespaced && it.group_kind != capi::ClusterSpec::KIND)
         {
             rules.push(rule(group, &plurals.join(" "), "delete"));
+        }
+        for (group, plurals) in plurals(|it| MADE.contains(&it.group_kind)) {
+            rules.push(rule(group, &plurals.join(" "), "create"));
         }
         let converted = kinds::managed().filter(|kind| kind.has_several_versions());
         let converted = BTreeSet::from_iter(converted.map(Kind::full_name));
