@@ -8,7 +8,10 @@ use std::fmt;
 use std::ops::Deref;
 
 use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use crate::record::{Notes, recall};
 use crate::{Cause, Dynamic, Pending, ResourceId, View, Want};
 
 /// How long a report is held up for a read that would only make it fresher, and the shortest time
@@ -40,11 +43,12 @@ pub struct Inquiry<'a> {
     pub(crate) waits: Vec<Cause>,
     pub(crate) warnings: Vec<String>,
     pub(crate) wake: Option<Timestamp>,
+    pub(crate) notes: Notes,
 }
 
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(view: &'a View<'a>) -> Self {
-        Self { view, waits: Vec::new(), warnings: Vec::new(), wake: None }
+        Self { view, waits: Vec::new(), warnings: Vec::new(), wake: None, notes: Notes::new() }
     }
 
     /// Reports a wait, which stops no step.
@@ -60,6 +64,25 @@ impl<'a> Inquiry<'a> {
     /// Says something that holds nothing up.
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+
+    /// Keeps a small value in the claim's record, even while the claim has to wait.
+    pub fn note(&mut self, key: &str, value: impl Serialize) {
+        self.notes.extend(serde_json::to_value(value).map(|value| (key.into(), value)));
+    }
+
+    /// What was [noted](Self::note).
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        let stored = || recall(&self.model.claims.get(self.claim)?.memory.notes, key);
+        recall(&self.notes, key).or_else(stored)
+    }
+
+    /// When this was first asked with this key, in whole seconds. It is a [note](Self::note).
+    pub fn since(&mut self, key: &str) -> Timestamp {
+        let second = Timestamp::from_second(self.now().as_second()).unwrap_or(self.now());
+        let since = self.recall(key).unwrap_or(second);
+        self.note(key, since);
+        since
     }
 
     /// Has `id` read again whenever `source` has changed, and waits a moment for that read.
@@ -85,12 +108,22 @@ impl<'a> Inquiry<'a> {
         self.wake_at(now + pause);
     }
 
+    /// Has what it reads, and no object declares, read again at this interval. All who poll at the
+    /// same interval do so at the same moments, and share the reads.
+    pub fn poll(&mut self, every: SignedDuration) {
+        let (now, every) = (self.now().as_second(), every.as_secs().max(1));
+        self.wake_at(Timestamp::UNIX_EPOCH + SignedDuration::from_secs(now - now % every + every));
+    }
+
     fn changed_at(&self, id: &ResourceId) -> Option<Timestamp> {
         self.model.observations.changed_at(id)
     }
 
-    fn wake_at(&mut self, time: Timestamp) {
-        self.wake = Some(self.wake.map_or(time, |wake| wake.min(time)));
+    /// Has the recipe followed again at this time, at the latest.
+    pub fn wake_at(&mut self, time: Timestamp) {
+        if time > self.now() {
+            self.wake = Some(self.wake.map_or(time, |wake| wake.min(time)));
+        }
     }
 }
 

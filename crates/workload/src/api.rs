@@ -4,10 +4,11 @@ use bytes::Bytes;
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
 use http::{HeaderValue, Method, Request, Response, StatusCode};
 use kedge_plan::driver::{ApiServer, Order, Sighting};
+use kedge_plan::resources::machine::PodId;
 use kedge_plan::{Access, Fault, FaultKind, ResourceId};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Workload;
 
@@ -54,17 +55,30 @@ pub(crate) fn changed(how: &str) -> Fault {
     Fault::new(FaultKind::Busy, OPERATION, how)
 }
 
+/// What the API server says of a refusal.
+fn words(response: &Response<Bytes>) -> String {
+    let answer = serde_json::from_slice::<Value>(response.body()).unwrap_or_default();
+    answer["message"].as_str().map_or_else(|| response.status().to_string(), str::to_owned)
+}
+
 impl Api<'_> {
     /// The object at a path.
     pub async fn get(&self, path: &str) -> Sighting<Value> {
+        self.read(path).await
+    }
+
+    /// As much of the object at a path as `T` keeps.
+    pub async fn read<T: DeserializeOwned>(&self, path: &str) -> Sighting<T> {
         self.call(Method::GET, path, None).await
     }
 
-    /// Every item of a collection; `None` if the cluster does not serve it.
+    /// Every item of a collection, whose path may end in a query; `None` if the cluster does not
+    /// serve it.
     pub async fn list<T: DeserializeOwned>(&self, path: &str) -> Sighting<Vec<T>> {
         let (mut items, mut query) = (Vec::new(), format!("limit={PAGE}"));
+        let joint = if path.contains('?') { '&' } else { '?' };
         loop {
-            let page = self.call::<Page<T>>(Method::GET, &format!("{path}?{query}"), None).await?;
+            let page = self.read::<Page<T>>(&format!("{path}{joint}{query}")).await?;
             let Some(page) = page else { return Ok(None) };
             items.extend(page.items.into_iter().flatten());
             let Some(next) = page.metadata["continue"].as_str().filter(|it| !it.is_empty()) else {
@@ -94,20 +108,49 @@ impl Api<'_> {
         self.call::<Value>(Method::DELETE, path, None).await.map(drop)
     }
 
+    /// Deletes the object at a path, unless another has taken its place.
+    pub async fn delete_only(&self, path: &str, uid: &str) -> Result<(), Fault> {
+        let options = json!({"preconditions": {"uid": uid}});
+        self.call::<Value>(Method::DELETE, path, Some(&options)).await.map(drop)
+    }
+
+    /// Merges a patch into the object at a path. A UID or a version in it must be the object's.
+    pub async fn patch(&self, path: &str, patch: &Value) -> Result<(), Fault> {
+        let patched = self.call::<Value>(Method::PATCH, path, Some(patch)).await?;
+        patched.map(drop).ok_or_else(|| changed("it has gone in the meantime"))
+    }
+
+    /// Asks for the eviction of a pod. One that has gone, or was replaced, counts as evicted.
+    pub async fn evict(&self, pod: &PodId) -> Result<(), Fault> {
+        let PodId { namespace, name, uid } = pod;
+        let eviction = json!({
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"namespace": namespace, "name": name},
+            "deleteOptions": {"preconditions": {"uid": uid}},
+        });
+        let path = format!("/api/v1/namespaces/{namespace}/pods/{name}/eviction");
+        let response = self.exchange(&Method::POST, &path, Some(&eviction)).await?;
+        let words = words(&response);
+        let kind = match response.status().as_u16() {
+            200..300 | 404 | 409 => return Ok(()),
+            429 => FaultKind::Busy,
+            // That is the answer for a pod with two budgets.
+            500 if words.contains("PodDisruptionBudget") => FaultKind::Invalid,
+            401 | 500.. => return Err(self.refusal(&response)),
+            _ => FaultKind::Invalid,
+        };
+        Err(Fault::new(kind, OPERATION, format!("{pod} stays for now: {words}")))
+    }
+
     async fn call<T: DeserializeOwned>(
         &self,
         method: Method,
         path: &str,
         body: Option<&Value>,
     ) -> Sighting<T> {
-        let body = body.map(|it| Bytes::from(it.to_string())).unwrap_or_default();
-        let mut response = self.send(&method, path, &body).await?;
-        if response.status() == StatusCode::UNAUTHORIZED {
-            self.workload.admission.distrust(self.access);
-            response = self.send(&method, path, &body).await?;
-        }
-        let (cluster, status) = (self.cluster, response.status());
-        tracing::debug!(%cluster, %method, path, %status, "called a workload cluster");
+        let response = self.exchange(&method, path, body).await?;
+        let status = response.status();
         match status {
             StatusCode::NOT_FOUND => Ok(None),
             _ if status.is_success() => serde_json::from_slice(response.body())
@@ -115,6 +158,23 @@ impl Api<'_> {
                 .map_err(|_| self.unreachable("its answer is not Kubernetes' JSON")),
             _ => Err(self.refusal(&response)),
         }
+    }
+
+    async fn exchange(
+        &self,
+        method: &Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<Response<Bytes>, Fault> {
+        let body = body.map(|it| Bytes::from(it.to_string())).unwrap_or_default();
+        let mut response = self.send(method, path, &body).await?;
+        if response.status() == StatusCode::UNAUTHORIZED {
+            self.workload.admission.distrust(self.access);
+            response = self.send(method, path, &body).await?;
+        }
+        let (cluster, status) = (self.cluster, response.status());
+        tracing::debug!(%cluster, %method, path, %status, "called a workload cluster");
+        Ok(response)
     }
 
     async fn send(
@@ -129,12 +189,16 @@ impl Api<'_> {
         let bearer = HeaderValue::try_from(format!("Bearer {}", token.text));
         let mut bearer = bearer.map_err(|error| unusable(error.into()))?;
         bearer.set_sensitive(true);
+        let format = match *method {
+            Method::PATCH => "application/merge-patch+json",
+            _ => "application/json",
+        };
         let request = Request::builder()
             .method(method)
             .uri(path)
             .header(AUTHORIZATION, bearer)
             .header(ACCEPT, "application/json")
-            .header(CONTENT_TYPE, "application/json")
+            .header(CONTENT_TYPE, format)
             .header("user-agent", "kedge");
         let request = request.body(body.clone()).map_err(unusable)?;
         let response = self.workload.transport.send(self.cluster, &self.server, request).await;
@@ -149,8 +213,7 @@ impl Api<'_> {
 
     fn refusal(&self, response: &Response<Bytes>) -> Fault {
         let (cluster, status) = (self.cluster, response.status());
-        let answer = serde_json::from_slice::<Value>(response.body()).unwrap_or_default();
-        let words = answer["message"].as_str().map_or_else(|| status.to_string(), str::to_owned);
+        let words = words(response);
         let whom = self.access.role().map_or("Kedge's credentials", |role| role.as_str());
         let (kind, message) = match status.as_u16() {
             401 => (FaultKind::Unadmitted, format!("{cluster} does not let {whom} in")),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
+use kedge_plan::resources::eks::node_access::NodeMappings;
 use kedge_plan::resources::workload::{AuthEdit, AwsAuth, Mapping, Mappings};
 use kedge_plan::{Access, Fault, ResourceId};
 use serde_json::{Value, json};
@@ -99,6 +100,20 @@ impl Driver<AwsAuth> for Workload {
         ROLES.edit(&mut config_map, &edit.roles).map_err(|why| changed(&why))?;
         USERS.edit(&mut config_map, &edit.users).map_err(|why| changed(&why))?;
         api.store(CONFIG_MAPS, &config_map).await.map(|()| Receipt::Done)
+    }
+}
+
+#[async_trait]
+impl Observer<NodeMappings> for Workload {
+    async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<NodeMappings> {
+        Ok(Observer::<AwsAuth>::observe(self, access, id).await?.map(NodeMappings))
+    }
+}
+
+#[async_trait]
+impl Driver<NodeMappings> for Workload {
+    async fn execute(&self, order: Order<'_>, edit: &AuthEdit) -> Result<Receipt, Fault> {
+        Driver::<AwsAuth>::execute(self, order, edit).await
     }
 }
 

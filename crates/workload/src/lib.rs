@@ -7,7 +7,9 @@ mod api;
 mod aws_auth;
 mod bundled;
 mod cni;
+mod drain;
 mod nodes;
+mod pods;
 mod transport;
 
 use std::sync::Arc;
@@ -15,7 +17,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures::future::BoxFuture;
 use kedge_plan::driver::{Admission, Drivers};
-use kedge_plan::resources::workload::{AwsAuth, Bundled, CniEnvironment, EniConfigs, Nodes};
+use kedge_plan::resources::eks::node_access::NodeMappings;
+use kedge_plan::resources::machine::Drain;
+use kedge_plan::resources::workload::{AwsAuth, Bundled, CniEnvironment, EniConfigs, Node, Nodes};
 
 use self::transport::Transport;
 
@@ -48,9 +52,12 @@ impl Workload {
     pub fn join(self, drivers: Drivers) -> Drivers {
         drivers
             .resource::<AwsAuth>(self.clone())
+            .resource::<NodeMappings>(self.clone())
             .resource::<Bundled>(self.clone())
             .resource::<CniEnvironment>(self.clone())
             .resource::<EniConfigs>(self.clone())
+            .resource::<Node>(self.clone())
+            .resource::<Drain>(self.clone())
             .lookup::<Nodes>(self)
     }
 }

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use jiff::Timestamp;
 
 use super::{Entry, Model, Topic};
+use crate::record::Notes;
 use crate::view::Reads;
 use crate::{Cause, Claim, ClaimKey, Inquiry, ResourceId, View, Want};
 
@@ -17,6 +18,7 @@ pub(super) struct Findings {
     pub wake: Option<Timestamp>,
     pub waits: Vec<Cause>,
     pub warnings: Vec<String>,
+    pub notes: Notes,
 }
 
 impl Model {
@@ -52,9 +54,9 @@ impl Model {
             Some(id) => claim.id.value = id,
             None => {}
         }
-        let Inquiry { mut waits, warnings, wake, .. } = cx;
+        let Inquiry { mut waits, warnings, wake, notes, .. } = cx;
         waits.retain(|_| !entry.deleting);
         let Reads { topics, stale, .. } = view.reads.take();
-        Some((claim, Findings { topics, stale, wake, waits, warnings }))
+        Some((claim, Findings { topics, stale, wake, waits, warnings, notes }))
     }
 }

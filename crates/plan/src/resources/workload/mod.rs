@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub use aws_auth::{AuthEdit, AwsAuth, Mapping, Mappings, WantedAwsAuth};
 pub use bundled::Bundled;
 pub use cni::{CniEnvironment, EniConfig, EniConfigs, Variable};
-pub use nodes::{Node, Nodes};
+pub use nodes::{Node, NodeCondition, Nodes, Taint};
 
 use crate::{Code, Pending, Planner, Resource, Step};
 
@@ -47,10 +47,10 @@ macro_rules! place {
         }
     };
 }
-use place;
+pub(super) use place;
 
 /// A place comes with its cluster. A prediction goes on from what a `new` cluster has there.
-fn presuming<R: Resource>(
+pub(super) fn presuming<R: Resource>(
     new: &R,
     wanted: &R::Wanted,
     cx: &mut Planner<R>,
@@ -62,7 +62,7 @@ fn presuming<R: Resource>(
 }
 
 /// Sets or removes some keys.
-fn overlay<V: Clone>(map: &mut BTreeMap<String, V>, edit: &BTreeMap<String, Option<V>>) {
+pub(super) fn overlay<V: Clone>(map: &mut BTreeMap<String, V>, edit: &BTreeMap<String, Option<V>>) {
     for (key, after) in edit.clone() {
         match after {
             Some(value) => map.insert(key, value),
