@@ -87,12 +87,16 @@ fn kind_of(code: &str, status: u16) -> FaultKind {
         | "DeleteConflict"
         | "DependencyViolation"
         | "IncorrectState"
+        | "IncorrectInstanceState"
         | "ConcurrentModification"
         | "EntityTemporarilyUnmodifiable"
         | "ResourcePropagationDelay" => FaultKind::Busy,
         // EC2 has a code for each type of resource, such as `InvalidVpcID.NotFound`.
         code if code.ends_with("NotFound") => FaultKind::NotFound,
         code if code.ends_with("LimitExceeded") => FaultKind::Quota,
+        "MaxSpotInstanceCountExceeded" => FaultKind::Quota,
+        // EC2 sends these as server errors, though it has plainly launched nothing.
+        code if code.starts_with("Insufficient") && code.ends_with("Capacity") => FaultKind::Busy,
         code if code.ends_with(".InUse") || code.ends_with(".Duplicate") => FaultKind::Busy,
         _ => match status {
             429 => FaultKind::Throttled,

@@ -19,12 +19,15 @@ use kedge_plan::driver::Drivers;
 use kedge_plan::resources::autoscaling::{LifecycleHook, ScalingGroup};
 use kedge_plan::resources::ec2::group_search::MatchingGroups;
 use kedge_plan::resources::ec2::image::{Architecture, MachineImage, NewestImage, Parameter};
+use kedge_plan::resources::ec2::instance::Survivors;
 use kedge_plan::resources::ec2::{
-    Interfaces, LaunchTemplate, Network, Part, SecurityGroup, Topology, Vpc, Zones,
+    Capacity, Console, Instance, Interfaces, LaunchTemplate, MatchingSubnets, Network, Part,
+    SecurityGroup, Topology, Vm, Vpc, Zones,
 };
 use kedge_plan::resources::eks::access_entry::Caller;
 use kedge_plan::resources::eks::addon::AddonVersions;
 use kedge_plan::resources::eks::cluster::ClusterVersions;
+use kedge_plan::resources::eks::node_access::{LiveProfiles, NodeEntries};
 use kedge_plan::resources::eks::{
     AccessEntry, Addon, Capability, Cluster, FargateProfile, IdentityProvider, Nodegroup,
     PodIdentity,
@@ -51,6 +54,12 @@ impl Aws {
             .resource::<Nodegroup>(self.clone())
             .resource::<ScalingGroup>(self.clone())
             .resource::<LifecycleHook>(self.clone())
+            .resource::<Instance>(self.clone())
+            .lookup::<Vm>(self.clone())
+            .lookup::<Survivors>(self.clone())
+            .lookup::<Console>(self.clone())
+            .lookup::<MatchingSubnets>(self.clone())
+            .lookup::<Capacity>(self.clone())
             .resource::<LaunchTemplate>(self.clone())
             .lookup::<MachineImage>(self.clone())
             .lookup::<NewestImage>(self.clone())
@@ -59,6 +68,8 @@ impl Aws {
             .lookup::<MatchingGroups>(self.clone())
             .resource::<AccessEntry>(self.clone())
             .lookup::<Caller>(self.clone())
+            .resource::<NodeEntries>(self.clone())
+            .lookup::<LiveProfiles>(self.clone())
             .resource::<Capability>(self.clone())
             .resource::<FargateProfile>(self.clone())
             .resource::<IdentityProvider>(self.clone())

@@ -1,5 +1,7 @@
 //! The least IAM policy under which the drivers work.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 /// Every call that a driver makes, by service, under the name that the driver gives it.
@@ -86,6 +88,11 @@ const CALLS: &[(&str, &str)] = &[
         "DescribeAutoScalingGroups CreateOrUpdateTags DeleteTags PutLifecycleHook
          DeleteLifecycleHook DescribeLifecycleHooks",
     ),
+    (
+        "ec2",
+        "RunInstances TerminateInstances GetConsoleOutput ModifyInstanceMetadataOptions
+         ModifyNetworkInterfaceAttribute DescribeInstances",
+    ),
     ("ssm", "GetParameter"),
     (
         "ec2",
@@ -102,6 +109,25 @@ const CALLS: &[(&str, &str)] = &[
          RevokeSecurityGroupIngress UpdateSecurityGroupRuleDescriptionsIngress",
     ),
     ("sts", "GetCallerIdentity"),
+];
+
+/// The sets of calls that the policy names by their ending, to stay within IAM's limit on its size.
+/// Kedge makes every call that AWS has with each of these endings.
+const FAMILIES: &[&str] = &[
+    "eks:*AccessEntry",
+    "eks:*AccessPolicy",
+    "eks:*Addon",
+    "eks:*Capability",
+    "eks:*FargateProfile",
+    "eks:*IdentityProviderConfig",
+    "eks:*Nodegroup",
+    "eks:*PodIdentityAssociation",
+    "iam:*GroupPolicy",
+    "iam:*InstanceProfile",
+    "iam:*OpenIDConnectProvider",
+    "iam:*PermissionsBoundary",
+    "iam:*RolePolicy",
+    "iam:*UserPolicy",
 ];
 
 /// The call into a mapped account, which has a statement of its own so that it can be narrowed.
@@ -153,12 +179,12 @@ fn implied() -> Vec<Value> {
                 "pods.eks.amazonaws.com",
             ],
         ),
-        // An account's first cluster, node group and Fargate profile each make one.
+        // An account's first cluster, node group, Fargate profile and spot instance each make one.
         when(
             allow("ServiceLinkedRoles", &["iam:CreateServiceLinkedRole"], &[ANY_ROLE]),
             "StringEquals",
             "iam:AWSServiceName",
-            &["eks-fargate.amazonaws.com", "eks-nodegroup.amazonaws.com", "eks.amazonaws.com"],
+            &["eks-fargate.amazonaws.com", "eks-nodegroup.amazonaws.com", "eks.amazonaws.com", "spot.amazonaws.com"],
         ),
         // EKS checks a node group's network, key and template with the caller's rights.
         allow(
@@ -174,18 +200,16 @@ fn implied() -> Vec<Value> {
             ],
             &["*"],
         ),
-        // It also refuses a launch template that the caller could not launch from.
+        // EC2 encrypts an instance's volumes with the caller's rights.
         when(
-            allow("UseLaunchTemplates", &["ec2:RunInstances"], &["*"]),
-            "ArnLike",
-            "ec2:LaunchTemplate",
-            &["arn:*:ec2:*:*:launch-template/*"],
-        ),
-        when(
-            allow("TagLaunches", &["ec2:CreateTags"], &["*"]),
-            "StringEquals",
-            "ec2:CreateAction",
-            &["RunInstances"],
+            allow(
+                "EncryptVolumes",
+                &["kms:Decrypt", "kms:GenerateDataKeyWithoutPlaintext", "kms:ReEncrypt*"],
+                &["arn:*:kms:*:*:key/*"],
+            ),
+            "StringLike",
+            "kms:ViaService",
+            &["ec2.*.amazonaws.com"],
         ),
         // The caller grants a cluster the use of its encryption key.
         allow("EncryptSecrets", &["kms:CreateGrant", "kms:DescribeKey"], &["arn:*:kms:*:*:key/*"]),
@@ -197,7 +221,8 @@ fn implied() -> Vec<Value> {
 pub fn policy(assumable_roles: &[&str]) -> Value {
     let calls = calls();
     let names: Vec<_> = calls.iter().map(String::as_str).collect();
-    let mut statements = vec![allow("Calls", &names, &["*"])];
+    let short = BTreeSet::from_iter(names.iter().map(|name| shortened(name)));
+    let mut statements = vec![allow("Calls", &Vec::from_iter(short), &["*"])];
     for mut statement in implied() {
         let Some(actions) = statement["Action"].as_array_mut() else { continue };
         actions.retain(|action| !names.iter().any(|name| action == name));
@@ -216,15 +241,26 @@ pub fn denied(actions: impl IntoIterator<Item = String>) -> Vec<String> {
     let statements = policy["Statement"].as_array().into_iter().flatten();
     let outright = statements.filter(|statement| statement.get("Condition").is_none());
     let allowed: Vec<_> = outright.filter_map(|it| it["Action"].as_array()).flatten().collect();
-    let distinct = std::collections::BTreeSet::from_iter(actions).into_iter();
-    distinct.filter(|action| !allowed.iter().any(|it| *it == action)).collect()
+    let distinct = BTreeSet::from_iter(actions).into_iter();
+    distinct.filter(|action| !allowed.iter().any(|it| *it == shortened(action))).collect()
 }
 
-fn calls() -> Vec<String> {
+/// The family of an action, or else the action itself.
+fn shortened(action: &str) -> &str {
+    let covers = |family: &&str| {
+        family.split_once('*').is_some_and(|(service, ending)| {
+            action.starts_with(service) && action.ends_with(ending)
+        })
+    };
+    FAMILIES.iter().copied().find(covers).unwrap_or(action)
+}
+
+/// Every call that a driver makes, in order.
+pub fn calls() -> Vec<String> {
     let named = CALLS.iter().flat_map(|(service, operations)| {
         operations.split_whitespace().map(move |operation| format!("{service}:{operation}"))
     });
-    std::collections::BTreeSet::from_iter(named).into_iter().collect()
+    BTreeSet::from_iter(named).into_iter().collect()
 }
 
 fn allow(sid: &str, actions: &[&str], resources: &[&str]) -> Value {
@@ -265,8 +301,10 @@ mod tests {
 
     #[test]
     fn the_policy_allows_every_call_that_a_driver_names() {
-        let denied = denied(named_by_drivers());
-        assert!(denied.is_empty(), "add to CALLS in permissions.rs: {denied:?}");
+        let (mut unlisted, calls) = (named_by_drivers(), calls());
+        unlisted.retain(|call| !calls.contains(call) && call != ASSUME_ROLE);
+        unlisted.extend(denied(named_by_drivers()));
+        assert!(unlisted.is_empty(), "add to CALLS in permissions.rs: {unlisted:?}");
     }
 
     #[test]
@@ -283,8 +321,9 @@ mod tests {
     }
 
     #[test]
-    fn the_policy_fits_in_one_managed_policy() {
+    fn the_policy_fits_in_one_managed_policy_with_ten_roles_to_assume() {
+        let size = policy(&["arn:aws:iam::123456789012:role/kedge-provisioner"; 10]).to_string().len();
         // IAM's limit, which does not count white space.
-        assert!(policy(&[]).to_string().len() <= 6144);
+        assert!(size <= 6144, "{size}");
     }
 }

@@ -138,10 +138,21 @@ impl<'a> View<'a> {
 
     /// Waits until all that an object wants is so.
     pub fn await_object(&self, object: &ObjectKey) -> Pending<()> {
-        let unsettled = self.claims_of(object).filter(|it| !it.is_settled() || it.entry.deleting);
-        let rank = |it: &Standing| (it.decided, it.blocker.is_none(), it.waits_for.is_some());
-        let first = unsettled.min_by_key(|it| rank(&it.entry.standing));
-        first.map_or(Ok(()), |other| Err(self.waiting_for(other)))
+        self.most_pressing([object]).map_or(Ok(()), |other| Err(self.waiting_for(other)))
+    }
+
+    /// Of the claims of these objects that are not as wanted, the one that says the most.
+    pub fn most_pressing<'o>(
+        &self,
+        objects: impl IntoIterator<Item = &'o ObjectKey>,
+    ) -> Option<Declared<'a>> {
+        let claims = objects.into_iter().flat_map(|object| self.claims_of(object));
+        let claims = claims.filter(|it| it.entry.counts());
+        let unsettled = claims.filter(|it| !it.is_settled() || it.entry.deleting);
+        unsettled.min_by_key(|it| {
+            let Standing { decided, released, blocker, waits_for, .. } = &it.entry.standing;
+            (*decided, *released, blocker.is_none(), waits_for.is_some())
+        })
     }
 
     /// A resource that is up. If an object declares it, it must be that object's.
@@ -306,6 +317,10 @@ impl<'a> View<'a> {
 
     pub(crate) fn users_of(&self, id: &ResourceId) -> impl Iterator<Item = Declared<'a>> + use<'a> {
         self.about(Topic::Users(id.clone()))
+    }
+
+    pub(crate) fn needing(&self, id: &ResourceId) -> impl Iterator<Item = Declared<'a>> + use<'a> {
+        self.about(Topic::Needs(id.clone()))
     }
 
     /// Another claim that keeps this one from taking a lock.

@@ -1,8 +1,10 @@
 //! EC2, and what its drivers share.
 
+mod instance;
 mod launch_data;
 mod launch_lookups;
 mod launch_template;
+mod live_profiles;
 mod network;
 mod security_group;
 

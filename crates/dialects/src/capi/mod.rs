@@ -3,6 +3,7 @@
 //! The control plane, each managed pool and each Fargate profile claim the resources. The other
 //! kinds claim none: they are inputs to those three, and report on them.
 
+mod aws_machine;
 mod bootstrap_config;
 mod cluster;
 mod control_plane;
@@ -11,6 +12,7 @@ mod facts;
 mod family;
 mod fargate_profile;
 mod identity;
+mod joining;
 mod kin;
 mod launch;
 mod machine_pool;
@@ -42,8 +44,12 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::capi::MachinePoolSpec>(),
     translator::<kedge_api::capi::ManagedPoolSpec>(),
     translator::<kedge_api::capi::FargateProfileSpec>(),
+    translator::<kedge_api::capi::AwsMachineSpec>(),
+    translator::<kedge_api::capi::AwsMachineTemplateSpec>(),
     translator::<kedge_api::capi::EksConfigSpec>(),
+    translator::<kedge_api::capi::EksConfigTemplateSpec>(),
     translator::<kedge_api::capi::NodeadmConfigSpec>(),
+    translator::<kedge_api::capi::NodeadmConfigTemplateSpec>(),
     translator::<kedge_api::capi::ControllerIdentitySpec>(),
     translator::<kedge_api::capi::RoleIdentitySpec>(),
     translator::<kedge_api::capi::StaticIdentitySpec>(),
@@ -57,9 +63,19 @@ trait CapiKind: Spec {
     /// The slots, by their beginning, that are kept up while the spec has an error.
     const VITAL: &'static [&'static str] = &[];
 
+    /// Whether this object's claims need them.
+    fn is_in_cloud(_family: &Family) -> bool {
+        Self::IN_CLOUD
+    }
+
     /// What the object wants, with one claim in [`Claim::MAIN`]. The spec may not have passed
     /// [`kedge_api::check`]: its resources are then only named, so that they can be deleted.
     fn claims(&self, cx: &Lowering) -> Pending<Vec<Claim>>;
+
+    /// What it reports even if its spec cannot be read.
+    fn lasting_claims(_cx: &Lowering) -> Vec<Claim> {
+        Vec::new()
+    }
 
     /// The status, from the report and from the one before.
     fn status(cx: &Reporting, earlier: Self::Status) -> Self::Status;
@@ -92,7 +108,7 @@ const fn translator<K: CapiKind>() -> Translator {
 
 fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
     let family = Family::of(object, context.objects);
-    let access = match K::IN_CLOUD {
+    let access = match K::is_in_cloud(&family) {
         true => family.control_plane().and_then(|it| credentials::access(it, context)),
         false => Ok(Access::default()),
     };
@@ -100,10 +116,11 @@ fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
     if K::IN_CLOUD {
         terms.guardians = if family.has_owners() { Guardians::Present } else { Guardians::Missing };
     }
-    let doomed = terms::is_doomed(&family, &terms, context);
-    let deleting = doomed || object.is_deleting();
+    let goes_with = terms::goes_with(&family, &terms, context);
+    let deleting = goes_with.is_some() || object.is_deleting();
     if deleting {
         terms.outlasts = family.dependents();
+        terms.after = terms::after(&family);
     }
     let cx = Lowering { object, context, family, access, terms };
 
@@ -121,8 +138,9 @@ fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
             claim.want = Want::Broken(cause.clone());
         }
     }
+    claims.extend(K::lasting_claims(&cx));
     claims.push(Kin::of(&cx.family).claim());
-    Lowered { access: cx.access, terms: cx.terms, claims, unsure, doomed }
+    Lowered { access: cx.access, terms: cx.terms, claims, unsure, goes_with }
 }
 
 fn amend<K: CapiKind>(object: &mut Object, report: &Report) {

@@ -8,6 +8,7 @@ pub mod export;
 pub mod hold;
 pub mod iam;
 pub mod kubeconfig;
+pub mod machine;
 mod tags;
 pub mod workload;
 
@@ -20,6 +21,7 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<autoscaling::LifecycleHook>(),
     Kind::of::<autoscaling::ScalingGroup>(),
     Kind::of::<child::Child>(),
+    Kind::of::<ec2::Instance>(),
     Kind::of::<ec2::LaunchTemplate>(),
     Kind::of::<ec2::Network>(),
     Kind::of::<ec2::SecurityGroup>(),
@@ -29,6 +31,8 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<eks::Cluster>(),
     Kind::of::<eks::FargateProfile>(),
     Kind::of::<eks::IdentityProvider>(),
+    Kind::of::<eks::node_access::NodeEntries>(),
+    Kind::of::<eks::node_access::NodeMappings>(),
     Kind::of::<eks::Nodegroup>(),
     Kind::of::<eks::PodIdentity>(),
     Kind::of::<export::DataKey>(),
@@ -41,10 +45,12 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<iam::ServiceLinkedRole>(),
     Kind::of::<iam::User>(),
     Kind::of::<kubeconfig::Kubeconfig>(),
+    Kind::of::<machine::Drain>(),
     Kind::of::<workload::AwsAuth>(),
     Kind::of::<workload::Bundled>(),
     Kind::of::<workload::CniEnvironment>(),
     Kind::of::<workload::EniConfigs>(),
+    Kind::of::<workload::Node>(),
 ];
 
 /// The kind with this [`KIND`](crate::Observable::KIND).

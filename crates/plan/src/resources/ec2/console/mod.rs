@@ -1,0 +1,138 @@
+//! An instance's console, and what it tells of why the instance has not joined.
+
+mod redact;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use super::Vm;
+use crate::{Code, Observable, Observed, Pending, ResourceId, Scope, View};
+
+/// How many lines a clue quotes, and how many characters of each.
+const QUOTED: usize = 3;
+const LONGEST: usize = 200;
+
+/// Each likely cause, with words in lower case that show it. A failure is also reported by all
+/// that waited for it, so the more particular ones come first.
+const CAUSES: [(&str, &[&str]); 6] = [
+    (
+        "the cluster does not admit the node's role: it has no access entry, and is not in aws-auth",
+        &["unauthorized", "asked for the client to provide credentials", "is forbidden: user"],
+    ),
+    (
+        "the node waited in vain for EKS to describe the cluster, whose endpoint its user data lacks",
+        &["waiter clusteractive", "cluster-active", "describe-cluster", "describecluster"],
+    ),
+    (
+        "the node does not trust the cluster's certificate authority",
+        &["x509:", "certificate signed by unknown authority"],
+    ),
+    (
+        "the node cannot reach the cluster's endpoint, or another that it needs: check its routes \
+         and security groups",
+        &[
+            "i/o timeout",
+            "no such host",
+            "connection refused",
+            "no route to host",
+            "connect timeout",
+        ],
+    ),
+    (
+        "the image lacks a command that the user data runs",
+        &["command not found", "bootstrap.sh: no such file"],
+    ),
+    (
+        "a bootstrap command failed",
+        &[
+            "failed to run module scripts",
+            "failed running /var/lib/cloud",
+            "exited with error",
+            "failed to start nodeadm",
+            "command failed",
+        ],
+    ),
+];
+
+/// Words that make a line worth quoting where no cause is known.
+const TROUBLE: [&str; 4] = ["error", "fail", "fatal", "panic"];
+
+/// The latest output of the instance by whose ID this lookup is named. It may hold secrets.
+#[derive(Clone, PartialEq)]
+pub struct Console(pub String);
+
+impl fmt::Debug for Console {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Console({} bytes)", self.0.len())
+    }
+}
+
+impl Observable for Console {
+    const KIND: &'static str = "ec2-console";
+}
+
+impl Console {
+    /// The lookup of an instance's console.
+    pub fn id(scope: &Scope, instance_id: &str) -> ResourceId {
+        ResourceId::new::<Self>(scope.clone(), instance_id)
+    }
+
+    /// Why an instance may not have joined, without any of these `secrets` or what looks like one.
+    /// It waits only for the first read: a console that cannot be read gives no clue.
+    pub fn clue(
+        scope: &Scope,
+        instance_id: &str,
+        secrets: &[String],
+        view: &View,
+    ) -> Pending<Option<String>> {
+        let vm = view.observe::<Vm>(&Vm::id(scope, instance_id));
+        let console = view.observe::<Self>(&Self::id(scope, instance_id));
+        Ok(match (if_readable(vm)?, if_readable(console)?) {
+            (Some(vm), _) if vm.is_halted() => Some(format!("its instance is {}", vm.state)),
+            (_, console) => console.and_then(|it| it.explain(secrets)),
+        })
+    }
+
+    fn explain(&self, secrets: &[String]) -> Option<String> {
+        let lines = redact::lines(&self.0, secrets);
+        let those = |words: &[&str]| {
+            let shows = |line: &&String| {
+                let line = line.to_lowercase();
+                words.iter().any(|word| line.contains(word))
+            };
+            Some(Vec::from_iter(lines.iter().filter(shows))).filter(|it| !it.is_empty())
+        };
+        let known = CAUSES.iter().find_map(|(cause, words)| Some((cause, those(words)?)));
+        Some(match known {
+            Some((cause, shown)) => format!("{cause}; its console says {}", quote(&shown)),
+            None => match those(&TROUBLE) {
+                Some(shown) => format!("its console says {}", quote(&shown)),
+                None => format!("its console shows no error, and ends {}", quote(&[lines.last()?])),
+            },
+        })
+    }
+}
+
+fn if_readable<T>(observed: Observed<T>) -> Pending<Option<T>> {
+    match observed.known() {
+        Err(cause) if cause.code() != Code::Observing => Ok(None),
+        known => known,
+    }
+}
+
+/// The last few of these lines. A retry prints the same line with another time, and counts once.
+fn quote(lines: &[&String]) -> String {
+    let gist = |line: &str| line.replace(|it: char| it.is_ascii_digit(), "");
+    let mut distinct = Vec::<&String>::new();
+    for line in lines {
+        if !distinct.iter().any(|it| gist(it) == gist(line)) {
+            distinct.push(line);
+        }
+    }
+    let quoted = |line: &&String| match line.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}...\"", &line[..end]),
+        None => format!("\"{line}\""),
+    };
+    Vec::from_iter(distinct[distinct.len().saturating_sub(QUOTED)..].iter().map(quoted)).join(", ")
+}
