@@ -13,14 +13,23 @@ use crate::text::{alternatives, quoted};
 /// The type of a field that takes a whole number or text, for which a schema has no `type`.
 pub(super) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 
+/// The type of a field whose text is a point in time.
+pub(super) const DATE_TIME: &str = "date-time";
+
+const SOME_TIME: &str = "2026-01-31T08:00:00Z";
+
 /// The type that a schema asks for, unless it takes anything.
 pub(super) fn expected(schema: &Value) -> Option<&str> {
+    if schema["format"] == DATE_TIME {
+        return Some(DATE_TIME);
+    }
     schema["type"].as_str().or((schema[INT_OR_STRING] == true).then_some(INT_OR_STRING))
 }
 
 /// A value of the right type to take a flawed one's place, so that the rest can still be checked.
 pub(super) fn stand_in(schema: &Value) -> Value {
-    match schema["type"].as_str() {
+    match expected(schema) {
+        Some(DATE_TIME) => json!(SOME_TIME),
         Some("object") => json!({}),
         Some("array") => json!([]),
         Some("integer") => json!(1),
@@ -43,6 +52,7 @@ pub(super) fn describe(node: &Node, schema: &Value, path: &FieldPath, is_secret:
         Some("array") => ("a list", list_fix(&schema["items"])),
         Some("integer") => ("a whole number", scalar_fix(node, scalar::integer, "plain digits")),
         Some("boolean") => ("true or false", scalar_fix(node, scalar::boolean, "true or false")),
+        Some(DATE_TIME) => ("a time", format!("write one like {SOME_TIME}")),
         Some(INT_OR_STRING) => ("a number or text", "write a single value".into()),
         _ => ("text", text_fix(node, path).into()),
     };

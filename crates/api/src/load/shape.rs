@@ -9,7 +9,7 @@ use super::finding::Flaw;
 use super::identify::Written;
 use super::input::Input;
 use super::limits::MAX_FINDINGS;
-use super::mismatch::INT_OR_STRING;
+use super::mismatch::{DATE_TIME, INT_OR_STRING};
 use super::suggest::{Guess, empty_parent, fields};
 use super::tree::{Content, Entry, Node};
 use super::{leftovers, mismatch, scalar};
@@ -94,6 +94,9 @@ impl Walk<'_> {
                 return mismatch::stand_in(schema);
             }
             (Content::Plain(text) | Content::Text(text), Some("string")) => Some((**text).into()),
+            (Content::Plain(text) | Content::Text(text), Some(DATE_TIME)) => {
+                text.parse::<jiff::Timestamp>().is_ok().then(|| (**text).into())
+            }
             (Content::Plain(text), Some(INT_OR_STRING)) => {
                 Some(scalar::integer(text).map_or_else(|| (**text).into(), Value::from))
             }

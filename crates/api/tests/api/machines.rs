@@ -59,6 +59,7 @@ fn a_mistake_in_a_deployment_or_machine_is_named_as_it_was_written() {
     assert_refused(&[
         ("name: workers", &long, "invalid-value", "shorten it to 63"),
         ("replicas: 2", "replicas: -1", "invalid-value", "spec.replicas is -1"),
+        ("replicas: 2", "rolloutAfter: 2026-01-31", "wrong-type", "rolloutAfter must be a time"),
         ("25%", "0%", "conflicting-fields", "spec.strategy.rollingUpdate.maxSurge is 0"),
         ("25%, maxUnavailable: 0", "0", "conflicting-fields", "could ever be replaced"),
         ("25%", "\"1\"", "invalid-value", "without quotes"),
@@ -86,6 +87,7 @@ fn a_mistake_in_a_deployment_or_machine_is_named_as_it_was_written() {
         ("min-size: \"1\"", "min-size: \"6\"", "conflicting-fields", "above the max-size 5"),
         ("max-size: \"5\"", "max-size: many", "invalid-annotation", "a number"),
     ]);
+    clean(edited("replicas: 2", "rolloutAfter: 2026-01-31T08:00:00+01:00"));
     clean(edited("type: RollingUpdate", "type: OnDelete").replace("25%", "0"));
     let dropped = finding(edited("replicas: 2", "revisionHistoryLimit: 3"));
     assert_eq!(dropped.severity, Severity::Warning);
