@@ -54,7 +54,7 @@ impl Cloud {
     pub fn catch_up(&mut self) -> io::Result<()> {
         self.now = self.now.max((self.config.clock)());
         while let Some(due) = self.world.take_due(self.now) {
-            due.event.happen(&mut self.world, &mut self.faults, due.at);
+            due.event.happen(&mut self.world, &mut self.faults, &self.config, due.at);
             self.commit(due.at)?;
         }
         self.commit(self.now)
@@ -193,6 +193,8 @@ pub fn on_the_wire(effect: &Effect, call: &Call) -> Option<Effect> {
         | Effect::Degraded { .. }
         | Effect::Patching { .. }
         | Effect::LeaksInterface
+        | Effect::NoCapacity
+        | Effect::BrokenImage { .. }
         | Effect::UpgradeInsight => false,
     };
     applies.then(|| effect.clone())

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::fault::Faults;
 use crate::state::{Event, World};
-use crate::{Call, Config, Place, arn, entropy};
+use crate::{Call, Config, Outcome, Place, arn, entropy};
 
 /// One call in progress. Its changes to the world are undone if the operation fails.
 pub struct Context<'a> {
@@ -15,6 +15,33 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Lets AWS act by itself on the instance or group with this key, as if in a call of
+    /// `RunInstances` that is not logged. `deed` gets the name at the end of the key.
+    pub fn unprompted<T>(
+        world: &mut World,
+        faults: &mut Faults,
+        config: &Config,
+        key: &str,
+        time: Timestamp,
+        deed: impl FnOnce(&mut Context, &str) -> T,
+    ) -> T {
+        let Place { account, region } = Place::of_key(key);
+        let call = Call {
+            seq: world.next_serial(),
+            time,
+            access_key: String::new(),
+            account,
+            region,
+            service: "ec2".to_owned(),
+            operation: "RunInstances".to_owned(),
+            resource: key.splitn(3, '/').last().unwrap_or_default().to_owned(),
+            mutating: true,
+            parameters: serde_json::Value::Null,
+            outcome: Outcome::Ok,
+        };
+        deed(&mut Context { world, faults, config, call: &call }, &call.resource)
+    }
+
     pub fn now(&self) -> Timestamp {
         self.call.time
     }

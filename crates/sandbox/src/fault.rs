@@ -90,6 +90,14 @@ pub enum Effect {
     UpgradeInsight,
     /// `DeleteNodegroup` leaves a network interface of the VPC CNI behind.
     LeaksInterface,
+    /// Launches fail with `InsufficientInstanceCapacity`. One by an Auto Scaling group is selected
+    /// as EC2's `RunInstances`, with the group as its resource.
+    NoCapacity,
+    /// Instances of an image run, but their kernel panics.
+    BrokenImage {
+        /// The image's ID.
+        image: String,
+    },
 }
 
 impl Fault {

@@ -20,6 +20,7 @@ mod entropy;
 mod existing;
 mod fault;
 mod iam;
+mod instances;
 mod kubernetes;
 mod sandbox;
 mod server;
@@ -41,7 +42,8 @@ pub use existing::{
     Subnet, Vpc,
 };
 pub use fault::{Effect, Fault};
-pub use kubernetes::SERVICE as KUBERNETES;
+pub use instances::Instance;
+pub use kubernetes::{Node, SERVICE as KUBERNETES, Workloads};
 pub use sandbox::Sandbox;
 pub use server::serve;
 pub use state::{Resource, StorageError};

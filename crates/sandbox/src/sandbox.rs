@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::cloud::Cloud;
 use crate::state::{self, Journal, World};
 use crate::{Assumed, Call, Config, DeclareError, Existing, Fault, Reply, Resource, StorageError};
-use crate::{arn::Arn, ec2, existing};
+use crate::{Instance, arn::Arn, ec2, existing};
 
 /// A simulated AWS. Clones share one world.
 #[derive(Clone)]
@@ -108,6 +108,26 @@ impl Sandbox {
         self.current().world.resources()
     }
 
+    /// Every EC2 instance that was ever launched, oldest first. Those of node groups are not EC2's.
+    pub fn instances(&self) -> Vec<Instance> {
+        self.current().instances()
+    }
+
+    /// How many instances were ever launched that have a tag with this value.
+    pub fn launches(&self, tag_value: &str) -> usize {
+        self.instances().iter().filter(|it| it.tags.values().any(|it| it == tag_value)).count()
+    }
+
+    /// Terminates an instance, past all faults and the log. False if there is no such live one.
+    pub fn terminate_instance(&self, id: &str) -> bool {
+        self.current().disturb(id, ec2::instance::end)
+    }
+
+    /// Stops an instance, past all faults and the log. False if there is no such live one.
+    pub fn stop_instance(&self, id: &str) -> bool {
+        self.current().disturb(id, ec2::instance::halt)
+    }
+
     /// What has been taken to exist so far.
     pub fn assumed(&self) -> Vec<Assumed> {
         self.lock().world.assumed.under("").cloned().collect()
@@ -131,12 +151,17 @@ impl Sandbox {
         self.declare(Existing::Role { arn: arn.to_owned() })
     }
 
+    /// Takes an instance profile to exist with a role of the same name, unless there is one.
+    pub fn assume_instance_profile_exists(&self, arn: &str) -> Result<(), DeclareError> {
+        self.declare(Existing::InstanceProfile { arn: arn.to_owned() })
+    }
+
     /// Takes a managed policy to exist, unless there is one of that name.
     pub fn assume_policy_exists(&self, arn: &str) -> Result<(), DeclareError> {
         self.declare(Existing::Policy { arn: arn.to_owned() })
     }
 
-    /// Removes a role or policy that was only assumed, so that it can be created.
+    /// Removes a role, policy or instance profile that was only assumed, so that it can be created.
     /// One that a client made is left alone.
     pub fn forget_assumed(&self, arn: &str) -> Result<(), DeclareError> {
         let mut cloud = self.current();
@@ -149,7 +174,7 @@ impl Sandbox {
         Self(Arc::new(Mutex::new(cloud)))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Cloud> {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Cloud> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

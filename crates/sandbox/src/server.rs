@@ -33,6 +33,8 @@ pub async fn serve(sandbox: Sandbox, listener: TcpListener) -> io::Result<()> {
         .route("/_sandbox/calls", get(calls))
         .route("/_sandbox/world", get(async |State(it): Shared| Json(it.world())))
         .route("/_sandbox/resources", get(async |State(it): Shared| Json(it.resources())))
+        .route("/_sandbox/instances", get(async |State(it): Shared| Json(it.instances())))
+        .route("/_sandbox/instances/{id}/{deed}", post(disturb))
         .route("/_sandbox/faults", post(inject).delete(clear_faults))
         .route("/_sandbox/assume", post(declare).get(async |State(it): Shared| Json(it.assumed())))
         .route("/_sandbox/{*unknown}", any(StatusCode::NOT_FOUND))
@@ -71,6 +73,15 @@ struct Since {
 
 async fn calls(State(sandbox): Shared, Query(since): Query<Since>) -> impl IntoResponse {
     Json(sandbox.calls_after(since.after))
+}
+
+async fn disturb(State(sandbox): Shared, Path((id, deed)): Path<(String, String)>) -> StatusCode {
+    let done = match deed.as_str() {
+        "stop" => sandbox.stop_instance(&id),
+        "terminate" => sandbox.terminate_instance(&id),
+        _ => false,
+    };
+    if done { StatusCode::NO_CONTENT } else { StatusCode::NOT_FOUND }
 }
 
 async fn inject(State(sandbox): Shared, body: Bytes) -> Result<StatusCode, Refusal> {

@@ -1,15 +1,20 @@
-//! Lifecycle hooks. They are kept and described, and hold no instance up.
+//! Lifecycle hooks. Those of clients' groups hold instances up; nobody is notified.
 
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{GROUP, find};
+use super::{GROUP, Group, find};
 use crate::context::Context;
-use crate::wire::{Answer, ApiError, Input};
+use crate::state::Event;
+use crate::wire::{Answer, ApiError, Input, Result};
 
 const MOST: usize = 50;
-const TRANSITIONS: [&str; 2] =
-    ["autoscaling:EC2_INSTANCE_LAUNCHING", "autoscaling:EC2_INSTANCE_TERMINATING"];
+pub const LAUNCHING: &str = "autoscaling:EC2_INSTANCE_LAUNCHING";
+pub const TERMINATING: &str = "autoscaling:EC2_INSTANCE_TERMINATING";
+const TRANSITIONS: [&str; 2] = [LAUNCHING, TERMINATING];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -24,9 +29,29 @@ pub struct Hook {
     role: Option<String>,
 }
 
-/// Makes a hook, or changes one. What the call leaves out stays.
+impl Group {
+    /// The hooks of a transition that begins `now`: when each times out, and if it then abandons.
+    pub(super) fn waits(
+        &self,
+        transition: &str,
+        now: Timestamp,
+    ) -> BTreeMap<String, (Timestamp, bool)> {
+        let hooks = self.hooks.iter().filter(|(_, it)| it.lifecycle_transition == transition);
+        let wait = |(name, hook): (&String, &Hook)| {
+            let timeout = SignedDuration::from_secs(hook.heartbeat_timeout as i64);
+            (name.clone(), (now + timeout, hook.default_result == "ABANDON"))
+        };
+        hooks.map(wait).collect()
+    }
+}
+
 pub fn put(cx: &mut Context, input: &Input) -> Answer {
-    let (group, name) = (find(cx, input, GROUP)?, input.required("LifecycleHookName")?);
+    add(find(cx, input, GROUP)?, input).map(|()| json!({}))
+}
+
+/// Makes a hook, or changes one. What the call leaves out stays.
+pub fn add(group: &mut Group, input: &Input) -> Result<()> {
+    let name = input.required("LifecycleHookName")?;
     if name.len() > 255 || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_/".contains(c)) {
         return Err(input.invalid("LifecycleHookName must match [A-Za-z0-9\\-_\\/]{1,255}."));
     }
@@ -59,7 +84,7 @@ pub fn put(cx: &mut Context, input: &Input) -> Answer {
         let message = format!("A group can have at most {MOST} lifecycle hooks.");
         return Err(ApiError::new(400, "LimitExceeded", message));
     }
-    Ok(json!({}))
+    Ok(())
 }
 
 pub fn describe(cx: &mut Context, input: &Input) -> Answer {
@@ -81,5 +106,6 @@ pub fn delete(cx: &mut Context, input: &Input) -> Answer {
     let name = input.required("LifecycleHookName")?;
     let removed = find(cx, input, GROUP)?.hooks.remove(name);
     removed.ok_or_else(|| input.invalid(format!("No Lifecycle Hook found with name '{name}'")))?;
+    cx.after(SignedDuration::ZERO, Event::HealthCheck(cx.key(input.required(GROUP)?)));
     Ok(json!({}))
 }

@@ -1,5 +1,6 @@
-//! Auto Scaling, for the groups that EKS makes. A group's sizes are those of its node group.
+//! Auto Scaling: the groups of clients, and those of EKS, whose sizes are their node groups'.
 
+mod fleet;
 mod hook;
 mod tags;
 
@@ -9,6 +10,8 @@ use std::net::Ipv4Addr;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+pub use fleet::{notice_loss, tend};
 
 use crate::context::Context;
 use crate::ec2::Subnet;
@@ -21,6 +24,17 @@ const GROUP: &str = "AutoScalingGroupName";
 
 pub const ACTIONS: &[Action] = &[
     Action("DescribeAutoScalingGroups", "", describe),
+    Action("CreateAutoScalingGroup", GROUP, fleet::create),
+    Action("UpdateAutoScalingGroup", GROUP, fleet::update),
+    Action("DeleteAutoScalingGroup", GROUP, fleet::delete),
+    Action("SuspendProcesses", GROUP, fleet::suspend),
+    Action("ResumeProcesses", GROUP, fleet::resume),
+    Action("TerminateInstanceInAutoScalingGroup", "InstanceId", fleet::terminate),
+    Action("CompleteLifecycleAction", GROUP, fleet::complete_action),
+    Action("DescribeScalingActivities", GROUP, fleet::describe_activities),
+    Action("StartInstanceRefresh", GROUP, fleet::start_refresh),
+    Action("CancelInstanceRefresh", GROUP, fleet::cancel_refresh),
+    Action("DescribeInstanceRefreshes", GROUP, fleet::describe_refreshes),
     Action("SetDesiredCapacity", GROUP, set_desired_capacity),
     Action("CreateOrUpdateTags", "", tags::put),
     Action("DeleteTags", "", tags::delete),
@@ -33,19 +47,26 @@ pub const ACTIONS: &[Action] = &[
 pub struct Group {
     name: String,
     arn: String,
-    cluster: String,
-    nodegroup: String,
+    #[serde(flatten)]
+    owner: Owner,
     created: Timestamp,
     tags: Tags,
     /// The keys of the tags that instances do not get.
     unpropagated: BTreeSet<String>,
     hooks: BTreeMap<String, hook::Hook>,
-    /// Oldest first.
+    /// Those of a node group, oldest first.
     pub instances: Vec<Instance>,
     /// How many instances it has ever launched.
     pub launched: u32,
     /// How many rolls of its node group the instances have been through.
     pub rolls: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Owner {
+    Eks { cluster: String, nodegroup: String },
+    Client { fleet: Box<fleet::Fleet> },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,19 +91,36 @@ fn initial_tags(cluster: &str, nodegroup: &str) -> Tags {
 
 impl Row for Group {
     fn listing(&self) -> Option<Listing> {
-        let changed =
-            !self.hooks.is_empty() || self.tags != initial_tags(&self.cluster, &self.nodegroup);
-        let settings = json!({"hooks": self.hooks, "unpropagated": self.unpropagated});
-        changed.then(|| Listing { made: false, ..Listing::new(&self.arn, &self.tags, settings) })
+        let mut settings = json!({"hooks": self.hooks, "unpropagated": self.unpropagated});
+        match &self.owner {
+            Owner::Client { fleet } => {
+                settings["fleet"] = fleet.settings();
+                Some(Listing::new(&self.arn, &self.tags, settings))
+            }
+            Owner::Eks { cluster, nodegroup } => {
+                let changed =
+                    !self.hooks.is_empty() || self.tags != initial_tags(cluster, nodegroup);
+                changed.then(|| Listing {
+                    made: false,
+                    ..Listing::new(&self.arn, &self.tags, settings)
+                })
+            }
+        }
     }
 
     fn alias(&self) -> Option<String> {
-        Some(format!("{}/{}", self.cluster, self.nodegroup))
+        self.nodegroup()
     }
 }
 
 impl Group {
+    /// The group of a node group.
     pub fn new(place: &Place, name: &str, cluster: &str, nodegroup: &str, at: Timestamp) -> Self {
+        let owner = Owner::Eks { cluster: cluster.to_owned(), nodegroup: nodegroup.to_owned() };
+        Self { tags: initial_tags(cluster, nodegroup), ..Self::owned_by(owner, place, name, at) }
+    }
+
+    fn owned_by(owner: Owner, place: &Place, name: &str, at: Timestamp) -> Self {
         let (Place { account, region }, id) = (place, entropy::uuid(name));
         let resource = format!("autoScalingGroup:{id}:autoScalingGroupName/{name}");
         Self {
@@ -91,10 +129,9 @@ impl Group {
                 "arn:{}:autoscaling:{region}:{account}:{resource}",
                 arn::partition_of(region)
             ),
-            cluster: cluster.to_owned(),
-            nodegroup: nodegroup.to_owned(),
+            owner,
             created: at,
-            tags: initial_tags(cluster, nodegroup),
+            tags: Tags::new(),
             unpropagated: BTreeSet::new(),
             hooks: BTreeMap::new(),
             instances: Vec::new(),
@@ -103,14 +140,33 @@ impl Group {
         }
     }
 
-    fn nodegroup_key(&self, cx: &Context) -> String {
-        cx.key(&format!("{}/{}", self.cluster, self.nodegroup))
+    /// The names of its cluster and its node group, if it is EKS's.
+    fn nodegroup(&self) -> Option<String> {
+        match &self.owner {
+            Owner::Eks { cluster, nodegroup } => Some(format!("{cluster}/{nodegroup}")),
+            Owner::Client { .. } => None,
+        }
     }
 
     fn render(&self, cx: &Context) -> Option<Value> {
-        let nodegroup = cx.world.nodegroups.get(&self.nodegroup_key(cx))?;
-        let ([min, desired, max], subnets) = (nodegroup.sizes(), nodegroup.subnets());
+        let (mut view, subnets) = match &self.owner {
+            Owner::Client { fleet } => (fleet.render(), &fleet.subnets),
+            Owner::Eks { .. } => {
+                let nodegroup = cx.world.nodegroups.get(&cx.key(&self.nodegroup()?))?;
+                (self.render_nodes(nodegroup.sizes()), nodegroup.subnets())
+            }
+        };
         let zones = subnets.iter().filter_map(|id| Some(&cx.get::<Subnet>(id)?.zone));
+        view["AutoScalingGroupARN"] = json!(self.arn);
+        view[GROUP] = json!(self.name);
+        view["AvailabilityZones"] = json!(zones.collect::<BTreeSet<_>>());
+        view["CreatedTime"] = json!(date(self.created));
+        view["Tags"] = tags::render(self);
+        view["VPCZoneIdentifier"] = json!(Vec::from_iter(subnets.iter().cloned()).join(","));
+        Some(view)
+    }
+
+    fn render_nodes(&self, [min, desired, max]: [u32; 3]) -> Value {
         let instances = self.instances.iter().map(|instance| {
             json!({
                 "AvailabilityZone": instance.zone,
@@ -121,20 +177,14 @@ impl Group {
                 "ProtectedFromScaleIn": false,
             })
         });
-        Some(json!({
-            "AutoScalingGroupARN": self.arn,
-            "AutoScalingGroupName": self.name,
-            "AvailabilityZones": zones.collect::<BTreeSet<_>>(),
-            "CreatedTime": date(self.created),
+        json!({
             "DefaultCooldown": 300,
             "DesiredCapacity": desired,
             "HealthCheckType": "EC2",
             "Instances": instances.collect::<Value>(),
             "MaxSize": max,
             "MinSize": min,
-            "Tags": tags::render(self),
-            "VPCZoneIdentifier": subnets.iter().map(String::as_str).collect::<Vec<_>>().join(","),
-        }))
+        })
     }
 }
 
@@ -164,7 +214,10 @@ fn describe(cx: &mut Context, input: &Input) -> Answer {
 }
 
 fn set_desired_capacity(cx: &mut Context, input: &Input) -> Answer {
-    let key = find(cx, input, GROUP)?.clone().nodegroup_key(cx);
+    let Some(nodegroup) = find(cx, input, GROUP)?.nodegroup() else {
+        return fleet::set_desired_capacity(cx, input);
+    };
+    let key = cx.key(&nodegroup);
     let [min, _, max] = cx.world.nodegroups.get(&key).map(|it| it.sizes()).unwrap_or_default();
     let size =
         input.required("DesiredCapacity")?.parse().ok().filter(|it| (min..=max).contains(it));

@@ -32,23 +32,28 @@ fn target<'a, 'b>(cx: &'a mut Context, tag: &Input<'b>) -> Result<(&'a mut Group
     Ok((find(cx, tag, "ResourceId")?, tag.required("Key")?))
 }
 
+pub fn add(group: &mut Group, tag: &Input) -> Result<()> {
+    let (key, value) = (tag.required("Key")?, tag.text("Value").unwrap_or_default());
+    if let Some(problem) = tag::problem_but_for_characters(key, value) {
+        return Err(tag.invalid(problem));
+    }
+    group.tags.insert(key.to_owned(), value.to_owned());
+    if tag.flag("PropagateAtLaunch") || !tag.has("PropagateAtLaunch") {
+        group.unpropagated.remove(key);
+    } else {
+        group.unpropagated.insert(key.to_owned());
+    }
+    if group.tags.len() > tag::MOST {
+        let message = format!("A group can have at most {} tags.", tag::MOST);
+        return Err(ApiError::new(400, "LimitExceeded", message));
+    }
+    Ok(())
+}
+
 pub fn put(cx: &mut Context, input: &Input) -> Answer {
     for tag in input.each("Tags") {
-        let ((group, key), value) = (target(cx, &tag)?, tag.text("Value").unwrap_or_default());
-        if let Some(problem) = tag::problem_but_for_characters(key, value) {
-            return Err(input.invalid(problem));
-        }
         tag.required("PropagateAtLaunch")?;
-        group.tags.insert(key.to_owned(), value.to_owned());
-        if tag.flag("PropagateAtLaunch") {
-            group.unpropagated.remove(key);
-        } else {
-            group.unpropagated.insert(key.to_owned());
-        }
-        if group.tags.len() > tag::MOST {
-            let message = format!("A group can have at most {} tags.", tag::MOST);
-            return Err(ApiError::new(400, "LimitExceeded", message));
-        }
+        add(target(cx, &tag)?.0, &tag)?;
     }
     Ok(json!({}))
 }

@@ -4,8 +4,9 @@ use super::describe::describe;
 use super::security_group::rule;
 use super::{
     Address, EgressGateway, Interface, InternetGateway, LaunchTemplate, NatGateway, RouteTable,
-    SecurityGroup, Vpc, address, gateway, image, instance_type, interface, key_pair,
-    launch_template, nat_gateway, route_table, security_group, subnet, tags, vpc, zone,
+    SecurityGroup, Volume, Vpc, address, gateway, image, instance, instance_type, interface,
+    key_pair, launch_template, nat_gateway, route_table, security_group, subnet, tags, volume, vpc,
+    zone,
 };
 use crate::wire::Action;
 
@@ -72,6 +73,7 @@ pub const ACTIONS: &[Action] = &[
     Action("UpdateSecurityGroupRuleDescriptionsEgress", "GroupId", rule::update_descriptions),
     Action("CreateNetworkInterface", "SubnetId", interface::create),
     Action("DescribeNetworkInterfaces", "NetworkInterfaceId", describe::<Interface>),
+    Action("ModifyNetworkInterfaceAttribute", "NetworkInterfaceId", instance::modify_interface),
     Action("DeleteNetworkInterface", "NetworkInterfaceId", interface::delete),
     Action("CreateLaunchTemplate", "LaunchTemplateName", launch_template::create),
     Action("DescribeLaunchTemplates", "LaunchTemplateName", describe::<LaunchTemplate>),
@@ -80,6 +82,15 @@ pub const ACTIONS: &[Action] = &[
     Action("CreateLaunchTemplateVersion", "LaunchTemplateId", launch_template::create_version),
     Action("DescribeLaunchTemplateVersions", "LaunchTemplateId", launch_template::describe_versions),
     Action("DeleteLaunchTemplateVersions", "LaunchTemplateId", launch_template::delete_versions),
+    Action("RunInstances", "", instance::run),
+    Action("DescribeInstances", "InstanceId", instance::describe),
+    Action("TerminateInstances", "InstanceId", instance::terminate),
+    Action("DescribeInstanceAttribute", "InstanceId", instance::describe_attribute),
+    Action("ModifyInstanceAttribute", "InstanceId", instance::modify_attribute),
+    Action("ModifyInstanceMetadataOptions", "InstanceId", instance::modify_metadata_options),
+    Action("GetConsoleOutput", "InstanceId", instance::console_output),
+    Action("DescribeVolumes", "VolumeId", describe::<Volume>),
+    Action("DeleteVolume", "VolumeId", volume::delete),
     Action("DescribeImages", "ImageId", image::describe),
     Action("DescribeInstanceTypes", "InstanceType", instance_type::describe),
     Action("DescribeKeyPairs", "KeyName", key_pair::describe),

@@ -15,6 +15,9 @@ use crate::wire::{Answer, Input};
 /// The account that publishes the EKS-optimised images.
 const PUBLISHER: &str = "602401143452";
 const BUILD: &str = "20260615";
+
+/// In GiB.
+pub const ROOT_SIZE: usize = 20;
 const CREATED: &str = "2026-06-15T00:00:00.000Z";
 
 /// Each family's path in SSM, and what its images' names have between `amazon-eks-` and the version.
@@ -95,7 +98,8 @@ impl Kind for Image {
     const BY_NAME: Option<ByName> = Some(ByName("", "name", ""));
 
     fn render(image: &Item<Self>, _: &Context) -> Value {
-        let disk = json!({"deleteOnTermination": true, "volumeSize": 20, "volumeType": "gp3"});
+        let disk =
+            json!({"deleteOnTermination": true, "volumeSize": ROOT_SIZE, "volumeType": "gp3"});
         json!({
             "architecture": image.architecture,
             "blockDeviceMapping": [{"deviceName": image.root_device, "ebs": disk}],

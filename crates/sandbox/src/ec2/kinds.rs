@@ -1,9 +1,10 @@
 //! What each kind of EC2 resource is called, and where it is kept.
 
+use super::instance::Instance;
 use super::item::Item;
 use super::{
     Address, EgressGateway, Image, Interface, InternetGateway, KeyPair, LaunchTemplate, NatGateway,
-    RouteTable, SecurityGroup, Subnet, Vpc, error,
+    RouteTable, SecurityGroup, Subnet, Volume, Vpc, error,
 };
 use crate::context::Context;
 use crate::state::{Table, Tags, World};
@@ -65,6 +66,8 @@ kinds! {
     SecurityGroup in security_groups: "sg" "security-group" "GroupId" "securityGroupInfo" "InvalidGroup.NotFound",
     Interface in network_interfaces: "eni" "network-interface" "NetworkInterfaceId" "networkInterfaceSet" "InvalidNetworkInterfaceID.NotFound",
     LaunchTemplate in launch_templates: "lt" "launch-template" "LaunchTemplateId" "launchTemplates" "InvalidLaunchTemplateId.NotFound",
+    Instance in instances: "i" "instance" "InstanceId" "reservationSet" "InvalidInstanceID.NotFound",
+    Volume in volumes: "vol" "volume" "VolumeId" "volumeSet" "InvalidVolume.NotFound",
     Image in images: "ami" "image" "ImageId" "imagesSet" "InvalidAMIID.NotFound",
     KeyPair in key_pairs: "key" "key-pair" "KeyPairId" "keySet" "InvalidKeyPair.NotFound",
 }

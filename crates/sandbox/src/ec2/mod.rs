@@ -1,4 +1,4 @@
-//! EC2: networks, launch templates and images.
+//! EC2: networks, instances, launch templates and images.
 
 mod actions;
 mod address;
@@ -7,17 +7,19 @@ mod filter;
 mod gateway;
 pub mod given;
 pub mod image;
+pub mod instance;
 mod instance_type;
 mod interface;
 mod item;
 mod key_pair;
 mod kinds;
-mod launch_template;
+pub mod launch_template;
 mod nat_gateway;
 mod route_table;
 mod security_group;
 mod subnet;
 mod tags;
+mod volume;
 mod vpc;
 mod zone;
 
@@ -38,6 +40,7 @@ pub use nat_gateway::{NatGateway, Step};
 pub use route_table::{RouteTable, reaches_internet};
 pub use security_group::SecurityGroup;
 pub use subnet::Subnet;
+pub use volume::Volume;
 pub use vpc::{Vpc, without_ipv6_prefix};
 
 use crate::context::Context;
@@ -109,6 +112,14 @@ fn overlap(one: impl Into<IpNet>, other: impl Into<IpNet>) -> bool {
 /// The ID of something that there is one of for each `source`.
 pub fn derived_id(prefix: &str, source: &str) -> String {
     format!("{prefix}-0{}", entropy::hex(&format!("{prefix}/{source}"), 16))
+}
+
+/// The domain of the private DNS names of a region's instances.
+pub fn private_domain(region: &str) -> String {
+    match region {
+        "us-east-1" => "ec2.internal".to_owned(),
+        region => format!("{region}.compute.internal"),
+    }
 }
 
 fn done() -> Answer {

@@ -34,7 +34,7 @@ pub struct Subnet {
     ipv6_block: Option<Ipv6Net>,
     /// The attributes that are true.
     enabled: BTreeSet<String>,
-    hostname_type: String,
+    pub hostname_type: String,
 }
 
 impl Subnet {

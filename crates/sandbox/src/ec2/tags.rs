@@ -64,6 +64,28 @@ pub fn specified(input: &Input, kind: &str) -> Result<Tags> {
     Ok(tags)
 }
 
+/// The tags that the data of a launch gives to its instance, its volumes and its interfaces.
+pub fn at_launch(data: &Value) -> Result<[Tags; 3]> {
+    const KINDS: [&str; 4] = ["instance", "volume", "network-interface", "spot-instances-request"];
+    let mut all = KINDS.map(|_| Tags::new());
+    for specification in data["tagSpecificationSet"].as_array().into_iter().flatten() {
+        let kind = &specification["resourceType"];
+        let message = format!("{kind} is not a valid taggable resource type for this operation.");
+        let index = KINDS.iter().position(|it| kind == it);
+        let index = index.ok_or_else(|| error("InvalidParameterValue", message))?;
+        let tags = specification["tagSet"].as_array().into_iter().flatten().map(|it| Tag {
+            key: it["key"].as_str().unwrap_or_default().to_owned(),
+            value: it["value"].as_str().map(str::to_owned),
+        });
+        let tags: Vec<_> = tags.collect();
+        let message = "Tag specification must have at least one tag";
+        ensure(!tags.is_empty(), "InvalidParameterValue", message)?;
+        add(&mut all[index], &tags)?;
+    }
+    let [instance, volumes, interfaces, _] = all;
+    Ok([instance, volumes, interfaces])
+}
+
 fn resources(input: &Input) -> Result<Vec<String>> {
     input.get("ResourceId")?.ok_or_else(|| missing("ResourceId"))
 }

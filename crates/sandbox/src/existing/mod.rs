@@ -1,6 +1,7 @@
 //! Things that calls refer to and that no client made: declared, or taken to exist.
 
 mod image;
+mod instance_profile;
 mod launch_template;
 mod network;
 
@@ -18,7 +19,7 @@ use crate::iam::{Policy, Role};
 use crate::state::{Row, World};
 
 /// Something to [declare](crate::Sandbox::declare). Declaring it again replaces it, except that a
-/// role or policy is left as it is.
+/// role, policy or instance profile is left as it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Existing {
@@ -54,6 +55,11 @@ pub enum Existing {
     },
     /// A role that passes every check.
     Role {
+        /// Its ARN.
+        arn: String,
+    },
+    /// An instance profile, which holds a role of the same name.
+    InstanceProfile {
         /// Its ARN.
         arn: String,
     },
@@ -157,6 +163,7 @@ impl Existing {
                     note(world, "role", &arn);
                 }
             }
+            Self::InstanceProfile { arn } => instance_profile::add(world, &arn, now)?,
             Self::Policy { arn } => {
                 let parsed = Arn::iam(&arn, "policy").ok_or_else(|| malformed(&arn))?;
                 if world.policies.get(&parsed.iam_key()).is_none() {
@@ -169,7 +176,7 @@ impl Existing {
     }
 }
 
-/// Removes the role or policy of this name, if it was only assumed.
+/// Removes the role, policy or instance profile of this name, if it was only assumed.
 pub fn forget(world: &mut World, arn: Arn) {
     let key = arn.iam_key();
     let forgotten = match arn.resource.split('/').next() {
@@ -179,6 +186,7 @@ pub fn forget(world: &mut World, arn: Arn) {
         Some("policy") if world.policies.get(&key).is_some_and(|policy| policy.assumed) => {
             world.policies.remove(&key).map(|policy| format!("policy/{}", policy.arn))
         }
+        Some("instance-profile") => instance_profile::forget(world, arn),
         _ => None,
     };
     if let Some(note) = forgotten {

@@ -36,16 +36,25 @@ impl Row for InstanceProfile {
 named!(InstanceProfile, instance_profiles, 128);
 
 impl InstanceProfile {
-    /// One that EKS makes for a node group.
+    /// One that EKS makes for a node group, or that is taken to exist.
     pub fn for_nodes(name: String, role_arn: String, created: Timestamp) -> Self {
         Self { name, role_arn: Some(role_arn), created, made: None, tags: Tags::new() }
     }
 
+    /// Its ARN and its unique ID.
+    pub fn identity(&self, cx: &Context) -> (String, String) {
+        self.made.clone().unwrap_or_else(|| {
+            let (partition, account, name) = (cx.partition(), &cx.call.account, &self.name);
+            (
+                format!("arn:{partition}:iam::{account}:instance-profile/{name}"),
+                unique_id("AIPA", name),
+            )
+        })
+    }
+
     /// What lists show of it, which is all but its tags.
     pub(super) fn render(&self, cx: &Context) -> Value {
-        let (arn, id) = self.made.clone().unwrap_or_else(|| {
-            (cx.arn(&format!("instance-profile/{}", self.name)), unique_id("AIPA", &self.name))
-        });
+        let (arn, id) = self.identity(cx);
         let role = self.role_arn.as_deref().and_then(Arn::parse);
         let role = role.and_then(|arn| cx.world.roles.get(&arn.iam_key()));
         json!({
@@ -95,6 +104,7 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
 }
 
 pub fn get(cx: &mut Context, input: &Input) -> Answer {
+    cx.assume_instance_profile(holder::name_of::<InstanceProfile>(input)?);
     let profile = find(cx, input)?;
     let mut view = profile.render(cx);
     view["Tags"] = tags::render(&profile.tags);

@@ -4,8 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, World};
+use crate::context::Context;
 use crate::fault::Faults;
-use crate::{ec2, eks, iam};
+use crate::{Config, autoscaling, ec2, eks, iam};
 
 /// A change that the cloud makes by itself, some time after the call that caused it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -14,15 +15,28 @@ pub enum Event {
     Eks(eks::Step),
     LinkedRoleDeletion(String),
     NatGateway(ec2::Step),
+    Instance(String, ec2::instance::Step),
+    /// A look that the Auto Scaling group with this key has planned.
+    Scaling(String),
+    /// A look that something else has caused.
+    HealthCheck(String),
 }
 
 impl Event {
-    pub fn happen(self, world: &mut World, faults: &mut Faults, at: Timestamp) {
+    pub fn happen(self, world: &mut World, faults: &mut Faults, config: &Config, at: Timestamp) {
         match self {
             Self::TokenExpired(key) => drop(world.receipts.remove(&key)),
             Self::LinkedRoleDeletion(key) => iam::finish_deletion(world, &key),
             Self::NatGateway(step) => step.happen(world, at),
             Self::Eks(step) => step.happen(world, faults, at),
+            Self::Instance(key, step) => {
+                Context::unprompted(world, faults, config, &key, at, |cx, id| step.happen(cx, id));
+            }
+            Self::Scaling(ref key) | Self::HealthCheck(ref key) => {
+                let planned = matches!(self, Self::Scaling(_));
+                let tend = |cx: &mut Context, name: &str| autoscaling::tend(cx, name, planned);
+                Context::unprompted(world, faults, config, key, at, tend);
+            }
         }
     }
 }

@@ -29,6 +29,11 @@ impl<'a> Input<'a> {
         self.value(name).as_array().into_iter().flatten().map(move |it| Self::new(it, protocol))
     }
 
+    /// A structure, if it is there.
+    pub fn part(&self, name: &str) -> Option<Self> {
+        self.has(name).then(|| Self::new(self.value(name), self.protocol))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         !self.value(name).is_null()
     }

@@ -30,14 +30,24 @@ pub type Data = Map<String, Value>;
 pub fn parse(input: &Input) -> Result<Data> {
     let given = input.value("LaunchTemplateData").as_object();
     let data = respell(given.ok_or_else(|| missing("LaunchTemplateData"))?, "");
-    if let Some(text) = input.text("LaunchTemplateData.UserData") {
+    check_user_data(&data).map(|()| data)
+}
+
+/// The parameters of a call about an instance, spelt as the data of a template.
+pub fn of_launch(parameters: &Value) -> Result<Value> {
+    let data = parameters.as_object().map(|it| respell(it, "")).unwrap_or_default();
+    check_user_data(&data).map(|()| data.into())
+}
+
+fn check_user_data(data: &Data) -> Result<()> {
+    if let Some(text) = data.get("userData").and_then(Value::as_str) {
         let malformed =
             |_| error("InvalidUserData.Malformed", "Invalid BASE64 encoding of user data.");
         let size = BASE64_STANDARD.decode(text).map_err(malformed)?.len();
         let message = format!("User data is limited to {MOST_USER_DATA} bytes.");
         ensure(size <= MOST_USER_DATA, "InvalidUserData.Malformed", message)?;
     }
-    Ok(data)
+    Ok(())
 }
 
 /// The members of a structure called `parent`, under their names in a reply.

@@ -1,6 +1,6 @@
 //! Launch templates and their versions.
 
-mod data;
+pub mod data;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -152,6 +152,27 @@ fn find<'a>(cx: &'a Context, input: &Input) -> Result<&'a Item<LaunchTemplate>> 
             Err(error("InvalidParameterCombination", "Give the launch template's ID or its name."))
         }
     }
+}
+
+/// A version of a template, to launch an instance from.
+pub struct Chosen {
+    pub id: String,
+    pub name: String,
+    pub number: u32,
+    pub data: Value,
+}
+
+/// The version that a structure of a call names.
+pub fn chosen(cx: &Context, input: &Input) -> Result<Chosen> {
+    version_of(cx, &find(cx, input)?.id, input.text("Version").unwrap_or("$Default"))
+}
+
+pub fn version_of(cx: &Context, id: &str, version: &str) -> Result<Chosen> {
+    let absent = || super::item::not_found::<LaunchTemplate>(id);
+    let template = cx.get::<LaunchTemplate>(id).ok_or_else(absent)?;
+    let number = template.existing(version)?;
+    let data = template.versions[&number].data.clone().into();
+    Ok(Chosen { id: id.to_owned(), name: template.name.clone(), number, data })
 }
 
 fn edit<'a>(cx: &'a mut Context, input: &Input) -> Result<&'a mut Item<LaunchTemplate>> {

@@ -3,7 +3,9 @@
 pub mod rule;
 
 use std::collections::BTreeSet;
+use std::net::Ipv4Addr;
 
+use ipnet::Ipv4Net;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -40,6 +42,15 @@ impl SecurityGroup {
         let mut group = Self::new(vpc, name, description);
         group.rules.insert(Rule::all_traffic(Direction::Ingress, Peer::Group(id.to_owned())));
         group
+    }
+
+    /// Whether it admits TCP to a port from an address that has these groups.
+    pub fn lets_in(&self, port: i32, address: Ipv4Addr, groups: &BTreeSet<String>) -> bool {
+        self.rules.iter().filter(|rule| rule.opens(port)).any(|rule| match &rule.peer {
+            Peer::Group(id) => groups.contains(id),
+            Peer::Ipv4(block) => block.parse().is_ok_and(|it: Ipv4Net| it.contains(&address)),
+            Peer::Ipv6(_) | Peer::PrefixList(_) => false,
+        })
     }
 
     pub fn is_default(&self) -> bool {

@@ -53,6 +53,13 @@ impl Rule {
         Self { direction, protocol: ALL_PROTOCOLS.to_owned(), ports: None, peer, description: None }
     }
 
+    /// Whether it lets its peer in on a TCP port.
+    pub fn opens(&self, port: i32) -> bool {
+        let has_port = self.ports.is_some_and(|(from, to)| (from..=to).contains(&port));
+        self.direction == Direction::Ingress
+            && (self.protocol == ALL_PROTOCOLS || (self.protocol == "tcp" && has_port))
+    }
+
     /// What tells it from other rules, which its description does not.
     fn identity(&self) -> (Direction, &str, Option<(i32, i32)>, &Peer) {
         (self.direction, &self.protocol, self.ports, &self.peer)

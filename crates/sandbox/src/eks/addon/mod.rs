@@ -15,6 +15,7 @@ use super::update::{self, Change, Work};
 use super::{Nodegroup, cluster, ensure, epoch, in_use, merge, name, not_found, one_of, page};
 use super::{pod_identity, role};
 use crate::context::Context;
+use crate::ec2::instance::kubelets;
 use crate::state::{Listing, Row};
 use crate::wire::{Answer, Input, Result};
 
@@ -103,7 +104,8 @@ impl Addon {
     fn unscheduled(&self, cx: &Context) -> Option<Issue> {
         let key = cx.key(&self.cluster);
         let has_nodes = cx.world.clusters.get(&key)?.settings.auto_mode.enabled
-            || cx.world.nodegroups.under(&format!("{key}/")).any(Nodegroup::has_nodes);
+            || cx.world.nodegroups.under(&format!("{key}/")).any(Nodegroup::has_nodes)
+            || kubelets(cx.world, &key).any(|it| it.silent_since.is_none());
         (catalogue::needs_nodes(&self.name) && !has_nodes).then(|| Issue {
             code: "InsufficientNumberOfReplicas".to_owned(),
             message: "The add-on is unhealthy: there are no nodes to schedule its pods on."

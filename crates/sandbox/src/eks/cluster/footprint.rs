@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Cluster;
-use crate::ec2::{Interface, Origin, SecurityGroup};
+use crate::context::Context;
+use crate::ec2::{self, Interface, Origin, SecurityGroup, Vpc};
 use crate::state::{Tags, World};
 use crate::{Place, entropy};
 
@@ -11,6 +12,15 @@ impl Cluster {
     /// The ID of the security group that EKS makes for it.
     pub fn security_group(&self) -> String {
         format!("sg-{}", entropy::hex(&self.id, 17))
+    }
+
+    /// Whether a node in a subnet has no route to it. Only of a VPC that a client made are all the
+    /// routes known.
+    pub fn is_out_of_reach(&self, cx: &Context, subnet: &str, public_ip: bool) -> bool {
+        let vpc = &self.settings.vpc;
+        !vpc.endpoint_private_access
+            && cx.get::<Vpc>(&vpc.vpc_id).is_some_and(|it| it.origin == Origin::Client)
+            && !ec2::reaches_internet(cx.world, &cx.place(), subnet, public_ip)
     }
 
     fn interface_description(&self) -> String {

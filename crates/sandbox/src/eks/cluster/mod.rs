@@ -23,6 +23,7 @@ use super::{
 };
 use crate::context::Context;
 use crate::state::{Listing, Row, World};
+use crate::user_data::Joining;
 use crate::wire::{Answer, Input, Result};
 use crate::{Place, entropy};
 
@@ -70,6 +71,21 @@ impl Cluster {
 
     pub fn reads_aws_auth(&self) -> bool {
         self.settings.authentication != settings::AuthenticationMode::Api
+    }
+
+    pub fn is_active(&self, cx: &Context) -> bool {
+        self.status(cx) == Status::Active
+    }
+
+    /// What user data must say of it.
+    pub fn joining(&self, cx: &Context) -> Joining {
+        let plane = self.control_plane(cx);
+        Joining {
+            name: Some(self.name.clone()),
+            endpoint: plane["endpoint"].as_str().map(str::to_owned),
+            authority: plane["certificateAuthority"]["data"].as_str().map(str::to_owned),
+            flags: Vec::new(),
+        }
     }
 
     fn status(&self, cx: &Context) -> Status {

@@ -2,10 +2,10 @@
 
 use super::Settings;
 use crate::context::Context;
-use crate::ec2::{self, Origin, Subnet, Vpc};
+use crate::ec2::Subnet;
 use crate::eks::Cluster;
 use crate::eks::lifecycle::Issue;
-use crate::user_data::{self, Joining};
+use crate::user_data::Orders;
 
 /// What will go wrong with nodes that are launched from `settings`, whose user data this uses up.
 pub fn failure(cx: &Context, cluster: &Cluster, settings: &mut Settings) -> Option<Issue> {
@@ -15,9 +15,11 @@ pub fn failure(cx: &Context, cluster: &Cluster, settings: &mut Settings) -> Opti
         return None;
     }
     let custom = settings.image.is_custom();
-    let reason = user_data::failing_command(&text)
+    let orders = Orders::read(text.as_bytes());
+    let reason = orders
+        .failing_command()
         .map(|command| format!("the command `{command}` in the user data failed"))
-        .or_else(|| custom.then(|| user_data::misdirection(&text, &truth(cx, cluster)))?)
+        .or_else(|| custom.then(|| orders.misdirection(&cluster.joining(cx)))?)
         .or_else(|| isolation(cx, cluster, settings))?;
     Some(Issue {
         code: "NodeCreationFailure".to_owned(),
@@ -25,25 +27,11 @@ pub fn failure(cx: &Context, cluster: &Cluster, settings: &mut Settings) -> Opti
     })
 }
 
-fn truth(cx: &Context, cluster: &Cluster) -> Joining {
-    let plane = cluster.control_plane(cx);
-    Joining {
-        name: Some(cluster.name.clone()),
-        endpoint: plane["endpoint"].as_str().map(str::to_owned),
-        authority: plane["certificateAuthority"]["data"].as_str().map(str::to_owned),
-    }
-}
-
-/// Only of a VPC that a client made are all the routes known.
 fn isolation(cx: &Context, cluster: &Cluster, settings: &Settings) -> Option<String> {
-    let vpc = &cluster.settings.vpc;
-    if vpc.endpoint_private_access || cx.get::<Vpc>(&vpc.vpc_id)?.origin != Origin::Client {
-        return None;
-    }
     let mut subnets = settings.fixed.subnets.iter().filter_map(|id| cx.get::<Subnet>(id));
     let cut_off = subnets.find(|subnet| {
         let public_ip = settings.image.launch.public_ip.unwrap_or(subnet.maps_public_ip());
-        !ec2::reaches_internet(cx.world, &cx.place(), &subnet.id, public_ip)
+        cluster.is_out_of_reach(cx, &subnet.id, public_ip)
     })?;
     Some(format!("nodes in {} have no way to the cluster's public endpoint", cut_off.id))
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{Nodegroup, Settings};
 use crate::autoscaling::{Group, Instance};
 use crate::context::Context;
-use crate::ec2::{Interface, Origin, Subnet, derived_id};
+use crate::ec2::{Interface, Origin, Subnet, derived_id, private_domain};
 use crate::eks::lifecycle::Status;
 use crate::state::{Tags, World};
 use crate::{Effect, Place};
@@ -24,10 +24,7 @@ pub struct Node {
 /// The nodes of the cluster with this key.
 pub fn nodes(world: &World, cluster: &str) -> Vec<Node> {
     let place = Place::of_key(cluster);
-    let domain = match place.region.as_str() {
-        "us-east-1" => "ec2.internal".to_owned(),
-        region => format!("{region}.compute.internal"),
-    };
+    let domain = private_domain(&place.region);
     let node = |group: &Nodegroup, instance: &Instance| Node {
         instance_id: instance.id.clone(),
         zone: instance.zone.clone(),
