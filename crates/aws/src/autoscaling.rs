@@ -1,19 +1,67 @@
-//! The Auto Scaling groups of node groups, and their lifecycle hooks.
+//! The Auto Scaling groups of node groups, lifecycle hooks, and what all groups share.
 
 use async_trait::async_trait;
+use aws_sdk_autoscaling::Client;
+use aws_sdk_autoscaling::types::builders::TagBuilder;
 use aws_sdk_autoscaling::types::{AutoScalingGroup, Instance, LifecycleState, Tag};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::Retag;
 use kedge_plan::resources::autoscaling::hook::HookAction;
 use kedge_plan::resources::autoscaling::scaling_group::Member;
 use kedge_plan::resources::autoscaling::{LifecycleHook, ScalingGroup};
-use kedge_plan::{Access, Fault, FaultKind, ResourceId};
+use kedge_plan::{Access, Fault, FaultKind, ResourceId, Tags};
 
 use crate::Aws;
 use crate::calls::Answer;
 
 /// The most names that one call takes.
-const MOST_NAMES: usize = 50;
+pub(crate) const MOST_NAMES: usize = 50;
+
+/// The groups of these names, or all.
+pub(crate) async fn describe(
+    client: &Client,
+    ids: Option<&[ResourceId]>,
+) -> Result<Vec<AutoScalingGroup>, Fault> {
+    let names = ids.map(|ids| ids.iter().map(|id| id.name.clone()).collect());
+    let call = client.describe_auto_scaling_groups().set_auto_scaling_group_names(names);
+    let found = call.into_paginator().items().send().try_collect().await;
+    found.of("autoscaling:DescribeAutoScalingGroups")
+}
+
+pub(crate) fn tags_of(group: &AutoScalingGroup) -> Tags {
+    let tags = group.tags().iter();
+    tags.filter_map(|it| Some((it.key.clone()?, it.value.clone().unwrap_or_default()))).collect()
+}
+
+fn tag(group: &str, key: &str) -> TagBuilder {
+    Tag::builder().resource_type("auto-scaling-group").resource_id(group).key(key)
+}
+
+/// Tags for a group, which `pass_on` to the instances that it launches or not.
+pub(crate) fn tag_list(group: &str, tags: &Tags, pass_on: bool) -> Vec<Tag> {
+    let tags = tags.iter().map(|(key, value)| tag(group, key).value(value));
+    tags.map(|tag| tag.propagate_at_launch(pass_on).build()).collect()
+}
+
+pub(crate) async fn retag(
+    client: &Client,
+    group: &str,
+    change: &Retag,
+    pass_on: bool,
+) -> Result<(), Fault> {
+    match change {
+        Retag::Set(tags) => {
+            let call =
+                client.create_or_update_tags().set_tags(Some(tag_list(group, tags, pass_on)));
+            call.send().await.of("autoscaling:CreateOrUpdateTags").map(drop)
+        }
+        Retag::Remove(keys) => {
+            let tags = keys.iter().map(|key| tag(group, key).build()).collect();
+            let call = client.delete_tags().set_tags(Some(tags));
+            call.send().await.of("autoscaling:DeleteTags").map(drop)
+        }
+    }
+}
 
 impl Aws {
     async fn scaling_groups(
@@ -21,11 +69,7 @@ impl Aws {
         access: &Access,
         ids: &[ResourceId],
     ) -> Result<Vec<Option<ScalingGroup>>, Fault> {
-        let names = ids.iter().map(|id| id.name.clone()).collect();
-        let call = self.autoscaling(access).await?.describe_auto_scaling_groups();
-        let call = call.set_auto_scaling_group_names(Some(names)).into_paginator();
-        let found = call.items().send().try_collect().await;
-        let found = found.of("autoscaling:DescribeAutoScalingGroups")?;
+        let found = describe(&self.autoscaling(access).await?, Some(ids)).await?;
         let named = |name: &str| found.iter().find(|it| it.auto_scaling_group_name() == Some(name));
         Ok(ids.iter().map(|id| named(&id.name).map(scaling_group)).collect())
     }
@@ -34,9 +78,7 @@ impl Aws {
 fn scaling_group(found: &AutoScalingGroup) -> ScalingGroup {
     let mut instances = Vec::from_iter(found.instances().iter().filter_map(member));
     instances.sort();
-    let tags = found.tags().iter();
-    let tags = tags.filter_map(|it| Some((it.key.clone()?, it.value.clone().unwrap_or_default())));
-    ScalingGroup { instances, tags: tags.collect() }
+    ScalingGroup { instances, tags: tags_of(found) }
 }
 
 fn member(found: &Instance) -> Option<Member> {
@@ -76,32 +118,12 @@ impl Observer<ScalingGroup> for Aws {
 impl Driver<ScalingGroup> for Aws {
     async fn execute(&self, order: Order<'_>, change: &Retag) -> Result<Receipt, Fault> {
         let client = self.autoscaling(&order.access.in_region_of(order.id)).await?;
-        let tag = |key: &String| {
-            Tag::builder().resource_type("auto-scaling-group").resource_id(&order.id.name).key(key)
-        };
-        match change {
-            Retag::Set(tags) => {
-                let tags = tags.iter().map(|(key, value)| tag(key).value(value));
-                let tags = tags.map(|tag| tag.propagate_at_launch(true).build()).collect();
-                let call = client.create_or_update_tags().set_tags(Some(tags));
-                call.send().await.of("autoscaling:CreateOrUpdateTags")?;
-            }
-            Retag::Remove(keys) => {
-                let tags = keys.iter().map(|key| tag(key).build()).collect();
-                client
-                    .delete_tags()
-                    .set_tags(Some(tags))
-                    .send()
-                    .await
-                    .of("autoscaling:DeleteTags")?;
-            }
-        }
-        Ok(Receipt::Done)
+        retag(&client, &order.id.name, change, true).await.map(|()| Receipt::Done)
     }
 }
 
 /// Auto Scaling has no code for what does not exist, only words.
-fn unless_missing<T>(answer: Result<T, Fault>) -> Sighting<T> {
+pub(crate) fn unless_missing<T>(answer: Result<T, Fault>) -> Sighting<T> {
     let says_so = |words: &str| words.contains("not found") || words.contains("No Lifecycle Hook");
     match answer {
         Err(fault) if fault.kind == FaultKind::Invalid && says_so(&fault.message) => Ok(None),

@@ -87,6 +87,8 @@ fn kind_of(code: &str, status: u16) -> FaultKind {
         | "DeleteConflict"
         | "DependencyViolation"
         | "IncorrectState"
+        | "InstanceRefreshInProgress"
+        | "ScalingActivityInProgress"
         | "IncorrectInstanceState"
         | "ConcurrentModification"
         | "EntityTemporarilyUnmodifiable"

@@ -13,10 +13,11 @@ mod identity;
 mod in_process;
 mod metrics;
 pub mod permissions;
+mod pool_group;
 mod ssm;
 
 use kedge_plan::driver::Drivers;
-use kedge_plan::resources::autoscaling::{LifecycleHook, ScalingGroup};
+use kedge_plan::resources::autoscaling::{LifecycleHook, PoolGroup, ScalingGroup};
 use kedge_plan::resources::ec2::group_search::MatchingGroups;
 use kedge_plan::resources::ec2::image::{Architecture, MachineImage, NewestImage, Parameter};
 use kedge_plan::resources::ec2::instance::Survivors;
@@ -53,6 +54,7 @@ impl Aws {
             .lookup::<ClusterVersions>(self.clone())
             .resource::<Nodegroup>(self.clone())
             .resource::<ScalingGroup>(self.clone())
+            .resource::<PoolGroup>(self.clone())
             .resource::<LifecycleHook>(self.clone())
             .resource::<Instance>(self.clone())
             .lookup::<Vm>(self.clone())

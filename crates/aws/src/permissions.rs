@@ -86,7 +86,10 @@ const CALLS: &[(&str, &str)] = &[
     (
         "autoscaling",
         "DescribeAutoScalingGroups CreateOrUpdateTags DeleteTags PutLifecycleHook
-         DeleteLifecycleHook DescribeLifecycleHooks",
+         DeleteLifecycleHook DescribeLifecycleHooks CompleteLifecycleAction CreateAutoScalingGroup
+         UpdateAutoScalingGroup DeleteAutoScalingGroup SuspendProcesses ResumeProcesses
+         TerminateInstanceInAutoScalingGroup DescribeScalingActivities StartInstanceRefresh
+         CancelInstanceRefresh DescribeInstanceRefreshes",
     ),
     (
         "ec2",
@@ -114,6 +117,7 @@ const CALLS: &[(&str, &str)] = &[
 /// The sets of calls that the policy names by their ending, to stay within IAM's limit on its size.
 /// Kedge makes every call that AWS has with each of these endings.
 const FAMILIES: &[&str] = &[
+    "ec2:*InternetGateway",
     "eks:*AccessEntry",
     "eks:*AccessPolicy",
     "eks:*Addon",
@@ -124,7 +128,6 @@ const FAMILIES: &[&str] = &[
     "eks:*PodIdentityAssociation",
     "iam:*GroupPolicy",
     "iam:*InstanceProfile",
-    "iam:*OpenIDConnectProvider",
     "iam:*PermissionsBoundary",
     "iam:*RolePolicy",
     "iam:*UserPolicy",
@@ -184,7 +187,12 @@ fn implied() -> Vec<Value> {
             allow("ServiceLinkedRoles", &["iam:CreateServiceLinkedRole"], &[ANY_ROLE]),
             "StringEquals",
             "iam:AWSServiceName",
-            &["eks-fargate.amazonaws.com", "eks-nodegroup.amazonaws.com", "eks.amazonaws.com", "spot.amazonaws.com"],
+            &[
+                "eks-fargate.amazonaws.com",
+                "eks-nodegroup.amazonaws.com",
+                "eks.amazonaws.com",
+                "spot.amazonaws.com",
+            ],
         ),
         // EKS checks a node group's network, key and template with the caller's rights.
         allow(
@@ -322,7 +330,8 @@ mod tests {
 
     #[test]
     fn the_policy_fits_in_one_managed_policy_with_ten_roles_to_assume() {
-        let size = policy(&["arn:aws:iam::123456789012:role/kedge-provisioner"; 10]).to_string().len();
+        let size =
+            policy(&["arn:aws:iam::123456789012:role/kedge-provisioner"; 10]).to_string().len();
         // IAM's limit, which does not count white space.
         assert!(size <= 6144, "{size}");
     }

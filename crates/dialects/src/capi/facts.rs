@@ -3,7 +3,7 @@
 //! Each is the [known](kedge_plan::Want::Known) value of one slot.
 
 use kedge_api::Object;
-use kedge_api::capi::{Endpoint, NodeRef};
+use kedge_api::capi::{Endpoint, NodeRef, PoolInstance};
 use kedge_plan::Minor;
 
 /// A control plane, for its Cluster.
@@ -13,6 +13,8 @@ pub(super) struct Outlook {
     pub endpoint: Option<Endpoint>,
     /// The zones that it has subnets in.
     pub zones: Vec<String>,
+    /// Its version, once it is up.
+    pub version: Option<Minor>,
     /// The versions that it has yet to go through.
     pub hops: Vec<Minor>,
 }
@@ -30,7 +32,7 @@ impl Outlook {
     }
 }
 
-/// A managed pool's nodes, for its MachinePool and its Cluster.
+/// A pool's nodes, for its MachinePool and its Cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Census {
     /// How many there should be, whoever decides that.
@@ -43,8 +45,10 @@ pub(super) struct Census {
     pub ready: i32,
     /// How many run what the spec asks for.
     pub up_to_date: i32,
-    /// The node group's version; `None` until it is up.
+    /// The version that they run; `None` until the pool is up.
     pub version: Option<Minor>,
+    /// Each with the version of its kubelet, for a pool whose status lists them.
+    pub instances: Vec<PoolInstance>,
 }
 
 impl Census {

@@ -1,29 +1,29 @@
-//! `MachinePool`, which holds no resource, and reports on its managed pool.
+//! `MachinePool`, which holds no resource, and reports on its AWSManagedMachinePool or AWSMachinePool.
 
 use kedge_api::capi::{
     MachinePoolDeprecated, MachinePoolInitialization, MachinePoolLegacyStatus, MachinePoolSpec,
-    MachinePoolStatus, MachineSpec, TemplateMetadata, VersionCount,
+    MachinePoolStatus, MachineSpec, ManagedPoolSpec, TemplateMetadata, VersionCount,
 };
 use kedge_api::summary::State;
-use kedge_api::{Object, ObjectKey};
+use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::{Claim, Inquiry, Pending, Recipe, Report, Want};
 
 use super::facts::Census;
 use super::{CapiKind, Lowering, Reporting};
 use crate::spec::text;
 
-/// Stands as the managed pool does.
+/// Stands as the pool does.
 #[derive(Debug, PartialEq)]
 struct Following {
     pool: ObjectKey,
-    /// The fields that are set, and are about Machines: a managed pool has none.
+    /// The fields that are set, and are about Machines: a pool has none.
     idle: Vec<&'static str>,
 }
 
 impl Recipe for Following {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         for path in &self.idle {
-            cx.warn(format!("spec.template.{path} has no effect: EKS manages these machines"));
+            cx.warn(format!("spec.template.{path} has no effect: a pool has no Machines"));
         }
         let settled = cx.await_object(&self.pool);
         let census = cx.claim_in(&self.pool, Census::SLOT).and_then(|it| it.known::<Census>());
@@ -32,13 +32,26 @@ impl Recipe for Following {
     }
 }
 
-fn idle_fields(spec: &MachinePoolSpec) -> Vec<&'static str> {
+/// Kedge drains the Nodes of a pool unless it `is_managed` by EKS.
+fn idle_fields(spec: &MachinePoolSpec, is_managed: bool) -> Vec<&'static str> {
     let TemplateMetadata { labels, annotations } =
         spec.template.metadata.clone().unwrap_or_default();
     let machine: MachineSpec = spec.template.spec.clone().unwrap_or_default();
+    let deletion = machine.deletion.unwrap_or_default();
     let fields = [
         ("metadata", labels.iter().chain(&annotations).any(|it| !it.is_empty())),
-        ("spec.deletion", machine.deletion.is_some_and(|it| it != Default::default())),
+        (
+            "spec.deletion.nodeDeletionTimeoutSeconds",
+            deletion.node_deletion_timeout_seconds.is_some(),
+        ),
+        (
+            "spec.deletion.nodeDrainTimeoutSeconds",
+            is_managed && deletion.node_drain_timeout_seconds.is_some(),
+        ),
+        (
+            "spec.deletion.nodeVolumeDetachTimeoutSeconds",
+            deletion.node_volume_detach_timeout_seconds.is_some(),
+        ),
         ("spec.failureDomain", text(&machine.failure_domain).is_some()),
         ("spec.minReadySeconds", machine.min_ready_seconds.is_some_and(|it| it > 0)),
         ("spec.providerID", text(&machine.provider_id).is_some()),
@@ -65,8 +78,8 @@ fn phase(cx: &Reporting, census: &Census) -> &'static str {
 
 impl CapiKind for MachinePoolSpec {
     fn claims(&self, cx: &Lowering) -> Pending<Vec<Claim>> {
-        let following =
-            Following { pool: cx.family.managed_pool()?.key(), idle: idle_fields(self) };
+        let pool = cx.family.pool()?.key();
+        let following = Following { idle: idle_fields(self, pool.is(ManagedPoolSpec::KIND)), pool };
         cx.family.bootstrap_config().transpose()?;
         Ok(vec![Claim::nameless(Claim::MAIN, Want::derived(following))])
     }

@@ -4,6 +4,7 @@
 //! kinds claim none: they are inputs to those three, and report on them.
 
 mod aws_machine;
+mod aws_pool;
 mod bootstrap_config;
 mod cluster;
 mod control_plane;
@@ -43,6 +44,7 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::capi::ControlPlaneSpec>(),
     translator::<kedge_api::capi::MachinePoolSpec>(),
     translator::<kedge_api::capi::ManagedPoolSpec>(),
+    translator::<kedge_api::capi::AwsMachinePoolSpec>(),
     translator::<kedge_api::capi::FargateProfileSpec>(),
     translator::<kedge_api::capi::AwsMachineSpec>(),
     translator::<kedge_api::capi::AwsMachineTemplateSpec>(),

@@ -65,11 +65,16 @@ impl<R: Resource> Planner<'_, R> {
         }
     }
 
+    /// Whether the cloud has agreed to this action, while it was still being proposed.
+    pub(crate) fn has_done(&self, action: &R::Action) -> bool {
+        self.memory.attempts.get(&key_of(action)).is_some_and(|it| it.progress == Progress::Done)
+    }
+
     /// Sorts the proposed steps into those that may run, and waits for the others.
     pub(super) fn admit_steps(&mut self) -> Vec<Proposal> {
         let proposed: Vec<_> = std::mem::take(&mut self.steps)
             .into_iter()
-            .map(|step| (digest(&format!("{:?}", step.action))[..16].to_owned(), step))
+            .map(|step| (key_of(&step.action), step))
             .collect();
         self.forget_attempts_but(|key| proposed.iter().any(|(wanted, _)| wanted == key));
 
@@ -107,7 +112,7 @@ impl<R: Resource> Planner<'_, R> {
             if !needed && !undecided {
                 attempt.locks.clear();
             }
-            needed || under_way
+            needed || if R::IS_CONSISTENT { undecided } else { under_way }
         });
     }
 
@@ -179,6 +184,11 @@ impl<R: Resource> Planner<'_, R> {
         }
         Ok(true)
     }
+}
+
+/// An action's key in [`Memory::attempts`].
+fn key_of(action: &impl std::fmt::Debug) -> String {
+    digest(&format!("{action:?}"))[..16].to_owned()
 }
 
 /// Points a cause at the field that a step changes, if it is only one.

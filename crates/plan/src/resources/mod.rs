@@ -19,6 +19,7 @@ use crate::Kind;
 /// The registry.
 pub static KINDS: &[Kind] = &[
     Kind::of::<autoscaling::LifecycleHook>(),
+    Kind::of::<autoscaling::PoolGroup>(),
     Kind::of::<autoscaling::ScalingGroup>(),
     Kind::of::<child::Child>(),
     Kind::of::<ec2::Instance>(),

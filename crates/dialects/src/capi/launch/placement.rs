@@ -6,7 +6,6 @@ use kedge_plan::{Code, Field, Pending, View};
 
 use crate::capi::network::Layout;
 
-const SUBNETS: &str = "spec.subnetIDs";
 const ZONES: &str = "spec.availabilityZones";
 
 /// A field of the MachinePool.
@@ -14,6 +13,8 @@ const FAILURE_DOMAINS: &str = "spec.failureDomains";
 
 /// What the manifests say of where a pool's nodes go.
 pub(in crate::capi) struct Placement<'a> {
+    /// The field that names subnets.
+    pub path: &'static str,
     /// Subnets, by ID or by name.
     pub ids: &'a [String],
     pub zones: &'a [String],
@@ -33,7 +34,7 @@ impl Placement<'_> {
         view: &View,
     ) -> Pending<Field<Option<Names>>> {
         if !self.ids.is_empty() {
-            return Ok(Field::new(SUBNETS, Some(named_subnets(self.ids, control_plane, view)?)));
+            return Ok(Field::new(self.path, Some(named_subnets(self.ids, control_plane, view)?)));
         }
         let (path, zones) = match self.zones {
             [] => (FAILURE_DOMAINS, self.failure_domains),
@@ -41,7 +42,7 @@ impl Placement<'_> {
         };
         let kind = self.kind;
         if running.is_some() && zones.is_empty() && kind.is_none() {
-            return Ok(Field::new(SUBNETS, None));
+            return Ok(Field::new(self.path, None));
         }
         let kind = kind.unwrap_or(if zones.is_empty() { "private" } else { "all" });
         let layout = Layout::of(view, control_plane)?;
@@ -64,10 +65,10 @@ impl Placement<'_> {
             let place = bare.map(|zone| format!(" in {zone}")).unwrap_or_default();
             return Err(Code::InvalidSpec
                 .because(format!("the cluster has no {kind}subnet{place}"))
-                .fix(format!("give the control plane one, or name others in {SUBNETS}"))
-                .at(if bare.is_some() { path } else { SUBNETS }));
+                .fix(format!("give the control plane one, or name others in {}", self.path))
+                .at(if bare.is_some() { path } else { self.path }));
         }
-        let path = if zones.is_empty() { SUBNETS } else { path };
+        let path = if zones.is_empty() { self.path } else { path };
         Ok(Field::new(path, Some(for_nodes.into_iter().map(|it| it.id.clone()).collect())))
     }
 }

@@ -89,11 +89,11 @@ impl Counting {
     }
 }
 
-fn count<T>(items: impl Iterator<Item = T>) -> i32 {
+pub(in crate::capi) fn count<T>(items: impl Iterator<Item = T>) -> i32 {
     items.count().try_into().unwrap_or(i32::MAX)
 }
 
-fn reference(node: &Node) -> NodeRef {
+pub(in crate::capi) fn reference(node: &Node) -> NodeRef {
     NodeRef {
         api_version: Some("v1".into()),
         kind: Some("Node".into()),

@@ -1,7 +1,7 @@
 //! `AWSManagedMachinePool`: a node group, with its role, its launch template and what goes on its
 //! Auto Scaling group.
 
-mod census;
+pub(super) mod census;
 mod group;
 mod image;
 mod launch;
@@ -63,13 +63,15 @@ struct Pool {
     tags: Field<Tags>,
 }
 
-/// What a MachinePool says of a node group.
+/// What a MachinePool says of its pool.
 #[derive(Clone, Debug, PartialEq)]
-struct Machines {
-    replicas: Option<i32>,
-    is_autoscaled: bool,
-    zones: Vec<String>,
-    version: Option<String>,
+pub(super) struct Machines {
+    pub replicas: Option<i32>,
+    pub is_autoscaled: bool,
+    pub zones: Vec<String>,
+    pub version: Option<String>,
+    /// How long a drain may take.
+    pub drain_seconds: Option<i32>,
 }
 
 impl Pool {
@@ -105,6 +107,7 @@ impl Pool {
 
     fn subnets(&self, running: Option<&Nodegroup>, view: &View) -> Pending<Field<Option<Names>>> {
         let placement = Placement {
+            path: "spec.subnetIDs",
             ids: self.spec.subnet_ids.as_deref().unwrap_or_default(),
             zones: self.spec.availability_zones.as_deref().unwrap_or_default(),
             failure_domains: &self.machines()?.zones,
@@ -146,16 +149,18 @@ fn faulty(other: &Object, cause: &Cause) -> Cause {
         .fix(format!("see {key}"))
 }
 
-fn machines(cx: &Lowering) -> Pending<Machines> {
+pub(super) fn machines(cx: &Lowering) -> Pending<Machines> {
     let unowned = || Code::ReferenceMissing.because("no MachinePool refers to it");
     let object = cx.family.machine_pool.ok_or_else(unowned)?;
     let spec = checked(object).and_then(|()| spec_of::<MachinePoolSpec>(object));
     let spec = spec.map_err(|cause| faulty(object, &cause))?;
+    let machine = spec.template.spec.unwrap_or_default();
     Ok(Machines {
         replicas: spec.replicas,
         is_autoscaled: object.annotation(REPLICAS_MANAGED_BY).is_some_and(|it| it != "false"),
         zones: spec.failure_domains.unwrap_or_default(),
-        version: spec.template.spec.and_then(|it| text(&it.version)),
+        version: text(&machine.version),
+        drain_seconds: machine.deletion.and_then(|it| it.node_drain_timeout_seconds),
     })
 }
 

@@ -2,18 +2,12 @@
 
 use std::sync::Arc;
 
-use jiff::SignedDuration;
 use kedge_api::capi;
 use kedge_plan::resources::autoscaling::{LifecycleHook, ScalingGroup};
-use kedge_plan::{Claim, Code, Field, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want};
+use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want};
 
 use super::{Lowering, Pool};
-use crate::spec::text;
-
-const HOOKS: &str = "spec.lifecycleHooks";
-
-/// AWS's default, in seconds.
-const HOOK_TIMEOUT: i32 = 3600;
+use crate::capi::launch::lifecycle_hook;
 
 /// The pool's tags, where autoscalers read them.
 #[derive(Debug, PartialEq)]
@@ -65,17 +59,9 @@ impl Recipe for Tagged {
 impl Recipe for Hooked {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let Self(pool, hook) = self;
-        let timeout = text(&hook.heartbeat_timeout).map_or(Ok(HOOK_TIMEOUT), |it| seconds(&it))?;
-        let wanted = LifecycleHook {
-            transition: hook.lifecycle_transition.clone(),
-            default_result: text(&hook.default_result).unwrap_or("ABANDON".into()),
-            target: text(&hook.notification_target_arn),
-            role: text(&hook.role_arn),
-            metadata: text(&hook.notification_metadata),
-            timeout,
-        };
+        let wanted = lifecycle_hook(hook)?;
         Ok(match pool.scaling_group(cx)? {
-            Some(_) => Want::spec::<LifecycleHook>(Field::new(HOOKS, wanted)),
+            Some(_) => Want::spec::<LifecycleHook>(wanted),
             None => Want::Nothing,
         })
     }
@@ -85,12 +71,4 @@ impl Recipe for Hooked {
         let group = pool.required_scaling_group(view);
         Some(group.map(|group| LifecycleHook::id(&pool.id, &group.name, &hook.name)))
     }
-}
-
-fn seconds(time: &str) -> Pending<i32> {
-    let seconds = time.parse::<SignedDuration>().ok().and_then(|it| it.as_secs().try_into().ok());
-    seconds.ok_or_else(|| {
-        let message = format!("the heartbeatTimeout {time} is not a length of time");
-        Code::InvalidSpec.because(message).fix("write it like 10m").at(HOOKS)
-    })
 }

@@ -7,12 +7,10 @@ use kedge_plan::resources::ec2::LaunchTemplate;
 use kedge_plan::resources::ec2::image::ImageChoice;
 use kedge_plan::resources::ec2::launch_template::{Usage, WantedLaunchTemplate};
 use kedge_plan::resources::eks::{Nodegroup, Status};
-use kedge_plan::{
-    Claim, Code, Field, Inquiry, Pending, Recipe, Resource, ResourceId, Tags, Terms, View, Want,
-};
+use kedge_plan::{Claim, Field, Inquiry, Pending, Recipe, ResourceId, Tags, Terms, View, Want};
 
-use super::{Lowering, Pool, names};
-use crate::capi::launch::{security_groups, settings};
+use super::{Lowering, Pool};
+use crate::capi::launch::{current_version, node_marks, security_groups, settings, unshared};
 use crate::capi::tenancy::own_cluster;
 use crate::capi::user_data::{Destination, secrets};
 
@@ -21,11 +19,8 @@ pub(in crate::capi) const SLOT: &str = "launch-template";
 /// Knows the bootstrap config that the template is being made from.
 pub(in crate::capi) const INPUT_SLOT: &str = "bootstrap";
 
-pub(super) const PATH: &str = "spec.awsLaunchTemplate";
-const GROUPS: &str = "spec.awsLaunchTemplate.additionalSecurityGroups";
-
-/// The longest name that EC2 takes.
-const LONGEST: usize = 128;
+pub(in crate::capi) const PATH: &str = "spec.awsLaunchTemplate";
+pub(in crate::capi) const GROUPS: &str = "spec.awsLaunchTemplate.additionalSecurityGroups";
 
 /// How the launch template of a pool is found.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,49 +46,23 @@ impl Choice {
         claims
     }
 
-    /// The one that the node group has, which cannot change. Otherwise the one of the usual name,
-    /// unless that is another's: it has no namespace in it.
+    /// The one that the node group has, which cannot change. Otherwise one that is free.
     pub fn choose(&self, view: &View) -> Pending<ResourceId> {
         let id = |name: &str| LaunchTemplate::id(&self.pool.id.scope, name);
         let group = view.observe::<Nodegroup>(&self.pool.id).known()?;
         if let Some(name) = group.and_then(|it| it.template.as_ref()?.name.as_ref()) {
             return Ok(id(name));
         }
-        let stem: String = self.usual.chars().take(LONGEST - 9).collect();
-        let usual = id(&self.usual);
-        let spare = id(&format!("{stem}-{}", &names::hashed(view.owner())[..8]));
-        if self.usual.len() > LONGEST || view.observe::<LaunchTemplate>(&spare).known()?.is_some() {
-            return Ok(spare);
-        }
-        let is_free = match view.observe::<LaunchTemplate>(&usual).known()? {
-            Some(found) => found.owner().map_or_else(
-                || found.tags.contains_key(&names::kubernetes_tag(&self.pool.cluster.name)),
-                |owner| owner == view.owner(),
-            ),
-            None => view.declared(&usual).is_none_or(|it| it.object() == view.object()),
-        };
-        Ok(if is_free { usual } else { spare })
+        unshared::<LaunchTemplate>(&self.usual, &self.pool.cluster, |it| &it.tags, view)
     }
 
     /// The template's ID, and the version that the node group should run.
     pub fn current(&self, view: &View) -> Pending<(String, i64)> {
-        let id = self.choose(view)?;
-        let unclaimed = || Code::Observing.because(format!("reading {id}"));
-        let claim = view.claim_in(view.object(), SLOT).ok_or_else(unclaimed)?;
-        let found = view.observe::<LaunchTemplate>(&id).known()?;
-        let found = found.filter(|it| it.owner() == Some(view.owner()));
-        let current = found.zip(claim.wanted::<LaunchTemplate>()).and_then(|(found, wanted)| {
-            Some((found.template_id.clone(), found.version_for(wanted)?))
-        });
-        current.ok_or_else(|| view.waiting_for(claim))
+        current_version(&self.choose(view)?, SLOT, view)
     }
 
-    /// Upstream's tags on the template, and on what is launched from it.
     fn marks(&self) -> Tags {
-        let cluster = &self.pool.cluster.name;
-        let mut tags = names::marks(cluster, &self.usual, "node");
-        tags.insert(names::kubernetes_tag(cluster), "owned".into());
-        tags
+        node_marks(&self.pool.cluster.name, &self.usual)
     }
 }
 

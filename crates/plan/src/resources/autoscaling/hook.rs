@@ -1,7 +1,8 @@
-//! A lifecycle hook on the Auto Scaling group of a node group.
+//! A lifecycle hook on the Auto Scaling group of a node group or a pool.
 
 use serde::Serialize;
 
+use super::PoolGroup;
 use crate::resources::eks::Nodegroup;
 use crate::{Arn, Change, Field, Observable, Pending, Planner, Resource, ResourceId, Step};
 
@@ -46,9 +47,17 @@ impl LifecycleHook {
         nodegroup.part::<Self>(&format!("{group}/{name}"))
     }
 
+    /// The hook of this name on a group that Kedge owns.
+    pub fn on(group: &ResourceId, name: &str) -> ResourceId {
+        group.part::<Self>(name)
+    }
+
     /// The names of a hook's group and of the hook.
     pub fn names(id: &ResourceId) -> (&str, &str) {
-        id.name.split_once('/').unwrap_or_default()
+        match id.parent().filter(|parent| parent.is::<PoolGroup>()) {
+            Some(group) => (&group.name, &id.name),
+            None => id.name.split_once('/').unwrap_or_default(),
+        }
     }
 }
 

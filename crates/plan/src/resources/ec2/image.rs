@@ -11,7 +11,8 @@ const HINTS: [&str; 4] = ["eks", "k8s", "kube", "capa"];
 /// something else's version.
 const SKEW: u16 = 3;
 
-const X86_64: &str = "x86_64";
+/// The architecture that an image is looked up for, unless an instance type says otherwise.
+pub const X86_64: &str = "x86_64";
 
 /// A machine image, by its ID.
 #[derive(Clone, Debug, Default, PartialEq)]
