@@ -4,6 +4,7 @@
 //! write the scenario, and checks Kedge's promise in it.
 
 pub mod capi;
+pub mod lone;
 pub mod manifests;
 mod mishaps;
 mod promise;
@@ -11,6 +12,7 @@ mod skew;
 mod stage;
 mod story;
 mod verdict;
+pub mod workers;
 
 pub use promise::{Outcome, simulate};
 pub use stage::{ACCOUNT, Mark, Outsider, REGION, Stage, StoreFaults};

@@ -6,6 +6,7 @@ mod capability;
 mod cluster;
 mod fargate_profile;
 mod identity_provider;
+mod node_entries;
 mod nodegroup;
 mod pod_identity;
 

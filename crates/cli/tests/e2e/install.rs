@@ -132,6 +132,10 @@ fn the_controller_gets_few_rights_and_loses_those_that_are_switched_off() {
     for right in ["patch secrets -n a", "update leases/kedge -n kedge-system", "list deployments"] {
         assert!(admin.may(right), "{right}");
     }
+    for made in ["machinesets", "machines", "awsmachines", "eksconfigs", "nodeadmconfigs"] {
+        assert!(admin.may(&format!("create {made}")), "{made}");
+    }
+    assert!(admin.may("delete machines") && !admin.may("create machinedeployments"));
     let (delete, crd) = (format!("delete {ROLES}"), format!("patch crd/{ROLES}"));
     let wide = ["list secrets", "watch secrets", "list configmaps", "update leases/kedge"];
     for right in wide.into_iter().chain([&delete, &crd, "delete clusters.cluster.x-k8s.io"]) {
@@ -320,6 +324,29 @@ fn a_bad_flag_is_refused_before_any_cluster_is_asked() {
     }
     user.run("install").fails_with("kubeconfig");
     user.run("install --dry-run --kubeconfig missing").fails_with("kubeconfig");
+}
+
+#[test]
+fn the_wildcards_of_the_iam_policy_match_only_calls_that_kedge_makes() {
+    const LIST: &str = "
+import botocore.session, fnmatch, sys
+for pattern in sys.argv[1:]:
+    service, ending = pattern.lower().split(':')
+    names = botocore.session.Session().get_service_model(service).operation_names
+    print(*(f'{service}:{it}' for it in names if fnmatch.fnmatchcase(it.lower(), ending)))";
+    let user = User::offline();
+    let policy = user.run("iam-policy").ok().json();
+    let actions = policy["Statement"].as_array().unwrap().iter().map(|it| &it["Action"]);
+    let actions = actions.flat_map(|it| it.as_array().unwrap()).filter_map(|it| it.as_str());
+    let patterns = Vec::from_iter(actions.filter(|it| it.contains('*')));
+
+    let output = user.program("python3").args(["-c", LIST]).args(&patterns).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let matched = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(matched.lines().filter(|it| !it.is_empty()).count(), patterns.len());
+    let calls = kedge_aws::permissions::calls();
+    let spare = matched.split_whitespace().filter(|it| !calls.iter().any(|call| call == it));
+    assert_eq!(Vec::from_iter(spare), [""; 0]);
 }
 
 #[test]

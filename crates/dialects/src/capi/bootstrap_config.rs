@@ -1,10 +1,12 @@
-//! `EKSConfig` and `NodeadmConfig`: inputs that any number of pools share, and none owns.
+//! `EKSConfig` and `NodeadmConfig`, and their templates: inputs that any number of pools and
+//! deployments share. Only the copy that is made for a Machine is that Machine's own.
 
 use kedge_api::capi::{
-    BootstrapInitialization, EksConfigSpec, EksConfigStatus, LegacyCondition, MachinePoolSpec,
-    NodeadmConfigSpec, NodeadmConfigStatus,
+    BootstrapInitialization, ConfigTemplateStatus, EksConfigSpec, EksConfigStatus,
+    EksConfigTemplateSpec, LegacyCondition, MachinePoolSpec, MachineSpec, NodeadmConfigSpec,
+    NodeadmConfigStatus, NodeadmConfigTemplateSpec,
 };
-use kedge_api::{ObjectKey, Spec};
+use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, Want};
 
 use super::pool::template::{INPUT_SLOT, SLOT};
@@ -23,7 +25,7 @@ impl Recipe for Usable {
     }
 }
 
-/// Stands once the launch templates of these managed pools have the config as it is now, so that
+/// Stands once the launch templates of these pools have the config as it is now, so that
 /// an edit of it does not seem done before a roll has begun.
 #[derive(Debug, PartialEq)]
 struct TakenUp(Bootstrap, Vec<ObjectKey>);
@@ -47,12 +49,25 @@ impl Recipe for TakenUp {
 
 fn claims(cx: &Lowering) -> Pending<Vec<Claim>> {
     let config = Bootstrap::of(cx.object)?;
-    let users = cx.family.referrers().into_iter().filter(|it| it.key().is(MachinePoolSpec::KIND));
-    let pools = users.filter_map(|it| Some(cx.family.of_other(it).managed_pool().ok()?.key()));
+    let users = cx.family.referrers();
+    // A computer boots only once, so the Secrets that it booted from may go.
+    let is_spent = !users.is_empty() && users.iter().all(|it| has_launched(it));
+    let usable = if is_spent { Want::known(()) } else { Want::derived(Usable(config.clone())) };
+    let users = users.into_iter().filter(|it| it.key().is(MachinePoolSpec::KIND));
+    let pools = users.filter_map(|it| Some(cx.family.of_other(it).pool().ok()?.key()));
     Ok(vec![
-        Claim::nameless(Claim::MAIN, Want::derived(Usable(config.clone()))),
+        Claim::nameless(Claim::MAIN, usable),
         Claim::nameless(UPTAKE, Want::derived(TakenUp(config, pools.collect()))),
     ])
+}
+
+fn has_launched(user: &Object) -> bool {
+    user.key().is(MachineSpec::KIND)
+        && user.spec()["providerID"].as_str().is_some_and(|it| !it.is_empty())
+}
+
+fn of_template(config: Bootstrap) -> Pending<Vec<Claim>> {
+    Ok(vec![Claim::nameless(Claim::MAIN, Want::derived(Usable(config)))])
 }
 
 fn is_ready(cx: &Reporting) -> bool {
@@ -92,5 +107,25 @@ impl CapiKind for NodeadmConfigSpec {
             ready: is_ready(cx),
             ..NodeadmConfigStatus::default()
         }
+    }
+}
+
+impl CapiKind for EksConfigTemplateSpec {
+    fn claims(&self, _: &Lowering) -> Pending<Vec<Claim>> {
+        of_template(Bootstrap::Script(self.template.spec.clone().unwrap_or_default().into()))
+    }
+
+    fn status(_: &Reporting, earlier: ConfigTemplateStatus) -> ConfigTemplateStatus {
+        earlier
+    }
+}
+
+impl CapiKind for NodeadmConfigTemplateSpec {
+    fn claims(&self, _: &Lowering) -> Pending<Vec<Claim>> {
+        of_template(Bootstrap::Nodeadm(self.template.spec.clone().unwrap_or_default().into()))
+    }
+
+    fn status(_: &Reporting, earlier: ConfigTemplateStatus) -> ConfigTemplateStatus {
+        earlier
     }
 }

@@ -4,9 +4,10 @@ use kedge_api::capi::ClusterSpec;
 use kedge_api::{ObjectKey, Spec};
 use kedge_plan::resources::eks::cluster::{Logs, Settings, WantedCluster, WantedSettings};
 use kedge_plan::resources::eks::{Cluster, Names};
-use kedge_plan::{Claim, Field, Inquiry, Minor, Pending, Recipe, ResourceId, Tags, Want};
+use kedge_plan::{Claim, Field, Inquiry, Minor, Pending, Recipe, Resource, ResourceId, Tags, Want};
 
 use super::{settings, way_in};
+use crate::capi::joining::skew;
 use crate::capi::network::{self, Layout};
 use crate::capi::role::{self, Duty, RoleChoice, RoleFields};
 use crate::capi::{Eks, Lowering};
@@ -68,7 +69,8 @@ impl Recipe for ControlPlane {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let layout = Layout::of(cx, &self.object);
         let role = self.role.link(cx);
-        let running = cx.observe::<Cluster>(&self.id).known()?.map(|it| &it.settings);
+        let found = cx.observe::<Cluster>(&self.id).known()?;
+        let running = found.map(|it| &it.settings);
 
         let (mut settings, mut unresolved) = (self.settings.clone(), Vec::new());
         match layout {
@@ -84,6 +86,10 @@ impl Recipe for ControlPlane {
         }
         self.warnings.iter().for_each(|warning| cx.warn(warning));
         way_in::keep_open(&self.id, &self.principals, &mut settings, running, cx);
+        // Another's cluster is not so much as asked for its Nodes.
+        let own = found.filter(|it| it.owner() == Some(cx.owner()));
+        let hops = own.and_then(|it| it.version).zip(self.version);
+        let hindrances = hops.map(|(from, to)| skew::hindrances(&self.id, from, to, cx));
         Ok(Want::spec::<Cluster>(WantedCluster {
             version: Field::new("spec.version", self.version),
             force: false,
@@ -94,6 +100,7 @@ impl Recipe for ControlPlane {
             role,
             settings,
             unresolved,
+            hindrances: hindrances.unwrap_or_default(),
         }))
     }
 

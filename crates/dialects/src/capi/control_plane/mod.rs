@@ -13,6 +13,7 @@ use kedge_api::capi::{ControlPlaneSpec, ControlPlaneStatus};
 use kedge_plan::{Claim, Pending, Report, Tags, Terms};
 
 use super::facts::Outlook;
+use super::joining::{access, skew};
 use super::{CapiKind, Eks, Lowering, Reporting, names, network, workload};
 
 impl CapiKind for ControlPlaneSpec {
@@ -24,6 +25,8 @@ impl CapiKind for ControlPlaneSpec {
         let mut claims = Vec::from(cluster::claims(cx, &eks));
         claims.push(outlook::claim(&eks));
         claims.extend(parts::claims(cx, &eks));
+        claims.extend(access::claims(cx, &eks));
+        claims.push(skew::claim(cx));
         claims.extend(oidc::claim(cx, &eks));
         claims.extend(network::claims(cx, &eks)?);
         claims.extend(workload::claims(cx, &eks)?);

@@ -6,10 +6,12 @@ use kedge_plan::resources::eks::access_entry::Caller;
 use kedge_plan::resources::eks::cluster::{Settings, WantedSettings};
 use kedge_plan::{Arn, Code, Inquiry, Pending, ResourceId, View};
 
+use crate::capi::joining::access::await_entries;
+
 const BOTH: &str = "API_AND_CONFIG_MAP";
 
-/// Holds back a mode that would shut Kedge out, and warns of a cluster that is made without a way
-/// in. `principals` are those of the spec's access entries.
+/// Holds back a mode that would shut out Kedge or nodes, and warns of a cluster that is made
+/// without a way in. `principals` are those of the spec's access entries.
 pub(super) fn keep_open(
     cluster: &ResourceId,
     principals: &[String],
@@ -20,7 +22,7 @@ pub(super) fn keep_open(
     let mode = &mut wanted.authentication;
     if running.and_then(|it| it.authentication.as_deref()) == Some(BOTH)
         && mode.value.as_deref() == Some("API")
-        && let Err(cause) = await_entry(cluster, principals, cx)
+        && let Err(cause) = await_entry(cluster, principals, cx).and_then(|()| await_entries(cx))
     {
         mode.value = Some(BOTH.into());
         cx.wait(cause.at(mode.path));

@@ -54,7 +54,8 @@ fn user(user: &User) -> Value {
         "gecos": user.gecos,
         "groups": user.groups,
         "homedir": user.home_dir,
-        "inactive": user.inactive.filter(|it| *it),
+        // To cloud-init `inactive` is a number of days. A date in the past disables the account.
+        "expiredate": user.inactive.filter(|it| *it).map(|_| "1970-01-02"),
         "lock_passwd": user.lock_password,
         "passwd": user.passwd,
         "primary_group": user.primary_group,

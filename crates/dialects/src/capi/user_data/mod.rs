@@ -5,10 +5,13 @@
 mod cloud_config;
 mod encoding;
 mod nodeadm;
+mod packing;
 mod script;
+pub(super) mod taints;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -21,10 +24,8 @@ use kedge_plan::{Code, Pending, View};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub(super) use self::packing::Packing;
 use crate::spec::{checked, spec_of};
-
-/// The most bytes that EC2 takes.
-const LONGEST: usize = 16 * 1024;
 
 /// How a node joins.
 #[derive(Clone, PartialEq)]
@@ -107,32 +108,67 @@ impl Bootstrap {
         Ok(resolved)
     }
 
+    /// The user data of a managed node group.
     pub fn user_data(&self, to: &Destination, secrets: Secrets) -> Pending<UserData> {
-        let (bytes, inputs) = match self.resolved(secrets)? {
+        self.packed(to, secrets, Packing::Impossible)
+    }
+
+    /// The user data. Whether it is compressed does not change the digest of its inputs.
+    pub fn packed(
+        &self,
+        to: &Destination,
+        secrets: Secrets,
+        packing: Packing,
+    ) -> Pending<UserData> {
+        let resolved = self.resolved(secrets)?;
+        let (bytes, inputs) = match &resolved {
             Self::Script(config) => {
-                let inputs = json!({"cluster": to, "script": essence(&config)});
-                (script::render(&config, to)?.into_bytes(), inputs)
+                let inputs = json!({"cluster": to, "script": essence(config)});
+                (script::render(config, to)?.into_bytes(), inputs)
             }
             Self::Nodeadm(config) => {
-                let inputs = json!({"cluster": to, "nodeadm": essence(&config)});
-                (nodeadm::render(&config, to).into_bytes(), inputs)
+                let inputs = json!({"cluster": to, "nodeadm": essence(config)});
+                (nodeadm::render(config, to).into_bytes(), inputs)
             }
             Self::Secret(name) => {
-                let bytes = secrets(&SecretKey { name, key: "value".into() })?;
+                let bytes = secrets(&whole(name))?;
                 let inputs = json!({"data": BASE64_STANDARD.encode(&bytes)});
                 (bytes, inputs)
             }
         };
-        if bytes.len() > LONGEST {
-            return Err(Code::InvalidSpec
-                .because(format!(
-                    "the user data has {} bytes, and EC2 takes {LONGEST}",
-                    bytes.len()
-                ))
-                .fix("compress large files with gzip+base64, or fetch them in a command"));
-        }
-        Ok(UserData::new(bytes, &inputs))
+        Ok(UserData::new(packing.fit(bytes, resolved.largest_file())?, &inputs))
     }
+
+    /// The texts that it takes from Secrets, which no message may quote.
+    pub fn secret_values(&self, secrets: Secrets) -> Vec<String> {
+        let values = RefCell::new(Vec::new());
+        let noting = |key: &SecretKey| {
+            let value = secrets(key).unwrap_or_default();
+            values.borrow_mut().push(String::from_utf8_lossy(&value).trim().to_owned());
+            Ok(value)
+        };
+        // Neither can fail, since a Secret that is missing counts as empty.
+        let _ = match self {
+            Self::Secret(name) => noting(&whole(name)).map(drop),
+            config => config.resolved(&noting).map(drop),
+        };
+        values.into_inner().into_iter().filter(|value| !value.is_empty()).collect()
+    }
+
+    fn largest_file(&self) -> Option<&str> {
+        let files = match self {
+            Self::Script(config) => config.files.as_ref(),
+            Self::Nodeadm(config) => config.files.as_ref(),
+            Self::Secret(_) => None,
+        };
+        let largest = files?.iter().max_by_key(|it| it.content.as_ref().map(String::len));
+        largest.map(|file| file.path.as_str())
+    }
+}
+
+/// Where a Secret holds user data that is ready to use.
+fn whole(name: &str) -> SecretKey {
+    SecretKey { name: name.into(), key: "value".into() }
 }
 
 /// Reads the Secrets of the namespace that is being planned.

@@ -1,5 +1,9 @@
+use std::io::Read;
 use std::process::Command;
 
+use flate2::read::GzDecoder;
+
+use super::packing::LONGEST;
 use super::*;
 
 const HOSTILE: &str =
@@ -170,4 +174,50 @@ fn the_digest_of_the_same_config_never_changes() {
     );
     let blank = script(json!({"files": [], "containerRuntime": "", "kubeletExtraArgs": {}}));
     assert_eq!(inputs(blank), inputs(script(json!({}))));
+}
+
+#[test]
+fn what_is_too_long_is_compressed_where_the_boot_can_read_that() {
+    let packed = |config: &Bootstrap, packing| config.packed(&TERN, &vault, packing);
+    let with = |content: String| {
+        let files = json!([{"path": "/small"}, {"path": "/big", "content": content}]);
+        nodeadm(json!({"files": files}))
+    };
+    let small = with("x".into());
+    assert_eq!(
+        packed(&small, Packing::IfTooLong).unwrap().reveal(),
+        rendered(&small, &TERN).reveal()
+    );
+
+    let big = with("x".repeat(LONGEST));
+    let (data, mut text) = (packed(&big, Packing::IfTooLong).unwrap(), String::new());
+    GzDecoder::new(data.reveal()).read_to_string(&mut text).unwrap();
+    assert!(text.contains(&"x".repeat(LONGEST)) && text.contains(TERN.endpoint));
+    assert_eq!(data.reveal()[4..8], [0; 4], "the header has no time");
+    let refusal = format!("{:?}", packed(&big, Packing::Forbidden).unwrap_err());
+    assert!(refusal.contains(&format!("has {} bytes", text.len())), "{refusal}");
+    assert!(refusal.contains("uncompressedUserData") && refusal.contains("/big"), "{refusal}");
+
+    let noise =
+        with((0..LONGEST).map(|n| kedge_plan::digest(&n.to_string())[..4].to_owned()).collect());
+    assert!(packed(&noise, Packing::IfTooLong).unwrap_err().message().contains("even when"));
+
+    let own = |start: &'static str| move |_: &SecretKey| Ok(start.repeat(LONGEST).into_bytes());
+    let secret = Bootstrap::Secret("own".into());
+    assert!(secret.packed(&TERN, &own("#!/bin/sh\n"), Packing::IfTooLong).is_ok());
+    assert!(secret.packed(&TERN, &own("[settings]\n"), Packing::IfTooLong).is_err());
+}
+
+#[test]
+fn a_machines_taints_join_those_that_the_user_registers_with() {
+    let taints = ["gpu=yes:NoSchedule".to_owned()];
+    let all = "own:NoExecute,gpu=yes:NoSchedule";
+    let flag = |value| json!({"kubeletExtraArgs": {"register-with-taints": value}});
+    assert_eq!(script(flag("gpu=no:NoSchedule,own:NoExecute")).tainted(&taints), script(flag(all)));
+    assert_eq!(script(json!({})).tainted(&[]), script(json!({})));
+
+    let config = json!({"registerWithTaints": [{"key": "own", "effect": "NoExecute"}]});
+    let flags = [format!("--register-with-taints={all}")];
+    let expected = nodeadm(json!({"kubelet": {"config": config, "flags": flags}}));
+    assert_eq!(nodeadm(json!({"kubelet": {"config": config}})).tainted(&taints), expected);
 }

@@ -56,7 +56,7 @@ pub(super) fn claims(Eks { id: cluster, spec, .. }: &Eks) -> Vec<Claim> {
     let off = |path| Content::Given(Want::spec::<Bundled>(Field::new(path, true)));
 
     if let Some(wanted) = spec.iam_authenticator_config.clone().and_then(aws_auth) {
-        claim(AWS_AUTH, cluster.part::<AwsAuth>("aws-auth"), Content::Given(wanted));
+        claim(AWS_AUTH, cluster.part::<AwsAuth>(AwsAuth::NAME), Content::Given(wanted));
     }
     if spec.kube_proxy.as_ref().is_some_and(|proxy| proxy.disable == Some(true)) {
         let id = cluster.part::<Bundled>(Bundled::PROXY);

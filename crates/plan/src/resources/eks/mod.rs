@@ -11,6 +11,7 @@ pub mod cluster;
 pub mod fargate_profile;
 pub mod identity_provider;
 mod life;
+pub mod node_access;
 pub mod nodegroup;
 pub mod pod_identity;
 mod roles;

@@ -80,6 +80,23 @@ impl WantedAwsAuth {
             users: Field::new("spec.iamAuthenticatorConfig.mapUsers", users),
         }
     }
+
+    /// Whether it has an entry for the role with this ARN in lower case.
+    pub fn maps(&self, role: &str) -> bool {
+        self.roles.value.contains_key(role)
+    }
+}
+
+impl AwsAuth {
+    /// The ConfigMap's name.
+    pub const NAME: &str = "aws-auth";
+
+    /// A wait if it cannot be parsed, since a write would then lose entries.
+    pub(crate) fn check(&self, id: &ResourceId) -> Pending<()> {
+        let unreadable =
+            |why| Code::Unreadable.because(format!("{id} cannot be understood: {why}"));
+        self.damage.as_ref().map(unreadable).map_or(Ok(()), Err)
+    }
 }
 
 impl Observable for AwsAuth {
@@ -102,10 +119,7 @@ impl Resource for AwsAuth {
     }
 
     fn update(&self, wanted: &WantedAwsAuth, cx: &mut Planner<Self>) -> Pending<()> {
-        if let Some(damage) = &self.damage {
-            let message = format!("{} cannot be understood: {damage}", cx.id);
-            return Err(Code::Unreadable.because(message));
-        }
+        self.check(cx.id)?;
         let mut changes = Vec::new();
         let roles = difference(&wanted.roles, &self.roles, &mut changes, cx);
         let users = difference(&wanted.users, &self.users, &mut changes, cx);

@@ -39,6 +39,7 @@ impl AckKind for ClusterSpec {
             settings: settings::wanted(self, cx, &mut unresolved)?,
             tags: tags(&self.tags),
             unresolved,
+            hindrances: Vec::new(),
         })
     }
 

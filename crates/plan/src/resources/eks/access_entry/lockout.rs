@@ -2,6 +2,7 @@
 
 use super::{AccessEntry, WantedAccessEntry, as_role};
 use crate::lookups::Listing;
+use crate::resources::eks::node_access::NodeEntries;
 use crate::resources::eks::{Capability, Cluster, FargateProfile, Nodegroup, roles};
 use crate::{
     Access, Arn, Cause, Code, Keys, Observable, Pending, Phase, Planner, ResourceId, View,
@@ -76,6 +77,12 @@ impl AccessEntry {
         if self.is_ours(cx)? {
             let message = format!("{id} is Kedge's own way into {cluster}");
             return Ok(Some(Code::LastAccess.because(message)));
+        }
+        let launched = cx.view.declared(&NodeEntries::id(cluster));
+        let launched = launched.and_then(|it| it.wanted::<NodeEntries>());
+        if self.is_for_nodes() && launched.is_some_and(|it| it.roles.contains(&self.principal)) {
+            let message = format!("{id} is still used by the self-managed nodes of {cluster}");
+            return Ok(Some(Code::InUse.because(message)));
         }
         let found = cx.view.observe::<Cluster>(cluster).known()?.map(|it| &it.settings);
         let auto_mode = found.filter(|it| it.auto_compute == Some(true));

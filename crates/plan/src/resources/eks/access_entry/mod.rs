@@ -6,6 +6,7 @@ mod policies;
 pub use self::lockout::Caller;
 pub use self::policies::{Policies, Reach};
 use super::life::from_life;
+use super::node_access::is_granted;
 use super::roles::{self, Duty};
 use super::{Cluster, Life, Names};
 use crate::resources::Retag;
@@ -169,8 +170,8 @@ impl Resource for AccessEntry {
     from_life!(AccessEntryAction);
 
     fn uses(&self) -> Vec<ResourceId> {
-        // The entry that EKS makes for a node role can outlast the nodes, and holds nothing back.
-        let counts = !self.is_for_nodes() || self.owner().is_some();
+        // An entry for nodes that nobody declared can outlast them, and holds nothing back.
+        let counts = !self.is_for_nodes() || (self.owner().is_some() && !is_granted(self));
         Vec::from_iter(in_iam(&self.principal).filter(|_| counts))
     }
 

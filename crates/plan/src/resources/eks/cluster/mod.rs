@@ -68,6 +68,8 @@ pub struct WantedCluster {
     pub tags: Field<Tags>,
     /// Why some settings have no value yet. No cluster is made without them.
     pub unresolved: Vec<Cause>,
+    /// What holds up the next hop that EKS knows nothing of, such as self-managed nodes.
+    pub hindrances: Vec<Cause>,
 }
 
 /// What the driver can do to a cluster.

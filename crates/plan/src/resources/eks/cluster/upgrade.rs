@@ -53,7 +53,9 @@ impl Cluster {
             check_offered(goal, cx).map_err(|cause| cause.at(path))?;
         }
         // Each of these is a wait of its own.
+        wanted.hindrances.iter().for_each(|cause| cx.wait(cause.clone().at(path)));
         if !survey::is_clear(running, goal, wanted, cx)
+            || !wanted.hindrances.is_empty()
             || self.life.activity(id).or(self.life.trouble(id)).is_some()
         {
             return Ok(());
