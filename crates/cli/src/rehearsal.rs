@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use kedge_api::Object;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
-use kedge_plan::resources::iam::{Policy, Role};
+use kedge_plan::resources::iam::{InstanceProfile, Policy, Role};
 use kedge_plan::{Arn, Code, Route};
 use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Reply, Sandbox};
 use kedge_store::SandboxScope;
@@ -94,21 +94,13 @@ impl World {
         self.sandbox.assumed()
     }
 
-    /// Takes the roles and policies that objects only name to exist, and makes way for those that
-    /// an object has come to declare. The sandbox cannot tell the two apart by itself.
+    /// Takes the roles, policies and instance profiles that objects only name to exist, and makes
+    /// way for those that an object has come to declare. The sandbox cannot tell the two apart.
     pub async fn assume_undeclared(&self, objects: Vec<Object>, options: &Options) -> Result<()> {
         let written =
             arns(objects.iter().flat_map(|it| it.body.get("data").or(it.body.get("spec"))));
-        for assumed in self.assumed() {
-            let Some(arn) = Arn::parse(&assumed.id) else { continue };
-            let declares = |object: &Object| {
-                object.kind.eq_ignore_ascii_case(&assumed.kind)
-                    && object.spec()["name"] == arn.name()
-            };
-            if arn.scope().account != "aws" && objects.iter().any(declares) {
-                self.sandbox.forget_assumed(arn.as_str())?;
-            }
-        }
+        let declared: Vec<_> =
+            objects.iter().map(|it| (it.kind.to_lowercase(), it.spec()["name"].clone())).collect();
         let undeclared = kedge_engine::undeclared(objects, &self.cloud, options).await;
         for id in undeclared.map_err(|fault| anyhow!(fault.message))? {
             if id.is::<Role>() {
@@ -119,6 +111,17 @@ impl World {
                 self.sandbox.assume_role_exists(arn.as_str())?;
             } else if id.is::<Policy>() {
                 self.sandbox.assume_policy_exists(Policy::arn_of(&id).as_str())?;
+            } else if id.is::<InstanceProfile>() {
+                let arn = Arn::new(&id.scope, "iam", &format!("instance-profile/{}", id.name));
+                self.sandbox.assume_instance_profile_exists(arn.as_str())?;
+            }
+        }
+        // Last, since a profile brings a role with it.
+        for assumed in self.assumed() {
+            let Some(arn) = Arn::parse(&assumed.id) else { continue };
+            let it = (assumed.kind.replace(' ', ""), Value::from(arn.name()));
+            if arn.scope().account != "aws" && declared.contains(&it) {
+                self.sandbox.forget_assumed(arn.as_str())?;
             }
         }
         Ok(())

@@ -47,6 +47,8 @@ pub struct Orders {
     node_configs: Vec<Value>,
     /// The kind of the first part that is not valid YAML.
     pub unreadable: Option<&'static str>,
+    /// Whether `bootstrap.sh` is called in a part that is of no known kind, and so is not run.
+    pub skips_bootstrap: bool,
 }
 
 impl Orders {
@@ -86,6 +88,9 @@ impl Orders {
     /// nor a call of `bootstrap.sh`, its image is taken to know the way.
     pub fn misdirection(&self, cluster: &Joining) -> Option<String> {
         let told = match self.node_config() {
+            Ok(None) if self.skips_bootstrap => {
+                return Some("the script has no #! line".to_owned());
+            }
             Ok(config) => config.or_else(|| Some(self.bootstrap()?.1))?,
             Err(problem) => return Some(problem),
         };

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use super::Orders;
+use super::{Orders, shell};
 
 pub const NODE_CONFIG: &str = "NodeConfig";
 const GZIP: [u8; 2] = [0x1f, 0x8b];
@@ -40,6 +40,8 @@ impl Orders {
             || (depth == 0 && text.contains("node.eks.aws/"))
         {
             self.take_node_configs(&text);
+        } else {
+            self.skips_bootstrap |= shell::bootstrap(&text).is_some();
         }
     }
 

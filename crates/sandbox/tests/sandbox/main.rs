@@ -1,15 +1,18 @@
 //! The sandbox's behaviour, as a client sees it.
 
 mod addons;
+mod boot;
 mod client;
 mod cluster_parts;
 mod clusters;
 mod faults;
 mod iam;
 mod iam_kinds;
+mod instances;
 mod networks;
 mod nodegroups;
 mod nodes;
+mod scaling;
 mod sdk;
 mod server;
 mod storage;

@@ -19,7 +19,7 @@ fn booting(text: &str) -> RequestLaunchTemplateDataBuilder {
     RequestLaunchTemplateData::builder().user_data(BASE64_STANDARD.encode(text))
 }
 
-fn optimised_image(aws: &Client, path: &str) -> Option<String> {
+pub fn optimised_image(aws: &Client, path: &str) -> Option<String> {
     let name = format!("/aws/service/eks/optimized-ami/{path}/recommended/image_id");
     let request = http::Request::builder()
         .header(
@@ -36,7 +36,7 @@ fn optimised_image(aws: &Client, path: &str) -> Option<String> {
 }
 
 /// User data that has nodeadm join `tern`, and then runs a command.
-fn joining(aws: &Client, command: &str) -> String {
+pub fn joining(aws: &Client, command: &str) -> String {
     let tern = aws.describe(CLUSTER);
     let cluster = json!({
         "name": "tern",
@@ -132,7 +132,11 @@ async fn nodes_join_only_if_their_user_data_works_and_names_their_cluster() {
         (joining(&aws, "exit 1"), "`exit 1`"),
         (good.replace(&endpoint, "https://elsewhere.example"), "wrong endpoint"),
         (good.replace("cidr", "range"), "lacks spec.cluster.cidr"),
-        ("/etc/eks/bootstrap.sh --kubelet-extra-args '--a tern' gull".to_owned(), "cluster name"),
+        (
+            "#!/bin/sh\n/etc/eks/bootstrap.sh --kubelet-extra-args '--a tern' gull".to_owned(),
+            "cluster name",
+        ),
+        ("/etc/eks/bootstrap.sh tern".to_owned(), "no #! line"),
     ] {
         let error = &roll_to(&aws, &text).await["errors"][0];
         assert_eq!(error["errorCode"], "NodeCreationFailure");

@@ -76,6 +76,11 @@ fn start(cx: &mut Context, instance: &Item<Instance>, log: &mut Log) -> Outcome 
             "util.py[WARNING]: Failed loading yaml blob of a {kind}"
         )));
     }
+    if orders.skips_bootstrap {
+        let warning =
+            "__init__.py[WARNING]: Unhandled non-multipart (text/x-not-multipart) userdata";
+        log.push(console::cloud_init(warning));
+    }
     if has_config && !by_nodeadm {
         let warning = "__init__.py[WARNING]: Unhandled unknown content-type (application/node.eks.aws) userdata";
         log.push(console::cloud_init(warning));
