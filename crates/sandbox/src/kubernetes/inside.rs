@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -29,6 +30,12 @@ pub struct Inside {
     /// The latest change to the CNI's add-on that has been carried out here.
     cni_change: Option<String>,
     pub has_had_cni: bool,
+    /// The Nodes that have been written to, by UID; null for one that was deleted.
+    #[serde(default)]
+    pub nodes: BTreeMap<String, Value>,
+    /// Kubelets that register from this time on meet no cloud controller.
+    #[serde(default)]
+    pub withheld_since: Option<Timestamp>,
 }
 
 impl Row for Inside {}
@@ -66,9 +73,19 @@ impl Inside {
         objects.map(|(_, object)| object.clone()).collect()
     }
 
-    pub fn put(&mut self, collection: &str, mut object: Value) -> Value {
+    /// The objects of a namespaced kind, such as `pods`, in every namespace.
+    pub fn everywhere(&self, plural: &str) -> Vec<Value> {
+        let objects = self.objects.iter().filter(|(it, _)| it.rsplit('/').nth(1) == Some(plural));
+        objects.map(|(_, object)| object.clone()).collect()
+    }
+
+    pub fn next_revision(&mut self) -> u64 {
         self.revision += 1;
-        object["metadata"]["resourceVersion"] = self.revision.to_string().into();
+        self.revision
+    }
+
+    pub fn put(&mut self, collection: &str, mut object: Value) -> Value {
+        object["metadata"]["resourceVersion"] = self.next_revision().to_string().into();
         let name = object["metadata"]["name"].as_str().unwrap_or_default();
         self.objects.insert(format!("{collection}/{name}"), object.clone());
         object
@@ -144,23 +161,4 @@ fn daemon_set(name: &str) -> Value {
     let mut set = object("apps/v1", "DaemonSet", name);
     set["spec"] = json!({"template": {"spec": {"containers": [{"name": name, "env": []}]}}});
     set
-}
-
-/// A Node for each instance that has joined.
-pub fn nodes(world: &World, key: &str) -> Vec<Value> {
-    let render = |node: eks::Node| {
-        json!({
-            "metadata": {
-                "name": node.private_dns_name,
-                "uid": crate::entropy::uuid(&node.instance_id),
-                "labels": {"eks.amazonaws.com/nodegroup": node.nodegroup},
-            },
-            "spec": {"providerID": format!("aws:///{}/{}", node.zone, node.instance_id)},
-            "status": {
-                "conditions": [{"type": "Ready", "status": "True"}],
-                "nodeInfo": {"kubeletVersion": node.kubelet_version},
-            },
-        })
-    };
-    eks::nodes(world, key).into_iter().map(render).collect()
 }

@@ -5,7 +5,10 @@
 
 mod api;
 mod auth;
+mod control;
 mod inside;
+mod nodes;
+mod pods;
 mod token;
 
 use bytes::Bytes;
@@ -13,7 +16,9 @@ use http::{Method, Request, Response, StatusCode};
 use serde_json::{Value, json};
 
 use self::api::{Answer, Route, refusal};
+pub use self::control::{Node, Workloads};
 pub use self::inside::Inside;
+use self::nodes::Nodes;
 use self::token::Token;
 use crate::cloud::{Cloud, on_the_wire};
 use crate::{Call, Effect, Outcome, Reply};
@@ -88,7 +93,8 @@ impl Cloud {
     pub fn administer(&mut self, cluster: &str, request: &str, body: &Value) -> Option<Value> {
         let key = self.running(|it| it.name == cluster)?;
         let (method, path) = request.split_once(' ')?;
-        let route = Route::parse(&Method::try_from(method).ok()?, path, "")?;
+        let (path, query) = path.split_once('?').unwrap_or((path, ""));
+        let route = Route::parse(&Method::try_from(method).ok()?, path, query)?;
         self.run_inside(&key, &route, body.to_string().as_bytes()).ok()
     }
 
@@ -116,8 +122,18 @@ impl Cloud {
     }
 
     fn run_inside(&mut self, key: &str, route: &Route, body: &[u8]) -> Answer {
+        self.change_inside(key, |inside, nodes| route.run(inside, body, nodes))
+    }
+
+    fn change_inside(
+        &mut self,
+        key: &str,
+        change: impl FnOnce(&mut Inside, &Nodes) -> Answer,
+    ) -> Answer {
         let mut inside = Inside::of(&self.world, key);
-        let answer = route.run(&mut inside, body, || inside::nodes(&self.world, key));
+        let nodes = Nodes { world: &self.world, key, now: self.now };
+        pods::catch_up(&mut inside, &nodes);
+        let answer = change(&mut inside, &nodes);
         if self.world.insides.get(key) != Some(&inside) {
             self.world.insides.insert(key.to_owned(), inside);
             self.commit(self.now).map_err(|error| refusal(500, error.to_string()))?;
