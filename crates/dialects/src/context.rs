@@ -15,8 +15,9 @@ pub trait Objects {
         self.get(key)
     }
 
-    /// The manifests that [refer](crate::references) to an object, in key order.
-    fn referrers(&self, key: &ObjectKey) -> Vec<&Object>;
+    /// The manifests that [refer](crate::references) to an object, in key order: those of one kind,
+    /// or of any.
+    fn referrers(&self, key: &ObjectKey, kind: Option<GroupKind>) -> Vec<&Object>;
 
     /// The account of the keys that a Secret holds, once the cloud has told.
     fn account(&self, _keys: &Access) -> Option<Pending<Scope>> {
@@ -29,8 +30,9 @@ impl Objects for BTreeMap<ObjectKey, Object> {
         BTreeMap::get(self, key)
     }
 
-    fn referrers(&self, key: &ObjectKey) -> Vec<&Object> {
-        self.values().filter(|object| crate::references(object).contains(key)).collect()
+    fn referrers(&self, key: &ObjectKey, kind: Option<GroupKind>) -> Vec<&Object> {
+        let candidates = self.values().filter(|it| kind.is_none_or(|kind| it.key().is(kind)));
+        candidates.filter(|object| crate::references(object).contains(key)).collect()
     }
 }
 

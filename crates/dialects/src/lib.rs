@@ -11,7 +11,7 @@ mod terms;
 
 use jiff::Timestamp;
 use kedge_api::summary::{self, Summary};
-use kedge_api::{GroupKind, Object, annotations, kinds};
+use kedge_api::{GroupKind, Object, ObjectKey, annotations, kinds};
 use kedge_plan::{Access, Cause, Claim, Declaration, Pending, Report, Terms, Want};
 use serde_json::{Map, Value};
 
@@ -33,14 +33,14 @@ struct Lowered {
     claims: Vec<Claim>,
     /// Why the claims may be incomplete.
     unsure: Option<Cause>,
-    /// Whether the object goes with another that is being deleted.
-    doomed: bool,
+    /// The object that is being deleted, and that this one goes with.
+    goes_with: Option<ObjectKey>,
 }
 
 impl Lowered {
     /// An object that is one resource.
     fn single(access: Pending<Access>, terms: Terms, claim: Claim) -> Self {
-        Self { access, terms, claims: vec![claim], unsure: None, doomed: false }
+        Self { access, terms, claims: vec![claim], unsure: None, goes_with: None }
     }
 }
 
@@ -53,7 +53,7 @@ fn translator(object: &Object) -> Option<&'static Translator> {
 pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
     let lower = translator(object).filter(|_| kinds::is_managed(object))?.lower;
     let lowered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(object, context)));
-    let Lowered { access, terms, claims, unsure, doomed } = lowered.unwrap_or_else(|panic| {
+    let Lowered { access, terms, claims, unsure, goes_with } = lowered.unwrap_or_else(|panic| {
         // Without credentials nothing is done, not even to what the record shows.
         let cause = Cause::from_panic(&*panic);
         let claim = Claim::nameless(Claim::MAIN, Want::Broken(cause.clone()));
@@ -64,7 +64,8 @@ pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
         object: object.key(),
         uid: object.metadata.uid.clone().unwrap_or_default(),
         revision: summary::revision(object),
-        deleting: object.is_deleting() || doomed,
+        deleting: object.is_deleting() || goes_with.is_some(),
+        goes_with,
         record: object.annotation(annotations::RECORD).map(str::to_owned),
         waits: Summary::of(object).map(|summary| summary.waits).unwrap_or_default(),
         access,

@@ -1,7 +1,7 @@
 //! Reading a spec, in any dialect.
 
 use kedge_api::{Object, Spec};
-use kedge_plan::{Arn, Code, Pending};
+use kedge_plan::{Arn, Cause, Code, Pending};
 
 /// The spec, if each value has the right type.
 pub(crate) fn spec_of<S: Spec>(object: &Object) -> Pending<S> {
@@ -16,6 +16,15 @@ pub(crate) fn checked(object: &Object) -> Pending<()> {
         let cause = Code::InvalidSpec.because(problem.message).fix(problem.fix);
         Err(cause.at(&problem.path.to_string()))
     })
+}
+
+/// The wait for an error in another object, which shows the details itself.
+pub(crate) fn faulty(other: &Object, cause: &Cause) -> Cause {
+    let key = other.key();
+    cause
+        .code()
+        .because(format!("{key} has an error: {}", cause.message()))
+        .fix(format!("see {key}"))
 }
 
 /// Text that is set and not empty: AWS does not tell the two apart.

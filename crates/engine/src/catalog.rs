@@ -27,6 +27,8 @@ pub(crate) struct Catalog {
     readers: BTreeMap<Question, BTreeSet<ObjectKey>>,
     /// For each object, present or not, those that refer to it.
     referrers: BTreeMap<ObjectKey, BTreeSet<ObjectKey>>,
+    /// For each object that goes with another, that other.
+    doomed: BTreeMap<ObjectKey, ObjectKey>,
     /// The objects that must be lowered again.
     stale: BTreeSet<ObjectKey>,
     /// The objects that differ in any way from when they were last taken.
@@ -38,14 +40,14 @@ pub(crate) struct Catalog {
 enum Question {
     Whole(ObjectKey),
     Manifest(ObjectKey),
-    Referrers(ObjectKey),
+    Referrers(ObjectKey, Option<GroupKind>),
     Account(Access),
 }
 
 impl Question {
     fn object(&self) -> Option<&ObjectKey> {
         match self {
-            Self::Whole(key) | Self::Manifest(key) | Self::Referrers(key) => Some(key),
+            Self::Whole(key) | Self::Manifest(key) | Self::Referrers(key, _) => Some(key),
             Self::Account(_) => None,
         }
     }
@@ -54,7 +56,7 @@ impl Question {
 impl Catalog {
     pub fn new(home: Pending<Scope>, defaults: Defaults) -> Self {
         let (objects, readers, referrers, stale, changed) = Default::default();
-        let (accounts, untraced, unlisted) = Default::default();
+        let (accounts, untraced, unlisted, doomed) = Default::default();
         Self {
             objects,
             home,
@@ -64,6 +66,7 @@ impl Catalog {
             unlisted,
             readers,
             referrers,
+            doomed,
             stale,
             changed,
         }
@@ -71,6 +74,11 @@ impl Catalog {
 
     pub fn get(&self, key: &ObjectKey) -> Option<&Object> {
         self.objects.get(key)
+    }
+
+    /// The object whose deletion takes this one along.
+    pub fn goes_with(&self, key: &ObjectKey) -> Option<&ObjectKey> {
+        self.doomed.get(key)
     }
 
     pub fn home(&self) -> &Pending<Scope> {
@@ -157,6 +165,8 @@ impl Catalog {
         if before.map(request) != object.as_ref().map(request) {
             self.stale.insert(key.clone());
             answered.push(Question::Manifest(key.clone()));
+            let kinds = [None, kinds::of(&key).map(|kind| kind.group_kind)];
+            let about = |target: ObjectKey| kinds.map(|it| Question::Referrers(target.clone(), it));
             for target in before.into_iter().flat_map(references) {
                 if let Entry::Occupied(mut referrers) = self.referrers.entry(target.clone()) {
                     referrers.get_mut().remove(&key);
@@ -164,11 +174,11 @@ impl Catalog {
                         referrers.remove();
                     }
                 }
-                answered.push(Question::Referrers(target));
+                answered.extend(about(target));
             }
             for target in object.iter().flat_map(references) {
                 self.referrers.entry(target.clone()).or_default().insert(key.clone());
-                answered.push(Question::Referrers(target));
+                answered.extend(about(target));
             }
         }
         self.stale.extend(answered.iter().filter_map(|it| self.readers.remove(it)).flatten());
@@ -182,18 +192,22 @@ impl Catalog {
     /// Tells the model what has changed. Returns the objects that differ in any way.
     pub fn declare(&mut self, model: &mut Model, now: Timestamp) -> BTreeSet<ObjectKey> {
         for key in std::mem::take(&mut self.stale) {
+            self.doomed.remove(&key);
             let objects = Noting { catalog: self, asked: RefCell::default() };
             let context = Context { objects: &objects, home: &self.home, defaults: &self.defaults };
             let object = self.objects.get(&key).filter(|object| !is_let_go(object));
-            match object.and_then(|object| kedge_dialects::declare(object, &context)) {
+            let declaration = object.and_then(|object| kedge_dialects::declare(object, &context));
+            let asked = objects.asked.into_inner();
+            match declaration {
                 Some(declaration) => {
-                    let asked = objects.asked.borrow();
                     let read = Vec::from_iter(asked.iter().filter_map(Question::object));
-                    model.declare(&self.unlisted.guard(declaration, &read), now);
+                    let declaration = self.unlisted.guard(declaration, &read);
+                    model.declare(&declaration, now);
+                    self.doomed.extend(declaration.goes_with.map(|other| (key.clone(), other)));
                 }
                 None => model.forget(&key),
             }
-            for asked in objects.asked.into_inner() {
+            for asked in asked {
                 if let Question::Account(keys) = &asked
                     && !self.accounts.contains_key(keys)
                 {
@@ -253,9 +267,10 @@ impl Objects for Noting<'_> {
         self.catalog.get(key)
     }
 
-    fn referrers(&self, key: &ObjectKey) -> Vec<&Object> {
-        self.asked.borrow_mut().insert(Question::Referrers(key.clone()));
+    fn referrers(&self, key: &ObjectKey, kind: Option<GroupKind>) -> Vec<&Object> {
+        self.asked.borrow_mut().insert(Question::Referrers(key.clone(), kind));
         let referrers = self.catalog.referrers.get(key).into_iter().flatten();
+        let referrers = referrers.filter(|key| kind.is_none_or(|kind| key.is(kind)));
         referrers.filter_map(|key| self.catalog.get(key)).collect()
     }
 

@@ -140,6 +140,7 @@ mod tests {
             record: None,
             waits: Vec::new(),
             deleting,
+            goes_with: None,
         }
     }
 

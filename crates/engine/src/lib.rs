@@ -12,6 +12,7 @@ mod clock;
 mod engine;
 mod exports;
 mod fence;
+mod groups;
 mod holds;
 mod kubeconfigs;
 mod metrics;

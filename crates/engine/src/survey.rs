@@ -10,6 +10,7 @@ use kedge_plan::driver::{Drivers, Sighting};
 use kedge_plan::lookups::Listing;
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::hold::Hold;
+use kedge_plan::resources::machine::Group;
 use kedge_plan::{
     Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
 };
@@ -45,6 +46,7 @@ pub async fn preview(
         .drivers
         .clone()
         .lookup::<Hold>(snapshot.clone())
+        .lookup::<Group>(snapshot.clone())
         .lookup::<Child>(snapshot)
         .lookup(targets)
         .lookup(kubeconfigs);

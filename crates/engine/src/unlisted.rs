@@ -35,6 +35,7 @@ impl Unlisted {
             access: Err(cause.clone()),
             unsure: Some(cause),
             deleting: false,
+            goes_with: None,
             ..declaration
         }
     }

@@ -19,7 +19,7 @@ pub(crate) enum Write {
     Status(Object),
     /// The deletion of an object that goes with the one of this key. The embedded store has no
     /// garbage collector, and that of Kubernetes would wait until the other is gone.
-    Cascade(Object, Option<ObjectKey>),
+    Cascade(Object, ObjectKey),
 }
 
 /// What became of a [`Write`].
@@ -75,9 +75,7 @@ impl Write {
                 Self::Status(object) => store.update_status(object).await.map(Some),
                 Self::Cascade(object, owner) => {
                     // The watch may not have shown yet that the owner was applied again.
-                    if let Some(owner) = owner
-                        && store.get(owner).await?.is_some_and(|it| !it.is_deleting())
-                    {
+                    if store.get(owner).await?.is_some_and(|it| !it.is_deleting()) {
                         return Err(Error::Unavailable(format!("{owner} is no longer going")));
                     }
                     store.delete(&[object.key()]).await?;

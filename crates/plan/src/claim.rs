@@ -21,6 +21,8 @@ pub struct Declaration {
     pub revision: String,
     /// Whether the object is being deleted.
     pub deleting: bool,
+    /// The object whose deletion takes this one along, if that is why.
+    pub goes_with: Option<ObjectKey>,
     /// The credentials for all of its resources.
     pub access: Pending<Access>,
     /// The terms for each of its resources that has none of its own.
@@ -151,6 +153,14 @@ pub struct Terms {
     pub stays_if_shared: bool,
     /// Objects that must be gone before anything of this one is deleted.
     pub outlasts: Vec<ObjectKey>,
+    /// Claims that must be done before this one's part of a deletion begins.
+    pub after: Vec<ClaimKey>,
+    /// Whether it is work that a deletion calls for, such as a drain. It is then brought about and
+    /// not deleted, whatever the object outlasts, and is done once it is as wanted.
+    pub is_last_task: bool,
+    /// Whether it is for the sake of other objects. Its waits then show on those that wait for it,
+    /// and its own object is ready without it.
+    pub is_aside: bool,
     /// Whether other objects have a say in pausing, protection and retention.
     pub guardians: Guardians,
     /// Fields that others manage once the resource exists.

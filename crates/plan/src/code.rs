@@ -168,6 +168,38 @@ codes! {
     Unhealthy = "unhealthy", User, Patient, "remove the cause that the message names",
         "The cloud reports health issues. Updates that may cure them still go ahead.";
 
+    // Machines.
+    AwaitingMachines = "awaiting-machines", Kedge, Patient, NOTHING,
+        "Machines are coming up or going away. A roll goes on as each one becomes available.";
+    Joining = "joining", Cloud, Brisk, NOTHING,
+        "The machine is booting, and its Node has yet to join the cluster and become ready.";
+    Draining = "draining", Cloud, Brisk, NOTHING,
+        "Pods are leaving the Node, or its volumes are detaching, before its machine is deleted.";
+    NeverJoined = "never-joined", User, Patient,
+        "remove the cause that the message names, or correct the image or the bootstrap config",
+        "No Node came of the machine by its deadline: twenty minutes, unless a MachineHealthCheck \
+         sets another. A deployment, a set or a pool replaces it.";
+    MachineLost = "machine-lost", User, Patient, "delete the Machine, and make another",
+        "The machine's instance or its Node has gone. An instance is launched only once, so a \
+         deployment or a set replaces the whole Machine.";
+    NodeUnhealthy = "node-unhealthy", User, Patient,
+        "look at the Node, or apply a MachineHealthCheck to have such machines replaced",
+        "The Node has not been ready for ten minutes, or fails a MachineHealthCheck.";
+    NodeInDoubt = "node-in-doubt", User, Patient,
+        "set spec.providerID of the right Node, or delete the one that is left over",
+        "A Node may be this machine, and does not bear its provider ID. That can be set only \
+         once, so Kedge neither guesses nor replaces the machine.";
+    TooManyUnhealthy = "too-many-unhealthy", User, Patient,
+        "look for a common cause; to replace them anyway, raise the MachineHealthCheck's limit",
+        "More machines are unhealthy than a MachineHealthCheck allows, so none is replaced.";
+    BackingOff = "backing-off", User, Patient,
+        "remove the cause; then correct the template, or set kedge/recheck to try again at once",
+        "Replacements have failed too. Kedge tries one machine at a time, after a pause that \
+         doubles from five minutes to an hour, so that a bad image costs little.";
+    DeletionHook = "deletion-hook", Cloud, Patient,
+        "if it lasts, look at the hook's owner, or remove its annotation from the Machine",
+        "Another controller has put a pre-drain or pre-terminate hook on the Machine.";
+
     // Inside a cluster.
     ClusterUnreachable = "cluster-unreachable", User, Patient,
         "run Kedge where it can reach the endpoint, or open the endpoint to this network",

@@ -3,9 +3,11 @@
 use std::any::Any;
 
 use kedge_api::ObjectKey;
+use serde::de::DeserializeOwned;
 
 use crate::model::Entry;
-use crate::{ClaimKey, Resource, Terms, Want};
+use crate::record::recall;
+use crate::{ClaimKey, Code, Pending, Resource, Terms, Want};
 
 /// An object's claim on a resource, as other planners see it.
 #[derive(Clone, Copy)]
@@ -31,6 +33,31 @@ impl<'a> Declared<'a> {
     /// The last value that it [knew](Want::Known).
     pub fn known<T: Any>(&self) -> Option<&'a T> {
         self.entry.known.as_ref()?.get()
+    }
+
+    /// The value that it [knows](Want::Known) now, or why it does not.
+    pub fn knows<T: Any>(&self) -> Pending<&'a T> {
+        let unknown = || Code::Observing.because(format!("reading {}", self.object()));
+        match (&self.entry.claim.want, &self.entry.access) {
+            (Want::Known(value), _) => value.get().ok_or_else(unknown),
+            (Want::Broken(cause), _) | (_, Err(cause)) => Err(cause.clone()),
+            _ => Err(unknown()),
+        }
+    }
+
+    /// What its planner has [noted](crate::Planner::note).
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        recall(&self.entry.memory.notes, key)
+    }
+
+    /// Whether it is done with its resource, or with its [last task](Terms::is_last_task).
+    pub fn is_released(&self) -> bool {
+        self.entry.standing.released
+    }
+
+    /// Whether it waits for the user.
+    pub fn is_blocked(&self) -> bool {
+        self.entry.standing.blocker.is_some()
     }
 
     /// Whether it has seen all that it needs to say where it stands.

@@ -1,9 +1,11 @@
 //! What a resource's planner works with.
 
 use jiff::Timestamp;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::lifecycle::Scratch;
-use crate::record::Memory;
+use crate::record::{Memory, recall};
 use crate::{Cause, Lock, Resource, ResourceId, Step, Terms, View};
 
 /// Collects the steps and waits of one resource. The comparisons are in `diff`.
@@ -46,6 +48,20 @@ impl<R: Resource> Planner<'_, R> {
     /// Says something that holds nothing up.
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+
+    /// Keeps a small value in the record, which is stored before any step runs. A planner runs
+    /// any number of times, so what it notes must not depend on how many. `None` drops the note.
+    pub fn note(&mut self, key: &str, value: impl Serialize) {
+        match serde_json::to_value(value).ok().filter(|value| !value.is_null()) {
+            Some(value) => self.memory.notes.insert(key.into(), value),
+            None => self.memory.notes.remove(key),
+        };
+    }
+
+    /// What was [noted](Self::note).
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        recall(&self.memory.notes, key)
     }
 
     /// Whether a lock that outlasts its step is still held.

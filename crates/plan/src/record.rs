@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Code, Fault, FaultKind, Guardians, Lock, Pending, ResourceId, Terms, Verb};
@@ -89,6 +90,16 @@ pub(crate) struct Memory {
     /// Steps that were tried and are still wanted, by the digest of their action.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub attempts: BTreeMap<String, Attempt>,
+    /// What its planner has [noted](crate::Planner::note).
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: Notes,
+}
+
+pub(crate) type Notes = BTreeMap<String, serde_json::Value>;
+
+/// A note; `None` if there is none, or it cannot be read.
+pub(crate) fn recall<T: DeserializeOwned>(notes: &Notes, key: &str) -> Option<T> {
+    T::deserialize(notes.get(key)?).ok()
 }
 
 impl Memory {

@@ -35,6 +35,10 @@ pub trait Resource: Observable {
     /// Whether it can bear a proof of ownership. If not, the record is the only one.
     const TAKES_TAGS: bool = true;
 
+    /// Whether a read shows every write before it. A step that is no longer proposed is then over,
+    /// and does not count against the same step at a later time.
+    const IS_CONSISTENT: bool = false;
+
     /// What a dialect asks for.
     type Wanted: Debug + PartialEq + Send + Sync + 'static;
 

@@ -9,8 +9,8 @@ use kedge_api::summary::{Actor, Wait};
 use crate::driver::Receipt;
 use crate::{Change, Code, Dynamic, Model, Reading, ResourceId, Verb, resources};
 
-/// Far more rounds than any upgrade has hops. A prediction that never converges ends here.
-const MOST_ROUNDS: usize = 500;
+/// Enough to roll a thousand machines one by one. A prediction that never converges ends here.
+const MOST_ROUNDS: usize = 2500;
 
 /// One step of a route.
 #[derive(Clone, Debug, PartialEq)]

@@ -28,6 +28,15 @@ pub trait Store: Send + Sync {
     /// Every object that the engine works from, in key order.
     async fn list(&self) -> Result<Vec<Object>, Error>;
 
+    /// The objects of one kind in a namespace that have a label with this value, in key order.
+    /// Unlike the watch, it shows every write before it.
+    async fn select(
+        &self,
+        kind: GroupKind,
+        namespace: &str,
+        label: (&str, &str),
+    ) -> Result<Vec<Object>, Error>;
+
     /// Follows [`list`](Self::list). Starts with [`Change::Reset`] or [`Change::Partial`], and
     /// sends another whenever it may have missed something. It recovers from faults by itself, and
     /// never ends.

@@ -18,13 +18,13 @@ pub enum IntOrPercent {
 
 impl IntOrPercent {
     /// How many that is out of `total`. Text that the checks refuse counts as 0.
-    pub fn of(&self, total: i32, round_up: bool) -> i32 {
-        let written = self.number().unwrap_or(0);
-        if let Self::Int(_) = self {
-            return written;
+    pub fn of(&self, total: usize, round_up: bool) -> usize {
+        let written = self.number().and_then(|it| usize::try_from(it).ok()).unwrap_or(0);
+        match self {
+            Self::Int(_) => written,
+            Self::Percent(_) if round_up => written.saturating_mul(total).div_ceil(100),
+            Self::Percent(_) => written.saturating_mul(total) / 100,
         }
-        let hundredths = i64::from(written) * i64::from(total) + if round_up { 99 } else { 0 };
-        (hundredths / 100).try_into().unwrap_or(i32::MAX)
     }
 
     /// The number that is written, with or without `%`; `None` for text that is no percentage.

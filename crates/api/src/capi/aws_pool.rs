@@ -102,7 +102,7 @@ manifest! {
         pub instance_warmup: Option<i32>,
         /// The largest that the group gets meanwhile, from 100 to 200 percent.
         pub max_healthy_percentage: Option<i32>,
-        /// The least of the group that stays in service, up to 100 percent; 90 if unset.
+        /// The least of the group that stays in service, up to 100 percent; all of it if unset.
         pub min_healthy_percentage: Option<i32>,
         /// `Rolling`, the default.
         pub strategy: Option<String>,
@@ -157,7 +157,7 @@ manifest! {
         pub launch_template_id: Option<String>,
         /// The latest version of its launch template.
         pub launch_template_version: Option<String>,
-        /// Whether the group exists.
+        /// Whether the group has all its nodes, and they are ready.
         pub ready: bool,
         /// How many instances there are.
         pub replicas: i32,

@@ -113,6 +113,13 @@ impl ObjectRef {
     }
 }
 
+impl ConditionGate {
+    /// The status with which its condition lets things through.
+    pub fn open_status(&self) -> &'static str {
+        if self.polarity.as_deref() == Some("Negative") { "False" } else { "True" }
+    }
+}
+
 impl IdentityRef {
     /// The object that this names. Identities have no namespace.
     pub fn key(&self) -> ObjectKey {

@@ -187,7 +187,7 @@ fn a_percentage_is_rounded_as_asked_and_a_range_runs_upwards() {
     let quarter = IntOrPercent::Percent("25%".into());
     assert_eq!([quarter.of(5, false), quarter.of(5, true), quarter.of(8, true)], [1, 2, 2]);
     assert_eq!(IntOrPercent::Int(3).of(1, false), 3);
-    assert_eq!(IntOrPercent::Percent("200%".into()).of(i32::MAX, true), i32::MAX);
+    assert_eq!(IntOrPercent::Percent("200%".into()).of(3, true), 6);
 
     assert_eq!(UnhealthyRange::parse("[3-5]"), Some(3..=5));
     for text in ["3-5", "[5-3]", "[3]", "[+3-5]", "[3-]"] {

@@ -2,14 +2,15 @@
 
 use kedge_api::capi::{
     ClusterDeprecated, ClusterInitialization, ClusterLegacyStatus, ClusterSpec, ClusterStatus,
-    Condition, FailureDomain, MachinePoolSpec, ManagedClusterSpec, ManagedClusterStatus,
-    NamedFailureDomain, ReplicaCounts, UpgradeHop,
+    Condition, FailureDomain, MachineDeploymentSpec, MachinePoolSpec, MachineSetSpec,
+    ManagedClusterSpec, ManagedClusterStatus, NamedFailureDomain, ReplicaCounts, UpgradeHop,
+    labels,
 };
 use kedge_api::summary::State;
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::{Claim, Inquiry, Pending, Recipe, Report, Want};
 
-use super::facts::{Census, Outlook};
+use super::facts::{Census, Headcount, Outlook};
 use super::{CapiKind, Lowering, Reporting};
 
 const WORKERS: &str = "workers";
@@ -27,7 +28,7 @@ impl Recipe for Following {
     }
 }
 
-/// Counts the nodes of these managed pools.
+/// Counts the machines of these pools, deployments and sets.
 #[derive(Debug, PartialEq)]
 struct Counting(Vec<ObjectKey>);
 
@@ -37,14 +38,16 @@ impl Recipe for Counting {
         if let Some(undecided) = claims.iter().find(|it| !it.is_decided() && !it.is_deleting()) {
             return Err(cx.waiting_for(*undecided));
         }
-        let pools = claims.iter().filter_map(|it| it.known::<Census>());
-        let sum = |count: fn(&Census) -> i32| Some(pools.clone().map(count).sum());
+        let counts = claims.iter().filter_map(|it| {
+            it.known::<Headcount>().cloned().or(it.known::<Census>().map(Census::headcount))
+        });
+        let sum = |count: fn(Headcount) -> i32| Some(counts.clone().map(count).sum());
         Ok(Want::known(ReplicaCounts {
-            desired_replicas: sum(|pool| pool.desired),
-            replicas: sum(Census::replicas),
-            ready_replicas: sum(|pool| pool.ready),
-            available_replicas: sum(|pool| pool.ready),
-            up_to_date_replicas: sum(|pool| pool.up_to_date),
+            desired_replicas: sum(|it| it.desired.unwrap_or(0)),
+            replicas: sum(|it| it.replicas),
+            ready_replicas: sum(|it| it.ready),
+            available_replicas: sum(|it| it.available),
+            up_to_date_replicas: sum(|it| it.up_to_date),
             ..ReplicaCounts::default()
         }))
     }
@@ -69,8 +72,12 @@ impl CapiKind for ClusterSpec {
         let main = following(cx)?;
         cx.family.infrastructure()?;
         let pools = cx.family.members(MachinePoolSpec::KIND).into_iter();
-        let pools = pools.filter_map(|it| Some(cx.family.of_other(it).managed_pool().ok()?.key()));
-        Ok(vec![main, Claim::nameless(WORKERS, Want::derived(Counting(pools.collect())))])
+        let pools = pools.filter_map(|it| Some(cx.family.of_other(it).pool().ok()?.key()));
+        let mut groups = cx.family.members(MachineSetSpec::KIND);
+        groups.retain(|it| !it.metadata.labels.contains_key(labels::DEPLOYMENT_NAME));
+        groups.extend(cx.family.members(MachineDeploymentSpec::KIND));
+        let counting = Counting(pools.chain(groups.into_iter().map(Object::key)).collect());
+        Ok(vec![main, Claim::nameless(WORKERS, Want::derived(counting))])
     }
 
     fn status(cx: &Reporting, earlier: ClusterStatus) -> ClusterStatus {
@@ -130,14 +137,13 @@ fn conditions(cx: &Reporting, has_come_up: bool, earlier: Vec<Condition>) -> Vec
     let outlook = outlook(cx.report);
     let workers = cx.report.known::<ReplicaCounts>(WORKERS).cloned().unwrap_or_default();
     let (desired, existing) = (workers.desired_replicas, workers.replicas);
-    let unless = |r#type, holds: bool| cx.condition(r#type, holds, cx.wait().filter(|_| !holds));
     let is_staffed = workers.available_replicas >= desired;
     let is_current = workers.up_to_date_replicas >= existing;
     let is_upgrading = outlook.is_some_and(|it| !it.hops.is_empty());
     let mut conditions = vec![
-        unless("InfrastructureReady", has_come_up),
-        unless("ControlPlaneInitialized", has_come_up),
-        unless("ControlPlaneAvailable", outlook.is_some()),
+        cx.unless("InfrastructureReady", has_come_up),
+        cx.unless("ControlPlaneInitialized", has_come_up),
+        cx.unless("ControlPlaneAvailable", outlook.is_some()),
         cx.condition("WorkersAvailable", is_staffed, None),
         cx.condition("WorkerMachinesUpToDate", is_current, None),
         cx.condition("RollingOut", is_upgrading || !is_current, None),
@@ -153,10 +159,10 @@ fn conditions(cx: &Reporting, has_come_up: bool, earlier: Vec<Condition>) -> Vec
         if !conditions.iter().any(|it| is_gate(&it)) && gate.condition_type != "Available" {
             conditions.extend(earlier.iter().find(is_gate).cloned());
         }
-        let open = if gate.polarity.as_deref() == Some("Negative") { "False" } else { "True" };
-        is_available &= conditions.iter().find(is_gate).is_some_and(|it| it.status == open);
+        is_available &=
+            conditions.iter().find(is_gate).is_some_and(|it| it.status == gate.open_status());
     }
-    conditions.insert(0, unless("Available", is_available));
+    conditions.insert(0, cx.unless("Available", is_available));
     conditions
 }
 

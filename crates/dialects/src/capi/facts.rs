@@ -65,7 +65,27 @@ impl Census {
         }
     }
 
+    pub fn headcount(&self) -> Headcount {
+        let Self { desired, ready, up_to_date, .. } = *self;
+        let (desired, replicas) = (Some(desired), self.replicas());
+        Headcount { desired, replicas, ready, available: ready, up_to_date, versions: [].into() }
+    }
+
     pub fn replicas(&self) -> i32 {
         self.provider_ids.len().try_into().unwrap_or(i32::MAX)
     }
+}
+
+/// The Machines of a deployment or a set, in the slot of a pool's [`Census`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Headcount {
+    /// How many there should be, once that is known.
+    pub desired: Option<i32>,
+    /// How many there are, with those that are being deleted.
+    pub replicas: i32,
+    pub ready: i32,
+    pub available: i32,
+    pub up_to_date: i32,
+    /// How many kubelets run each version.
+    pub versions: std::collections::BTreeMap<String, i32>,
 }

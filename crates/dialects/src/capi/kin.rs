@@ -1,12 +1,14 @@
 //! The label and the owner reference that tie an object to its cluster, for `clusterctl`,
 //! dashboards and selectors.
 
-use kedge_api::capi::{self, FargateProfileSpec, MachinePoolSpec, labels};
+use std::collections::BTreeSet;
+
+use kedge_api::capi::{self, ClusterSpec, FargateProfileSpec, labels};
 use kedge_api::summary::Summary;
 use kedge_api::{Metadata, Object, ObjectKey, OwnerReference, Spec};
 use kedge_plan::{Claim, Report, Want};
 
-use super::family::{self, Family};
+use super::family::{self, Family, Part, references};
 
 const SLOT: &str = "kin";
 
@@ -18,25 +20,29 @@ pub(super) const LONGEST: usize = 63;
 pub(super) struct Kin {
     cluster: Option<String>,
     owner: Option<(ObjectKey, OwnerReference)>,
-    /// Whether it is a bootstrap config that several clusters use.
+    /// Whether it is a template or a config that several clusters use.
     is_shared: bool,
-    uses: Vec<ObjectKey>,
+    uses: BTreeSet<ObjectKey>,
 }
 
 impl Kin {
     pub fn of(family: &Family) -> Self {
         let key = family.object.key();
-        let is_config = key.group == capi::BOOTSTRAP_GROUP;
-        let mut above = family.machine_pool.into_iter().chain(family.cluster);
-        // The garbage collector would take a shared config away with the one pool that owned it.
-        let controls =
-            !(is_config || key.is(MachinePoolSpec::KIND) || key.is(FargateProfileSpec::KIND));
-        let config = family.bootstrap_config().and_then(Result::ok).map(Object::key);
+        // As upstream, a Cluster controls only its control plane and its infrastructure.
+        let is_loose =
+            family.is_shared() || key.group == capi::GROUP || key.is(FargateProfileSpec::KIND);
+        let owner = family
+            .lineage()
+            .find(|it| it.key() != key)
+            .map(|it| (it.key(), reference(it, !is_loose || !it.key().is(ClusterSpec::KIND))));
+        let named = references(family.object).into_iter().filter_map(|it| family.get(&it).ok());
+        let inputs = named.chain(family.bootstrap_config().and_then(Result::ok));
+        let inputs = inputs.filter(|it| Part::of(it) == Part::Input).map(Object::key);
         Self {
             cluster: family.cluster.map(|it| it.metadata.name.clone()),
-            owner: above.find(|it| it.key() != key).map(|it| (it.key(), reference(it, controls))),
-            is_shared: is_config && family.cluster_key.is_none(),
-            uses: config.into_iter().chain(family::identity(family.object)).collect(),
+            owner,
+            is_shared: family.is_shared() && family.cluster_key.is_none(),
+            uses: inputs.chain(family::identity(family.object)).collect(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Cluster API with its AWS provider: a few objects together describe one cluster.
 //!
-//! The control plane, each managed pool and each Fargate profile claim the resources. The other
-//! kinds claim none: they are inputs to those three, and report on them.
+//! The control plane, and the infrastructure of each pool, machine and Fargate profile, claim the
+//! cloud's resources. The other kinds are inputs to those, make them, or report on them.
 
 mod aws_machine;
 mod aws_pool;
@@ -16,6 +16,7 @@ mod identity;
 mod joining;
 mod kin;
 mod launch;
+mod machine;
 mod machine_pool;
 mod names;
 mod network;
@@ -30,6 +31,7 @@ mod workload;
 use kedge_api::{Object, Spec};
 use kedge_plan::{Access, Claim, Guardians, Pending, Report, Terms, Want};
 
+use self::aws_machine::survivors;
 pub use self::family::references;
 use self::family::{Eks, Family};
 use self::kin::Kin;
@@ -42,6 +44,10 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::capi::ClusterSpec>(),
     translator::<kedge_api::capi::ManagedClusterSpec>(),
     translator::<kedge_api::capi::ControlPlaneSpec>(),
+    translator::<kedge_api::capi::MachineDeploymentSpec>(),
+    translator::<kedge_api::capi::MachineSetSpec>(),
+    translator::<kedge_api::capi::MachineSpec>(),
+    translator::<kedge_api::capi::HealthCheckSpec>(),
     translator::<kedge_api::capi::MachinePoolSpec>(),
     translator::<kedge_api::capi::ManagedPoolSpec>(),
     translator::<kedge_api::capi::AwsMachinePoolSpec>(),
@@ -95,12 +101,19 @@ struct Lowering<'a> {
     access: Pending<Access>,
     /// The terms of each claim that has none of its own.
     terms: Terms,
+    /// Whether the object is being deleted, or goes with one that is.
+    is_deleting: bool,
 }
 
 impl<'a> Lowering<'a> {
     /// The EKS cluster that the object belongs to.
     fn eks(&self) -> Pending<Eks<'a>> {
         self.family.eks(&self.access.clone()?.scope)
+    }
+
+    /// The cluster that its machines join, whatever provides that.
+    fn workload_cluster(&self) -> Pending<kedge_plan::ResourceId> {
+        Ok(self.eks()?.id)
     }
 }
 
@@ -124,7 +137,7 @@ fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
         terms.outlasts = family.dependents();
         terms.after = terms::after(&family);
     }
-    let cx = Lowering { object, context, family, access, terms };
+    let cx = Lowering { object, context, family, access, terms, is_deleting: deleting };
 
     let claims = spec_of::<K>(object).and_then(|spec| spec.claims(&cx));
     let fault = checked(object).and_then(|()| cx.family.check());

@@ -19,7 +19,7 @@ const LISTS: [&str; 2] = ["/conditions", "/deprecated/v1beta1/conditions"];
 pub(super) struct Reporting<'a> {
     pub object: &'a Object,
     pub report: &'a Report,
-    now: Option<Timestamp>,
+    pub now: Option<Timestamp>,
 }
 
 pub(super) fn status<K: CapiKind>(
@@ -69,6 +69,11 @@ impl Reporting<'_> {
             observed_generation: self.object.metadata.generation,
             last_transition_time: self.now,
         }
+    }
+
+    /// One that the most pressing wait explains, unless it holds.
+    pub fn unless(&self, r#type: &str, holds: bool) -> Condition {
+        self.condition(r#type, holds, self.wait().filter(|_| !holds))
     }
 
     /// `Paused` and `Deleting`, which each of Cluster API's own kinds has.

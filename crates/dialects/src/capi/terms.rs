@@ -1,24 +1,34 @@
 //! What Kedge may do to an object: what its cluster says covers all of the cluster's parts.
 
-use kedge_api::Object;
-use kedge_api::capi::annotations;
-use kedge_plan::Terms;
+use kedge_api::capi::{ClusterSpec, annotations};
+use kedge_api::{Object, ObjectKey, Spec};
+use kedge_plan::resources::machine;
+use kedge_plan::{ClaimKey, Terms};
 
-use super::family::Family;
+use super::family::{Family, Part};
 use crate::Context;
 use crate::terms::shared;
 
-/// The nearest word on protection and retention counts: that of the object or its pool, then that
-/// of the cluster, then that of the namespace. Any of them can pause or adopt.
+/// The nearest word on protection and retention counts: that of the object with its machine or
+/// pool, then that of its deployment, its cluster and its namespace. Any of them can pause or adopt.
 pub(super) fn of(family: &Family, context: &Context) -> Terms {
     let whole = Vec::from_iter(family.cluster.into_iter().chain(family.control_plane().ok()));
+    let group = Vec::from_iter(family.set.into_iter().chain(family.deployment));
     let mut own = vec![family.object];
-    own.extend(family.machine_pool.into_iter().chain(family.managed_pool().ok()));
-    own.retain(|object| !whole.iter().any(|it| it.key() == object.key()));
+    own.extend(
+        family.machine_pool.into_iter().flat_map(|it| [Some(it), family.pool().ok()]).flatten(),
+    );
+    own.extend(family.machine.into_iter().flat_map(|it| [Some(it), family.host().ok()]).flatten());
+    own.retain(|object| !whole.iter().chain(&group).any(|it| it.key() == object.key()));
 
     let namespace =
         context.namespace_of(family.object).map(|it| shared(&Object::default(), Some(it)));
-    let levels = [of_equals(&own), of_equals(&whole), namespace.unwrap_or_default()];
+    let mut levels =
+        [of_equals(&own), of_equals(&group), of_equals(&whole), namespace.unwrap_or_default()];
+    // Replacing a machine is no deletion of what it is a part of.
+    if family.machine.is_some_and(|it| it.annotation(machine::DISMISSED).is_some()) {
+        (levels[1].protected, levels[1].retain) = (Some(false), Some(false));
+    }
     let retain = levels.iter().find_map(|level| level.retain);
     Terms {
         adopt: levels.iter().any(|level| level.adopt),
@@ -33,8 +43,9 @@ pub(super) fn of(family: &Family, context: &Context) -> Terms {
 fn of_equals(objects: &[&Object]) -> Terms {
     objects.iter().fold(Terms::default(), |so_far, object| {
         let terms = shared(object, None);
-        let is_paused =
-            object.annotation(annotations::PAUSED).is_some() || object.spec()["paused"] == true;
+        // A deployment's `spec.paused` holds back only its rolls.
+        let is_paused = object.annotation(annotations::PAUSED).is_some()
+            || (object.key().is(ClusterSpec::KIND) && object.spec()["paused"] == true);
         Terms {
             adopt: so_far.adopt || terms.adopt,
             paused: so_far.paused || terms.paused || is_paused,
@@ -45,11 +56,24 @@ fn of_equals(objects: &[&Object]) -> Terms {
     })
 }
 
-/// Whether the object goes with its Cluster or MachinePool, which is being deleted. A deletion
-/// cannot be taken back, so none is passed on while either is protected or paused.
-pub(super) fn is_doomed(family: &Family, terms: &Terms, context: &Context) -> bool {
+/// The object that is being deleted, and takes this one along. A deletion cannot be taken back, so
+/// none is passed on while either is protected or paused.
+pub(super) fn goes_with(family: &Family, terms: &Terms, context: &Context) -> Option<ObjectKey> {
     let is_free = |terms: &Terms| !terms.paused && terms.protected != Some(true);
-    let mut owners = family.machine_pool.into_iter().chain(family.cluster);
-    is_free(terms)
-        && owners.any(|it| it.is_deleting() && is_free(&of(&family.of_other(it), context)))
+    // A Machine goes with its infrastructure too, so that its Node is drained first.
+    let host = family.machine.and_then(|_| family.host().ok());
+    let mut others = family.lineage().chain(host).filter(|_| is_free(terms));
+    others
+        .find(|it| it.is_deleting() && is_free(&of(&family.of_other(it), context)))
+        .map(Object::key)
+}
+
+/// What must be done before a Machine's infrastructure is deleted.
+pub(super) fn after(family: &Family) -> Vec<ClaimKey> {
+    let object = family.machine.filter(|_| family.part == Part::Host).map(Object::key);
+    let tasks = |object: ObjectKey| {
+        [machine::DRAIN, machine::HOOKS]
+            .map(|slot| ClaimKey { object: object.clone(), slot: slot.into() })
+    };
+    object.into_iter().flat_map(tasks).collect()
 }

@@ -13,9 +13,6 @@ use crate::writes::{Outcome, Write};
 /// How many objects are written at once.
 const MOST_WRITES: usize = 32;
 
-/// How many owners an object can have above it: a MachinePool, and its Cluster.
-const DEEPEST: usize = 2;
-
 /// A write that has ended, and the steps that were waiting for it.
 pub(super) struct Written {
     before: Object,
@@ -62,8 +59,8 @@ impl Engine {
             return;
         }
 
-        if may_act && !object.is_deleting() && self.model.is_deleting(key) {
-            let cascade = Write::Cascade(object.clone(), self.departing_owner(key));
+        if let Some(owner) = self.catalog.goes_with(key).filter(|_| may_act && !object.is_deleting()) {
+            let cascade = Write::Cascade(object.clone(), owner.clone());
             return self.write(object, cascade, Vec::new());
         }
         let batches = if may_act { self.dispatch(key, now) } else { Vec::new() };
@@ -78,19 +75,6 @@ impl Engine {
         if let Some(write) = write.or_else(|| Write::status(&object, &report, now)) {
             self.write(object, write, batches);
         }
-    }
-
-    /// The nearest object that is being deleted, of those that own this one.
-    fn departing_owner(&self, key: &ObjectKey) -> Option<ObjectKey> {
-        let owner = |key: &ObjectKey| {
-            let mut owners = self.catalog.get(key)?.metadata.owner_references.iter().map(|it| {
-                let group = it.api_version.rsplit_once('/').map_or("", |(group, _)| group).into();
-                ObjectKey { group, kind: it.kind.clone(), name: it.name.clone(), ..key.clone() }
-            });
-            owners.find(|it| self.catalog.get(it).is_some())
-        };
-        let mut owners = std::iter::successors(owner(key), owner).take(DEEPEST);
-        owners.find(|it| self.catalog.get(it).is_some_and(Object::is_deleting))
     }
 
     fn write(&mut self, object: Object, write: Write, batches: Vec<(Batch, Permit)>) {

@@ -64,6 +64,17 @@ impl<R: Resource> Planner<'_, R> {
         }
     }
 
+    /// Works on a [last task](crate::Terms::is_last_task) until nothing of it is left to do.
+    pub(super) fn see_through(&mut self, claim: &Claim, tenure: &mut Tenure) -> Pending<()> {
+        if claim.want != Want::Nothing {
+            self.converge(claim, tenure)?;
+        }
+        if self.steps.is_empty() && self.waits.is_empty() {
+            *tenure = Tenure::Released;
+        }
+        Ok(())
+    }
+
     fn bring_about(&mut self, wanted: Option<&R::Wanted>) -> Pending<()> {
         // Nothing that was under way for the last resource of this name concerns the next.
         self.memory.attempts.retain(|_, attempt| attempt.verb == Verb::Create);

@@ -97,7 +97,9 @@ pub(crate) fn plan<R: Resource>(Scene { view, id, entry }: Scene) -> Verdict {
         wake: None,
     };
     let mut tenure = Tenure::Unknown;
-    let outcome = if entry.is_leaving() {
+    let outcome = if entry.deleting && entry.terms.is_last_task {
+        cx.see_through(&entry.claim, &mut tenure)
+    } else if entry.is_leaving() {
         cx.retire(&entry.claim.want, entry.deleting, &mut tenure)
     } else {
         cx.converge(&entry.claim, &mut tenure)

@@ -69,7 +69,7 @@ impl Model {
             entry.take_up(claim);
             (entry.scratch.edited_at, entry.scratch.kept_since) = (now, None);
             (entry.standing.decided, entry.standing.settled) = (false, false);
-            entry.tenure = Tenure::Unknown;
+            (entry.tenure, entry.standing.released) = (Tenure::Unknown, false);
             for topic in self.readers.topics(&key) {
                 if let Topic::Observation(id) = topic {
                     self.observations.retry(id, now);
@@ -85,11 +85,6 @@ impl Model {
     pub fn forget(&mut self, object: &ObjectKey) {
         let keys: Vec<_> = self.entries(object).map(|(key, _)| key.clone()).collect();
         keys.iter().for_each(|key| self.remove(key));
-    }
-
-    /// Whether an object is declared as one that is being deleted.
-    pub fn is_deleting(&self, object: &ObjectKey) -> bool {
-        self.entries(object).any(|(_, entry)| entry.deleting)
     }
 }
 

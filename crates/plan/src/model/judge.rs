@@ -21,6 +21,9 @@ impl Model {
     fn verdict<'a>(&self, entry: &'a Entry, view: &'a View<'a>) -> Pending<Verdict> {
         entry.unreadable.clone().map_or(Ok(()), Err)?;
         if entry.deleting {
+            await_turn(entry, view)?;
+        }
+        if entry.deleting && !entry.terms.is_last_task {
             await_dependents(entry, view)?;
         }
         let Some(id) = &entry.id else { return self.judge_nameless(entry) };
@@ -51,6 +54,7 @@ impl Model {
             _ if entry.deleting && self.settings.observe_only => {
                 &Code::ObserveOnly.because("would let the object go")
             }
+            (Want::Broken(cause), ..) if entry.terms.is_last_task => cause,
             _ if entry.deleting => return standing(Tenure::Released),
             (Want::Known(_), Ok(_), _) => return standing(Tenure::Held),
             (Want::Broken(cause), ..) | (_, Err(cause), _) | (.., Err(cause)) => cause,
@@ -58,6 +62,15 @@ impl Model {
         };
         Err(cause.clone())
     }
+}
+
+/// Waits for the claims that come [before](crate::Terms::after) this one.
+fn await_turn(entry: &Entry, view: &View) -> Pending<()> {
+    let mut earlier = entry.terms.after.iter().filter_map(|it| view.claim_in(&it.object, &it.slot));
+    earlier.find(|it| !it.entry.standing.released).map_or(Ok(()), |first| {
+        let message = format!("waiting for {}", view.name_of(first));
+        Err(view.behind(first, Code::DependentsFirst, &message))
+    })
 }
 
 /// Nothing of an object is deleted while another that it [outlasts](crate::Terms::outlasts) is

@@ -90,7 +90,7 @@ pub(crate) struct Entry {
     pub standing: Standing,
     /// The resource: the one in the record, or else the one that is named.
     pub id: Option<ResourceId>,
-    access: Pending<Access>,
+    pub access: Pending<Access>,
     uid: String,
     revision: String,
     pub deleting: bool,
@@ -114,6 +114,8 @@ pub(crate) struct Standing {
     pub undecided_for: Option<ClaimKey>,
     pub held: bool,
     pub settled: bool,
+    /// Whether it is done with its resource.
+    pub released: bool,
     /// What the user must see to, if anything.
     pub blocker: Option<String>,
     pub waits_for: Option<ClaimKey>,
@@ -122,6 +124,11 @@ pub(crate) struct Standing {
 impl Entry {
     pub fn is_leaving(&self) -> bool {
         self.deleting || self.claim.want == Want::Nothing
+    }
+
+    /// Whether its standing is part of its object's.
+    pub fn counts(&self) -> bool {
+        self.deleting || !self.terms.is_aside
     }
 
     fn is_derived(&self) -> bool {

@@ -8,9 +8,10 @@ use kedge_api::summary::Actor;
 use super::derive::Findings;
 use super::judge::stopped;
 use super::{Entry, Model, Standing, Topic};
-use crate::lifecycle::{SETTLING, Tenure, Verdict, idle_pause};
+use crate::lifecycle::{FRESH, SETTLING, Tenure, Verdict, idle_pause};
 use crate::lookups::Operation;
 use crate::record::Memory;
+use crate::resources::workload::Nodes;
 use crate::view::Reads;
 use crate::{Cause, ClaimKey, Code, Observed, ResourceId, Want, resources};
 
@@ -18,7 +19,7 @@ impl Model {
     /// Runs the checks that are due, and plans until no claim's inputs have changed.
     pub fn replan(&mut self, now: Timestamp) {
         while let Some(key) = self.checks.pop_due(now) {
-            for id in self.polled_by(&key) {
+            for id in self.polled_by(&key, now) {
                 self.observations.hasten(&id, now);
             }
             self.dirty.insert(key);
@@ -45,7 +46,7 @@ impl Model {
 
     /// What a claim's check reads again. Unless the user may have done something, it leaves out
     /// what other claims look after: those poll it themselves while it is changing.
-    fn polled_by(&self, key: &ClaimKey) -> Vec<ResourceId> {
+    fn polled_by(&self, key: &ClaimKey, now: Timestamp) -> Vec<ResourceId> {
         let Some(entry) = self.claims.get(key) else { return Vec::new() };
         let is_blocked = entry.standing.blocker.is_some();
         let topics = self.readers.topics(key).filter(|topic| !entry.inputs.contains(topic));
@@ -66,6 +67,9 @@ impl Model {
                 || (entry.id.as_ref() == Some(id) && self.observations.taken_at(id) < settled)
         };
         let is_polled = |id: &&ResourceId| is_ours(id) && (!is_following || may_tell(id));
+        // Each of a hundred machines may be waiting for its Node, and one list does for all.
+        let is_recent = |id: &ResourceId| self.observations.taken_at(id) > Some(now - FRESH);
+        let observed = observed.filter(|id| !(id.is::<Nodes>() && is_recent(id)));
         observed.filter(|id| is_blocked || is_polled(id)).cloned().collect()
     }
 
@@ -73,7 +77,7 @@ impl Model {
         if self.claims.get(key).is_none_or(|entry| entry.running) {
             return;
         }
-        let Findings { mut topics, stale, wake, waits, warnings } = self.derive(key, now);
+        let Findings { mut topics, stale, wake, waits, warnings, notes } = self.derive(key, now);
         let (mut verdict, mut reads) = self.judge(key, &self.claims[key], now);
         // While the cloud is only working on the resource, nothing else is worth a poll.
         let is_polling = waits.is_empty()
@@ -88,6 +92,7 @@ impl Model {
         verdict.wake = verdict.wake.into_iter().chain(wake).min();
         verdict.waits.extend(waits);
         verdict.warnings.extend(warnings);
+        verdict.memory.notes.extend(notes);
         self.accept(key, verdict, reads, now);
     }
 
@@ -127,7 +132,8 @@ impl Model {
         waits.sort_by_key(|cause| (cause.code() != Code::Paused, cause.actor()));
         let is_reading = |cause: &Cause| cause.code() == Code::Observing;
         let decided = !steps.is_empty() || !waits.iter().any(is_reading);
-        let mut standing = Standing { decided, settled: false, ..entry.standing.clone() };
+        let released = tenure == Tenure::Released;
+        let mut standing = Standing { decided, settled: false, released, ..entry.standing.clone() };
         let reading = waits.iter().find(|cause| !decided && is_reading(cause));
         standing.undecided_for = reading.and_then(Cause::waits_for).cloned();
         if decided || tenure != Tenure::Unknown {

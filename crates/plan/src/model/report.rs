@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_api::summary::{Actor, State, Summary, Wait};
+use serde::de::DeserializeOwned;
 
 use super::{Model, Topic};
 use crate::lifecycle::Tenure;
-use crate::record::Memory;
+use crate::record::{Memory, Notes, recall};
 use crate::resources::iam::Role;
 use crate::{Cause, Claim, Dynamic, Observable, Record, ResourceId};
 
@@ -30,6 +31,7 @@ pub struct Report {
     pub record: Option<Record>,
     resources: BTreeMap<String, (ResourceId, Option<Option<Dynamic>>)>,
     known: BTreeMap<String, Dynamic>,
+    notes: BTreeMap<String, Notes>,
     /// The waits of each slot that is not settled.
     unsettled: BTreeMap<String, Vec<Wait>>,
 }
@@ -64,6 +66,11 @@ impl Report {
         self.known.get(slot)?.get()
     }
 
+    /// What the planner of a slot has [noted](crate::Planner::note).
+    pub fn recall<T: DeserializeOwned>(&self, slot: &str, key: &str) -> Option<T> {
+        recall(self.notes.get(slot)?, key)
+    }
+
     /// The most pressing wait in the slots that begin like this.
     pub fn wait_in(&self, prefix: &str) -> Option<&Wait> {
         let slots = self.unsettled.iter().filter(|(slot, _)| slot.starts_with(prefix));
@@ -89,7 +96,8 @@ impl Model {
         let (_, first) = entries.clone().min_by_key(|(key, _)| key.slot != Claim::MAIN)?;
         let all = |test: fn(&super::Entry) -> bool| entries.clone().all(|(_, entry)| test(entry));
 
-        let waits = gathered(object, entries.clone().flat_map(|(_, it)| &it.waits));
+        let own = entries.clone().filter(|(_, entry)| entry.counts());
+        let waits = gathered(object, own.flat_map(|(_, it)| &it.waits));
         let state = match waits.first() {
             _ if first.deleting => State::Deleting,
             _ if first.paused => State::Paused,
@@ -127,7 +135,7 @@ impl Model {
                 uses: uses.into_iter().collect(),
             },
             decided: all(|entry| entry.standing.decided),
-            settled: !first.deleting && all(|entry| entry.standing.settled),
+            settled: !first.deleting && all(|entry| entry.standing.settled || !entry.counts()),
             region: first.access.as_ref().ok().map(|access| access.scope.region.clone()),
             released: first.deleting && all(|entry| entry.tenure == Tenure::Released),
             record: all(|entry| entry.unreadable.is_none())
@@ -135,6 +143,9 @@ impl Model {
             resources: resources.collect(),
             known: (entries.clone())
                 .filter_map(|(key, it)| Some((key.slot.clone(), it.known.clone()?)))
+                .collect(),
+            notes: (entries.clone().filter(|(_, it)| !it.memory.notes.is_empty()))
+                .map(|(key, it)| (key.slot.clone(), it.memory.notes.clone()))
                 .collect(),
             unsettled: (entries.clone().filter(|(_, it)| !it.standing.settled))
                 .map(|(key, it)| (key.slot.clone(), it.waits.clone()))

@@ -46,6 +46,7 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<iam::ServiceLinkedRole>(),
     Kind::of::<iam::User>(),
     Kind::of::<kubeconfig::Kubeconfig>(),
+    Kind::of::<machine::Group>(),
     Kind::of::<machine::Drain>(),
     Kind::of::<workload::AwsAuth>(),
     Kind::of::<workload::Bundled>(),

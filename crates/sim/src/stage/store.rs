@@ -67,6 +67,15 @@ impl Store for Connection {
         self.store.list().await
     }
 
+    async fn select(
+        &self,
+        kind: GroupKind,
+        namespace: &str,
+        label: (&str, &str),
+    ) -> Result<Vec<Object>, Error> {
+        self.store.select(kind, namespace, label).await
+    }
+
     fn watch(&self) -> BoxStream<'static, Change> {
         let process = self.process.clone();
         let deliver = move |change| {

@@ -201,6 +201,7 @@ fn an_add_on_that_stays_creating_for_want_of_nodes_comes_to_be_only_a_warning() 
         uid: String::new(),
         revision: String::new(),
         deleting: false,
+        goes_with: None,
         access: Ok(Default::default()),
         terms: Default::default(),
         claims: vec![Claim::new(Claim::MAIN, id.clone(), Want::spec::<Addon>(wanted))],

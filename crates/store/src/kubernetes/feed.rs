@@ -27,6 +27,8 @@ pub(super) struct Feed {
     namespace: String,
     /// On fields. Selecting by name lets RBAC grant just that object.
     selector: Option<String>,
+    /// On labels. Only a list heeds it.
+    labels: Option<String>,
     /// Whether Kedge can do without, if the kind is not served or not Kedge's to read.
     is_optional: bool,
 }
@@ -64,11 +66,15 @@ pub(super) fn all(system_namespace: &str, watched: &[String], cluster_api: bool)
 impl Feed {
     pub fn new(kind: &'static Kind, namespace: &str) -> Self {
         let is_optional = kind.purpose == Purpose::Referenced;
-        Self { kind, namespace: namespace.into(), selector: None, is_optional }
+        Self { kind, namespace: namespace.into(), selector: None, labels: None, is_optional }
     }
 
     pub fn named(self, name: &str) -> Self {
         Self { selector: Some(format!("metadata.name={name}")), ..self }
+    }
+
+    pub fn labelled(self, label: &str, value: &str) -> Self {
+        Self { labels: Some(format!("{label}={value}")), ..self }
     }
 
     /// The objects as they are now, and the version to watch from. It goes page by page, since a
@@ -77,6 +83,7 @@ impl Feed {
         let (url, mut objects) = (collection(self.kind, &self.namespace), Vec::new());
         let mut params = ListParams {
             field_selector: self.selector.clone(),
+            label_selector: self.labels.clone(),
             ..ListParams::default().limit(PAGE)
         };
         loop {

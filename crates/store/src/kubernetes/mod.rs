@@ -212,6 +212,16 @@ impl Store for KubeStore {
         self.gather(self.feeds()).await
     }
 
+    async fn select(
+        &self,
+        kind: GroupKind,
+        namespace: &str,
+        (label, value): (&str, &str),
+    ) -> Result<Vec<Object>, Error> {
+        let feed = kinds::get(kind.group, kind.kind).map(|kind| Feed::new(kind, namespace));
+        self.gather(Vec::from_iter(feed.map(|it| it.labelled(label, value)))).await
+    }
+
     fn watch(&self) -> BoxStream<'static, Change> {
         watch::follow(self.connection.clone(), self.feeds())
     }

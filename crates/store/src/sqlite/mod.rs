@@ -17,7 +17,7 @@ use async_trait::async_trait;
 pub use error::OpenError;
 use futures::stream::BoxStream;
 use jiff::Timestamp;
-use kedge_api::{Object, ObjectKey};
+use kedge_api::{GroupKind, Object, ObjectKey};
 pub use lock::EngineLock;
 use rusqlite::{Connection, TransactionBehavior};
 
@@ -173,6 +173,18 @@ impl Store for SqliteStore {
 
     async fn list(&self) -> Result<Vec<Object>, Error> {
         self.transact(Access::Read, |objects| objects.rows.all()).await
+    }
+
+    async fn select(
+        &self,
+        kind: GroupKind,
+        namespace: &str,
+        (label, value): (&str, &str),
+    ) -> Result<Vec<Object>, Error> {
+        let place = kind.key(namespace, "");
+        let mut objects = self.transact(Access::Read, move |it| it.rows.beside(&place)).await?;
+        objects.retain(|it| it.metadata.labels.get(label).is_some_and(|has| has == value));
+        Ok(objects)
     }
 
     fn watch(&self) -> BoxStream<'static, Change> {

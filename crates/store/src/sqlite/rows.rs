@@ -36,7 +36,15 @@ impl Rows<'_> {
         let query =
             "SELECT api_group, kind, namespace, name, object FROM objects ORDER BY 1, 2, 3, 4";
         let mut statement = self.0.prepare_cached(query)?;
-        statement.query_and_then([], |row| decode(&key(row)?, &row.get::<_, String>(4)?))?.collect()
+        statement.query_and_then([], whole)?.collect()
+    }
+
+    /// The objects of a key's kind and namespace.
+    pub fn beside(&self, place: &ObjectKey) -> Result<Vec<Object>, Error> {
+        let query = "SELECT api_group, kind, namespace, name, object FROM objects
+                     WHERE (api_group, kind, namespace) = (?, ?, ?) ORDER BY name";
+        let (mut statement, [group, kind, namespace, _]) = (self.0.prepare_cached(query)?, columns(place));
+        statement.query_and_then([group, kind, namespace], whole)?.collect()
     }
 
     /// What happened after the revision `seen`, in order, and the revision that it leads to.
@@ -123,6 +131,10 @@ fn columns(key: &ObjectKey) -> [&str; 4] {
 fn key(row: &Row) -> rusqlite::Result<ObjectKey> {
     let (group, kind, namespace, name) = row.try_into()?;
     Ok(ObjectKey { group, kind, namespace, name })
+}
+
+fn whole(row: &Row) -> Result<Object, Error> {
+    decode(&key(row)?, &row.get::<_, String>(4)?)
 }
 
 fn encode(object: &Object) -> Result<String, Error> {

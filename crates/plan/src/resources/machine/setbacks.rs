@@ -79,7 +79,8 @@ impl Setbacks {
             None => "one is being tried before the others".into(),
         };
         let Self { rounds, reason, .. } = self;
-        Code::BackingOff.because(format!("machines failed {rounds} times in a row, so {next}: {reason}"))
+        Code::BackingOff
+            .because(format!("machines failed {rounds} times in a row, so {next}: {reason}"))
     }
 }
 

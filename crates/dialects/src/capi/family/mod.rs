@@ -1,0 +1,245 @@
+//! Which objects make up one cluster.
+//!
+//! Where the object that refers to this one has gone, the cluster's label that Kedge put on it
+//! still leads the way, so that its resources can be deleted.
+
+mod dependents;
+mod part;
+mod references;
+
+use kedge_api::capi::{
+    ClusterSpec, ControlPlaneSpec, MachineDeploymentSpec, MachinePoolSpec, MachineSetSpec,
+    MachineSpec,
+};
+use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_plan::resources::eks::Cluster;
+use kedge_plan::{Cause, Code, Pending, ResourceId, Scope};
+
+pub(super) use self::part::Part;
+pub(super) use self::references::identity;
+pub use self::references::references;
+use self::references::{
+    CONFIG, CONTROL_PLANE, INFRASTRUCTURE, TEMPLATE_CONFIG, TEMPLATE_INFRASTRUCTURE, best_owner,
+    cluster_of_input, named_cluster, named_deployment, named_set, owner, referred,
+};
+use super::names;
+use crate::Objects;
+use crate::spec::{spec_of, text};
+
+/// An object, and the others of its cluster.
+#[derive(Clone)]
+pub(super) struct Family<'a> {
+    objects: &'a dyn Objects,
+    pub object: &'a Object,
+    pub part: Part,
+    /// The MachinePool that it is, or is the infrastructure of.
+    pub machine_pool: Option<&'a Object>,
+    /// The Machine that it is, or was made for.
+    pub machine: Option<&'a Object>,
+    /// The MachineSet that it is or is in.
+    pub set: Option<&'a Object>,
+    /// The MachineDeployment that it is or is in.
+    pub deployment: Option<&'a Object>,
+    /// The Cluster that it is or belongs to, whether or not that exists.
+    pub cluster_key: Option<ObjectKey>,
+    pub cluster: Option<&'a Object>,
+}
+
+/// The EKS cluster of a family.
+pub(super) struct Eks<'a> {
+    pub id: ResourceId,
+    /// The name of the Cluster object.
+    pub cluster_name: String,
+    /// The AWSManagedControlPlane.
+    pub object: &'a Object,
+    pub spec: ControlPlaneSpec,
+}
+
+impl<'a> Family<'a> {
+    pub fn of(object: &'a Object, objects: &'a dyn Objects) -> Self {
+        let (key, part) = (object.key(), Part::of(object));
+        let itself = |kind| key.is(kind).then_some(object);
+        let above = |kind, applies: bool| {
+            itself(kind).or_else(|| applies.then(|| owner(object, kind, objects))?)
+        };
+        let machine_pool = above(MachinePoolSpec::KIND, part == Part::Pool);
+        let machine = above(MachineSpec::KIND, matches!(part, Part::Host | Part::OwnConfig));
+        let member = machine.unwrap_or(object);
+        let group =
+            |kind, named: Option<ObjectKey>| itself(kind).or_else(|| objects.manifest(&named?));
+        let cluster_key = match machine_pool.or(machine) {
+            Some(holder) => named_cluster(holder),
+            None if key.is(ClusterSpec::KIND) => Some(key.clone()),
+            None if matches!(part, Part::Input | Part::OwnConfig) => {
+                cluster_of_input(object, objects)
+            }
+            None => above(ClusterSpec::KIND, true).map(Object::key).or(named_cluster(object)),
+        };
+        Self {
+            set: group(MachineSetSpec::KIND, named_set(member)),
+            deployment: group(MachineDeploymentSpec::KIND, named_deployment(member)),
+            cluster: cluster_key.as_ref().and_then(|key| objects.manifest(key)),
+            objects,
+            object,
+            part,
+            machine_pool,
+            machine,
+            cluster_key,
+        }
+    }
+
+    /// The family of another object.
+    pub fn of_other(&self, other: &'a Object) -> Self {
+        Self::of(other, self.objects)
+    }
+
+    /// The objects that refer to this one.
+    pub fn referrers(&self) -> Vec<&'a Object> {
+        self.objects.referrers(&self.object.key(), None)
+    }
+
+    /// The object and those that it goes with, the nearest first.
+    pub fn lineage(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
+        [self.machine, self.set, self.deployment, self.machine_pool, self.cluster]
+            .into_iter()
+            .flatten()
+    }
+
+    /// Whether it is an input that no one object owns.
+    pub fn is_shared(&self) -> bool {
+        self.part == Part::Input || (self.part == Part::OwnConfig && self.machine.is_none())
+    }
+
+    /// Waits for the objects that this one means nothing without.
+    pub fn check(&self) -> Pending<()> {
+        let key = self.object.key();
+        match self.part {
+            Part::Input | Part::OwnConfig => return Ok(()),
+            Part::Other if key.namespace.is_empty() => return Ok(()),
+            Part::Pool if self.machine_pool.is_none() => {
+                return Err(unreferred(
+                    "MachinePool",
+                    "spec.template.spec.infrastructureRef",
+                    &key,
+                ));
+            }
+            Part::Host if self.machine.is_none() => {
+                return Err(unreferred("Machine", "spec.infrastructureRef", &key));
+            }
+            _ => {}
+        }
+        let control_plane = referred(self.cluster()?, CONTROL_PLANE);
+        // A copy of a control plane may still have the label of the original's Cluster.
+        if key.is(ControlPlaneSpec::KIND) && control_plane.as_ref() != Some(&key) {
+            return Err(unreferred("Cluster", "spec.controlPlaneRef", &key));
+        }
+        Ok(())
+    }
+
+    /// Whether all exist whose word covers it.
+    pub fn has_owners(&self) -> bool {
+        let member = self.machine.unwrap_or(self.object);
+        self.cluster.is_some()
+            && (self.machine_pool.is_some() || self.part != Part::Pool)
+            && (self.machine.is_some() || self.part != Part::Host)
+            && (self.set.is_some() || named_set(member).is_none())
+            && (self.deployment.is_some() || named_deployment(member).is_none())
+    }
+
+    fn cluster(&self) -> Pending<&'a Object> {
+        self.cluster.ok_or_else(|| match &self.cluster_key {
+            Some(key) => missing(key),
+            None => unreferred("Cluster", "its spec", &self.object.key()),
+        })
+    }
+
+    /// The AWSManagedControlPlane.
+    pub fn control_plane(&self) -> Pending<&'a Object> {
+        if self.object.key().is(ControlPlaneSpec::KIND) {
+            return Ok(self.object);
+        }
+        match self.cluster() {
+            Ok(cluster) => self.own(cluster, CONTROL_PLANE),
+            Err(cause) => self.members(ControlPlaneSpec::KIND).first().copied().ok_or(cause),
+        }
+    }
+
+    /// The AWSManagedCluster, or the control plane where that stands in for it.
+    pub fn infrastructure(&self) -> Pending<Option<&'a Object>> {
+        let key = referred(self.cluster()?, INFRASTRUCTURE);
+        key.map(|key| self.get(&key)).transpose()
+    }
+
+    /// The infrastructure of the MachinePool.
+    pub fn pool(&self) -> Pending<&'a Object> {
+        let unowned = || unreferred("MachinePool", "its spec", &self.object.key());
+        self.own(self.machine_pool.ok_or_else(unowned)?, TEMPLATE_INFRASTRUCTURE)
+    }
+
+    /// The infrastructure of the Machine.
+    pub fn host(&self) -> Pending<&'a Object> {
+        let unowned = || unreferred("Machine", "its spec", &self.object.key());
+        self.own(self.machine.ok_or_else(unowned)?, INFRASTRUCTURE)
+    }
+
+    /// The EKSConfig or NodeadmConfig that the Machine or the MachinePool names, if it names one.
+    pub fn bootstrap_config(&self) -> Option<Pending<&'a Object>> {
+        let key = match self.machine {
+            Some(machine) => referred(machine, CONFIG),
+            None => referred(self.machine_pool?, TEMPLATE_CONFIG),
+        };
+        key.map(|key| self.get(&key))
+    }
+
+    /// Any object, of which only the metadata and the spec matter.
+    pub fn get(&self, key: &ObjectKey) -> Pending<&'a Object> {
+        self.objects.manifest(key).ok_or_else(|| missing(key))
+    }
+
+    /// The objects of one kind that name the Cluster, by their spec or their label.
+    pub fn members(&self, kind: GroupKind) -> Vec<&'a Object> {
+        self.cluster_key.iter().flat_map(|key| self.objects.referrers(key, Some(kind))).collect()
+    }
+
+    pub fn eks(&self, scope: &Scope) -> Pending<Eks<'a>> {
+        let object = self.control_plane()?;
+        let spec: ControlPlaneSpec = spec_of(object)?;
+        let cluster_name = match &self.cluster_key {
+            Some(key) => key.name.clone(),
+            None => self.cluster()?.metadata.name.clone(),
+        };
+        let name = text(&spec.eks_cluster_name).unwrap_or_else(|| names::cluster(object));
+        Ok(Eks { id: Cluster::id(scope, &name), cluster_name, object, spec })
+    }
+
+    /// The object that `holder` refers to, unless another that refers to it has the better claim.
+    fn own(&self, holder: &Object, pointer: &str) -> Pending<&'a Object> {
+        let by = holder.key();
+        let is_fit = |it: &&Object| match pointer {
+            CONTROL_PLANE => it.key().is(ControlPlaneSpec::KIND),
+            INFRASTRUCTURE => Part::of(it) == Part::Host,
+            _ => Part::of(it) == Part::Pool,
+        };
+        let object = referred(holder, pointer).map(|key| self.get(&key)).transpose()?;
+        let object = object.filter(is_fit).ok_or_else(|| {
+            let field = format!("spec{}", pointer.replace('/', "."));
+            Code::InvalidSpec.because(format!("{field} of {by} names no object of the right kind"))
+        })?;
+        let key = object.key();
+        let rivals = self.objects.referrers(&key, None).into_iter().filter(|it| it.kind == by.kind);
+        match best_owner(object, rivals).map(Object::key).filter(|owner| *owner != by) {
+            Some(owner) => Err(Code::ClaimedTwice.because(format!("{key} belongs to {owner}"))),
+            None => Ok(object),
+        }
+    }
+}
+
+fn missing(key: &ObjectKey) -> Cause {
+    Code::ReferenceMissing.because(format!("{key} does not exist"))
+}
+
+fn unreferred(kind: &str, field: &str, key: &ObjectKey) -> Cause {
+    Code::ReferenceMissing
+        .because(format!("no {kind} refers to {key}"))
+        .fix(format!("apply a {kind} that names it in {field}"))
+}

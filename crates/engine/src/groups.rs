@@ -1,0 +1,80 @@
+//! The driver of a group's MachineSets and Machines, which are objects in Kedge's own store.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use kedge_api::capi::{MachineDeploymentSpec, MachineSetSpec, MachineSpec};
+use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
+use kedge_plan::resources::machine::{Edit, Group, Write};
+use kedge_plan::{Access, Fault, ResourceId};
+use kedge_store::{Error, Store};
+
+use crate::children::{Snapshot, fault};
+
+/// The engine writes to the same objects, so one lost race is nothing to back off from.
+const TRIES: usize = 3;
+
+#[derive(Clone)]
+pub(crate) struct Groups(pub Arc<dyn Store>);
+
+fn member_kinds(group: &ObjectKey) -> &'static [GroupKind] {
+    match group.is(MachineDeploymentSpec::KIND) {
+        true => &[MachineSetSpec::KIND, MachineSpec::KIND],
+        false => &[MachineSpec::KIND],
+    }
+}
+
+impl Groups {
+    async fn edit(&self, key: &ObjectKey, edit: &Edit) -> Result<(), Error> {
+        for _ in 0..TRIES {
+            let Some(mut object) = self.0.get(key).await? else { return Ok(()) };
+            edit.apply(&mut object);
+            match self.0.update(&object).await {
+                Err(Error::Conflict(_)) => {}
+                written => return written.map(drop),
+            }
+        }
+        Err(Error::Conflict(key.clone()))
+    }
+}
+
+#[async_trait]
+impl Observer<Group> for Groups {
+    async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Group> {
+        let (key, mut members) = (Group::key(id), Vec::new());
+        for kind in member_kinds(&key) {
+            let selected = self.0.select(*kind, &key.namespace, (Group::label(&key), &key.name));
+            members.extend(selected.await.map_err(fault)?);
+        }
+        Ok(Some(Group::of(&members)))
+    }
+}
+
+#[async_trait]
+impl Driver<Group> for Groups {
+    async fn execute(&self, _: Order<'_>, writes: &Vec<Write>) -> Result<Receipt, Fault> {
+        for write in writes {
+            let written = match write {
+                Write::Create(object) => self.0.create(object).await.map(drop),
+                Write::Edit(key, edit) => self.edit(key, edit).await,
+                Write::Delete(key) => self.0.delete(std::slice::from_ref(key)).await,
+            };
+            written.map_err(fault)?;
+        }
+        Ok(Receipt::Done)
+    }
+}
+
+#[async_trait]
+impl Observer<Group> for Snapshot {
+    async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Group> {
+        let key = Group::key(id);
+        let is_member = |it: &&Object| {
+            it.metadata.namespace == key.namespace
+                && it.metadata.labels.get(Group::label(&key)) == Some(&key.name)
+                && member_kinds(&key).iter().any(|kind| it.key().is(*kind))
+        };
+        Ok(Some(Group::of(self.0.values().filter(is_member))))
+    }
+}
