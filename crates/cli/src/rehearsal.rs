@@ -101,6 +101,9 @@ impl World {
             arns(objects.iter().flat_map(|it| it.body.get("data").or(it.body.get("spec"))));
         let declared: Vec<_> =
             objects.iter().map(|it| (it.kind.to_lowercase(), it.spec()["name"].clone())).collect();
+        let profiles = objects.iter().filter(|it| it.kind == "InstanceProfile");
+        let names = profiles.filter_map(|it| it.spec()["name"].as_str().map(str::to_owned));
+        self.sandbox.expect_instance_profiles(names);
         let undeclared = kedge_engine::undeclared(objects, &self.cloud, options).await;
         for id in undeclared.map_err(|fault| anyhow!(fault.message))? {
             if id.is::<Role>() {

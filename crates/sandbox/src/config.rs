@@ -1,6 +1,6 @@
 //! What a sandbox is set up with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -18,6 +18,8 @@ pub struct Config {
     /// Take any VPC, subnet, security group, image, key pair, key, launch template, outpost, add-on
     /// or AWS-managed policy to exist.
     pub assume_existing: bool,
+    /// The names of instance profiles that a client is to create, and so are not taken to exist.
+    pub expected_profiles: BTreeSet<String>,
     /// Limits on how much an account may hold.
     pub quotas: Quotas,
     /// Throttling per account, region and service; for EC2, per operation and within EC2's own
@@ -40,6 +42,7 @@ impl Config {
             clock: Arc::new(clock),
             seed: 0,
             assume_existing: false,
+            expected_profiles: BTreeSet::new(),
             quotas: Quotas::default(),
             rate_limit: Some(RateLimit { burst: 1000, per_second: 200 }),
             call_log_limit: 100_000,

@@ -156,6 +156,11 @@ impl Sandbox {
         self.declare(Existing::InstanceProfile { arn: arn.to_owned() })
     }
 
+    /// Sets [`Config::expected_profiles`].
+    pub fn expect_instance_profiles(&self, names: impl IntoIterator<Item = String>) {
+        self.lock().config.expected_profiles = names.into_iter().collect();
+    }
+
     /// Takes a managed policy to exist, unless there is one of that name.
     pub fn assume_policy_exists(&self, arn: &str) -> Result<(), DeclareError> {
         self.declare(Existing::Policy { arn: arn.to_owned() })

@@ -15,10 +15,10 @@ use crate::wire::{Answer, Input};
 /// The account that publishes the EKS-optimised images.
 const PUBLISHER: &str = "602401143452";
 const BUILD: &str = "20260615";
-
-/// In GiB.
-pub const ROOT_SIZE: usize = 20;
 const CREATED: &str = "2026-06-15T00:00:00.000Z";
+
+/// The size of every image's root volume, in GiB.
+pub const ROOT_SIZE: usize = 20;
 
 /// Each family's path in SSM, and what its images' names have between `amazon-eks-` and the version.
 const FAMILIES: [(&str, &str); 8] = [

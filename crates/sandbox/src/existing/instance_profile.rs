@@ -38,7 +38,9 @@ impl Context<'_> {
     /// Takes one of Cluster API's usual profiles to exist, if the sandbox is set up to. Of any
     /// other, a client may be asking whether the name is free.
     pub fn assume_instance_profile(&mut self, name: &str) {
-        if self.config.assume_existing && name.ends_with(BOOTSTRAPPED) {
+        let is_usual =
+            name.ends_with(BOOTSTRAPPED) && !self.config.expected_profiles.contains(name);
+        if self.config.assume_existing && is_usual {
             let (partition, now) = (self.partition(), self.now());
             let arn = format!("arn:{partition}:iam::{}:instance-profile/{name}", self.call.account);
             add(self.world, &arn, now).ok();

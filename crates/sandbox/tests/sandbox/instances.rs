@@ -4,7 +4,7 @@ use aws_sdk_ec2::types::{
     InstanceStateName, InstanceType, ResourceType,
 };
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kedge_sandbox::{Effect, Fault};
+use kedge_sandbox::{Config, Effect, Fault, Sandbox};
 
 use crate::client::{Client, SUBNETS};
 use crate::nodes::optimised_image;
@@ -112,4 +112,17 @@ async fn an_instance_type_tells_its_size() {
     assert_eq!(kind.v_cpu_info().unwrap().default_v_cpus(), Some(4));
     assert_eq!(kind.memory_info().unwrap().size_in_mib(), Some(16 * 1024));
     assert_eq!(kind.gpu_info().unwrap().gpus()[0].count(), Some(1));
+}
+
+#[test]
+fn cluster_apis_profile_is_assumed_unless_a_client_is_to_create_it() {
+    const NAME: &str = "nodes.cluster-api-provider-aws.sigs.k8s.io";
+    let aws = Client::over(|config| Sandbox::new(Config { assume_existing: true, ..config }));
+    let get = |name| aws.iam("GetInstanceProfile", &[("InstanceProfileName", name)]);
+    get("other").refused("NoSuchEntity", "other");
+    assert_eq!(get(NAME).all("RoleName"), [NAME]);
+    assert!(aws.sandbox.resources().is_empty());
+    aws.sandbox.expect_instance_profiles([NAME.to_owned()]);
+    aws.sandbox.forget_assumed(get(NAME).all("Arn")[0]).unwrap();
+    get(NAME).refused("NoSuchEntity", NAME);
 }

@@ -56,7 +56,11 @@ impl Member {
             "HealthStatus": if self.is_healthy { "Healthy" } else { "Unhealthy" },
             "InstanceId": self.id,
             "InstanceType": self.kind,
-            "LaunchTemplate": {"LaunchTemplateId": id, "LaunchTemplateName": name, "Version": version},
+            "LaunchTemplate": {
+                "LaunchTemplateId": id,
+                "LaunchTemplateName": name,
+                "Version": version,
+            },
             "LifecycleState": self.phase,
             "ProtectedFromScaleIn": false,
         })

@@ -150,7 +150,7 @@ impl Fleet {
 pub fn start(cx: &mut Context, input: &Input) -> Answer {
     change(cx, input, |cx, _, fleet| {
         if fleet.refresh().is_some() {
-            let message = "An Instance Refresh is already in progress and blocks the execution of this Instance Refresh.";
+            let message = "An Instance Refresh is already in progress.";
             return Err(ApiError::new(400, "InstanceRefreshInProgress", message));
         }
         if input.text("Strategy").is_some_and(|it| it != "Rolling") {

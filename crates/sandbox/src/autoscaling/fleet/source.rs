@@ -106,8 +106,9 @@ impl Source {
     }
 
     pub fn render(&self) -> Value {
+        let Self { id, name, version, .. } = self;
         self.render_with(
-            json!({"LaunchTemplateId": self.id, "LaunchTemplateName": self.name, "Version": self.version}),
+            json!({"LaunchTemplateId": id, "LaunchTemplateName": name, "Version": version}),
         )
     }
 
