@@ -1534,6 +1534,1759 @@ metadata:
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     cluster.x-k8s.io/v1beta1: v1beta2
+  name: awsmachinepools.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: AWSMachinePool
+    listKind: AWSMachinePoolList
+    plural: awsmachinepools
+    shortNames:
+    - awsmp
+    singular: awsmachinepool
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ready
+      name: Ready
+      type: string
+    - jsonPath: .status.replicas
+      name: Replicas
+      type: integer
+    - jsonPath: .spec.minSize
+      name: MinSize
+      type: integer
+    - jsonPath: .spec.maxSize
+      name: MaxSize
+      type: integer
+    - jsonPath: .status.launchTemplateID
+      name: LaunchTemplate ID
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: An Auto Scaling group. Its MachinePool gives the cluster, size and version.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: An Auto Scaling group. Its MachinePool gives the cluster, size and version.
+            properties:
+              additionalTags:
+                additionalProperties:
+                  type: string
+                description: Tags on everything that is made for the pool.
+                type: object
+              availabilityZoneSubnetType:
+                description: "Which subnets of those zones are used: `public`, `private` or `all`."
+                type: string
+              availabilityZones:
+                description: The zones that nodes run in.
+                items:
+                  type: string
+                type: array
+              awsLaunchTemplate:
+                description: How its instances are launched.
+                properties:
+                  additionalSecurityGroups:
+                    description: Further security groups.
+                    items:
+                      description: Picks AWS resources, by ID or by filters.
+                      properties:
+                        filters:
+                          description: Filters of EC2's describe calls, all of which must match.
+                          items:
+                            description: A filter of EC2's describe calls.
+                            properties:
+                              name:
+                                description: Its name, such as `tag:team`.
+                                type: string
+                              values:
+                                description: The values, one of which must match.
+                                items:
+                                  type: string
+                                type: array
+                            required:
+                            - name
+                            - values
+                            type: object
+                          type: array
+                        id:
+                          description: The ID, instead of `filters`.
+                          type: string
+                      type: object
+                    type: array
+                  ami:
+                    description: The image.
+                    properties:
+                      eksLookupType:
+                        description: |-
+                          Which of EKS's images: `AmazonLinux`, `AmazonLinuxGPU`, `AmazonLinux2023` or
+                          `AmazonLinux2023GPU`.
+                        type: string
+                      id:
+                        description: The ID of an image, instead of looking one up.
+                        type: string
+                    type: object
+                  capacityReservationId:
+                    description: The capacity reservation to launch into.
+                    type: string
+                  capacityReservationPreference:
+                    description: "`Open`, `None` or `CapacityReservationsOnly`."
+                    type: string
+                  enclaveOptions:
+                    description: Nitro Enclaves.
+                    properties:
+                      enabled:
+                        description: Whether instances can run them.
+                        type: boolean
+                    type: object
+                  iamInstanceProfile:
+                    description: The instance profile. A managed node group takes none.
+                    type: string
+                  imageLookupBaseOS:
+                    description: The operating system in `imageLookupFormat`.
+                    type: string
+                  imageLookupFormat:
+                    description: The pattern of the image's name, with `{{.BaseOS}}` and `{{.K8sVersion}}`.
+                    type: string
+                  imageLookupOrg:
+                    description: The account that owns the image.
+                    type: string
+                  instanceMetadataOptions:
+                    description: The instance metadata service.
+                    properties:
+                      httpEndpoint:
+                        description: "`enabled`, the default, or `disabled`."
+                        type: string
+                      httpProtocolIpv6:
+                        description: "Whether it answers over IPv6: `enabled`, or `disabled`, the default."
+                        type: string
+                      httpPutResponseHopLimit:
+                        description: How many hops a token travels, from 1, the default, to 64.
+                        format: int32
+                        type: integer
+                      httpTokens:
+                        description: Whether a token is `optional`, the default, or `required`.
+                        type: string
+                      instanceMetadataTags:
+                        description: "Whether it shows the instance's tags: `enabled`, or `disabled`, the default."
+                        type: string
+                    type: object
+                  instanceType:
+                    description: The instance type.
+                    type: string
+                  marketType:
+                    description: "`OnDemand`, `Spot` or `CapacityBlock`."
+                    type: string
+                  name:
+                    description: The template's name.
+                    type: string
+                  nonRootVolumes:
+                    description: Further volumes.
+                    items:
+                      description: An EBS volume.
+                      properties:
+                        deviceName:
+                          description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                          type: string
+                        encrypted:
+                          description: Whether it is encrypted.
+                          type: boolean
+                        encryptionKey:
+                          description: The ID or ARN of the KMS key; the account's default if unset.
+                          type: string
+                        iops:
+                          description: Its operations a second, for the types that take a number.
+                          format: int32
+                          type: integer
+                        size:
+                          description: Its size in GiB, at least 8.
+                          format: int32
+                          type: integer
+                        throughput:
+                          description: Its MiB a second, for `gp3`.
+                          format: int32
+                          type: integer
+                        type:
+                          description: Its type, such as `gp3`.
+                          type: string
+                      required:
+                      - size
+                      type: object
+                    type: array
+                  privateDnsName:
+                    description: The instances' host names.
+                    properties:
+                      enableResourceNameDnsAAAARecord:
+                        description: Whether the name has an AAAA record.
+                        type: boolean
+                      enableResourceNameDnsARecord:
+                        description: Whether the name has an A record.
+                        type: boolean
+                      hostnameType:
+                        description: "`ip-name` or `resource-name`."
+                        type: string
+                    type: object
+                  rootVolume:
+                    description: The root volume.
+                    properties:
+                      deviceName:
+                        description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                        type: string
+                      encrypted:
+                        description: Whether it is encrypted.
+                        type: boolean
+                      encryptionKey:
+                        description: The ID or ARN of the KMS key; the account's default if unset.
+                        type: string
+                      iops:
+                        description: Its operations a second, for the types that take a number.
+                        format: int32
+                        type: integer
+                      size:
+                        description: Its size in GiB, at least 8.
+                        format: int32
+                        type: integer
+                      throughput:
+                        description: Its MiB a second, for `gp3`.
+                        format: int32
+                        type: integer
+                      type:
+                        description: Its type, such as `gp3`.
+                        type: string
+                    required:
+                    - size
+                    type: object
+                  spotMarketOptions:
+                    description: If present, even when empty, the instances are spot instances.
+                    properties:
+                      maxPrice:
+                        description: The most to pay for an hour; the on-demand price if unset.
+                        type: string
+                    type: object
+                  sshKeyName:
+                    description: The EC2 key pair. Empty means no key.
+                    type: string
+                  versionNumber:
+                    description: The template's version.
+                    format: int64
+                    type: integer
+                type: object
+              capacityRebalance:
+                description: Whether spot instances are replaced as soon as they are at risk.
+                type: boolean
+              defaultCoolDown:
+                description: The pause between scaling activities; `5m` if unset.
+                type: string
+              defaultInstanceWarmup:
+                description: How long a new instance takes to settle; `5m` if unset.
+                type: string
+              ignition:
+                description: User data in Ignition's format. Kedge refuses it.
+                properties:
+                  proxy:
+                    properties:
+                      httpProxy:
+                        type: string
+                      httpsProxy:
+                        type: string
+                      noProxy:
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  storageType:
+                    type: string
+                  tls:
+                    properties:
+                      certificateAuthorities:
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  version:
+                    type: string
+                type: object
+              lifecycleHooks:
+                description: Hooks on the group.
+                items:
+                  description: Holds an instance as it starts or ends.
+                  properties:
+                    defaultResult:
+                      description: "What happens when the time is up: `CONTINUE` or `ABANDON`."
+                      type: string
+                    heartbeatTimeout:
+                      description: How long the instance is held, such as `10m`.
+                      type: string
+                    lifecycleTransition:
+                      description: "`autoscaling:EC2_INSTANCE_LAUNCHING` or `autoscaling:EC2_INSTANCE_TERMINATING`."
+                      type: string
+                    name:
+                      description: The hook's name.
+                      type: string
+                    notificationMetadata:
+                      description: Text that goes with each notification.
+                      type: string
+                    notificationTargetARN:
+                      description: The queue or topic that is notified.
+                      type: string
+                    roleARN:
+                      description: The role that may notify it.
+                      type: string
+                  required:
+                  - lifecycleTransition
+                  - name
+                  type: object
+                type: array
+              maxSize:
+                description: The most instances; 1 if unset.
+                format: int32
+                type: integer
+              minSize:
+                description: The fewest instances; 1 if unset.
+                format: int32
+                type: integer
+              mixedInstancesPolicy:
+                description: A mix of instance types, and of spot and on-demand instances.
+                properties:
+                  instancesDistribution:
+                    description: The shares of spot and on-demand instances.
+                    properties:
+                      onDemandAllocationStrategy:
+                        description: "`prioritized`, the default, or `lowest-price`."
+                        type: string
+                      onDemandBaseCapacity:
+                        description: How many of the first instances are on-demand; 0 if unset.
+                        format: int32
+                        type: integer
+                      onDemandPercentageAboveBaseCapacity:
+                        description: The percentage of the rest that is on-demand; 100 if unset.
+                        format: int32
+                        type: integer
+                      spotAllocationStrategy:
+                        description: |-
+                          `lowest-price`, the default, `capacity-optimized`, `capacity-optimized-prioritized` or
+                          `price-capacity-optimized`.
+                        type: string
+                    type: object
+                  overrides:
+                    description: The instance types, in place of the launch template's.
+                    items:
+                      description: One of a group's instance types.
+                      properties:
+                        instanceType:
+                          description: The type.
+                          type: string
+                      required:
+                      - instanceType
+                      type: object
+                    type: array
+                type: object
+              providerID:
+                description: The group's ARN. Kedge fills it.
+                type: string
+              providerIDList:
+                description: The provider's IDs of the nodes. Kedge fills it.
+                items:
+                  type: string
+                type: array
+              refreshPreferences:
+                description: How instances are replaced after a change.
+                properties:
+                  disable:
+                    description: Whether they are left as they are.
+                    type: boolean
+                  instanceWarmup:
+                    description: How many seconds a new instance takes to settle.
+                    format: int32
+                    type: integer
+                  maxHealthyPercentage:
+                    description: The largest that the group gets meanwhile, from 100 to 200 percent.
+                    format: int32
+                    type: integer
+                  minHealthyPercentage:
+                    description: >-
+                      The least of the group that stays in service, up to 100 percent; all of it if
+                      unset.
+                    format: int32
+                    type: integer
+                  strategy:
+                    description: "`Rolling`, the default."
+                    type: string
+                type: object
+              subnets:
+                description: The subnets that nodes run in.
+                items:
+                  description: Picks AWS resources, by ID or by filters.
+                  properties:
+                    filters:
+                      description: Filters of EC2's describe calls, all of which must match.
+                      items:
+                        description: A filter of EC2's describe calls.
+                        properties:
+                          name:
+                            description: Its name, such as `tag:team`.
+                            type: string
+                          values:
+                            description: The values, one of which must match.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - name
+                        - values
+                        type: object
+                      type: array
+                    id:
+                      description: The ID, instead of `filters`.
+                      type: string
+                  type: object
+                type: array
+              suspendProcesses:
+                description: What the group must not do by itself.
+                properties:
+                  all:
+                    description: Whether every process is suspended, but for those set to false in `processes`.
+                    type: boolean
+                  processes:
+                    description: Single processes.
+                    properties:
+                      addToLoadBalancer:
+                        description: Adding instances to load balancers.
+                        type: boolean
+                      alarmNotification:
+                        description: Scaling on alarms.
+                        type: boolean
+                      azRebalance:
+                        description: Evening out the zones.
+                        type: boolean
+                      healthCheck:
+                        description: Checking the health of instances.
+                        type: boolean
+                      instanceRefresh:
+                        description: Replacing instances after a change.
+                        type: boolean
+                      launch:
+                        description: Launching instances.
+                        type: boolean
+                      replaceUnhealthy:
+                        description: Replacing unhealthy instances.
+                        type: boolean
+                      scheduledActions:
+                        description: Scaling on a schedule.
+                        type: boolean
+                      terminate:
+                        description: Terminating instances.
+                        type: boolean
+                    type: object
+                type: object
+            required:
+            - awsLaunchTemplate
+            type: object
+          status:
+            description: Where an Auto Scaling group stands.
+            properties:
+              asgStatus:
+                description: What Auto Scaling says while it deletes the group.
+                type: string
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              failureMessage:
+                description: A lasting failure, for people.
+                type: string
+              failureReason:
+                description: A lasting failure, for programs.
+                type: string
+              infrastructureMachineKind:
+                description: The kind of the objects that stand for its instances, if there are any.
+                type: string
+              instances:
+                description: Its instances.
+                items:
+                  description: An instance of a group.
+                  properties:
+                    instanceID:
+                      description: Its ID.
+                      type: string
+                    version:
+                      description: The version of its kubelet.
+                      type: string
+                  type: object
+                type: array
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              launchTemplateID:
+                description: The ID of its launch template.
+                type: string
+              launchTemplateVersion:
+                description: The latest version of its launch template.
+                type: string
+              ready:
+                description: Whether the group has all its nodes, and they are ready.
+                type: boolean
+              replicas:
+                description: How many instances there are.
+                format: int32
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: awsmachines.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: AWSMachine
+    listKind: AWSMachineList
+    plural: awsmachines
+    shortNames:
+    - awsm
+    singular: awsmachine
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.instanceState
+      name: State
+      type: string
+    - jsonPath: .status.ready
+      name: Ready
+      type: string
+    - jsonPath: .spec.providerID
+      name: InstanceID
+      type: string
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="Machine")].name
+      name: Machine
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: The EC2 instance of a Machine.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The EC2 instance of a Machine.
+            properties:
+              additionalSecurityGroups:
+                description: Further security groups.
+                items:
+                  description: Picks AWS resources, by ID or by filters.
+                  properties:
+                    filters:
+                      description: Filters of EC2's describe calls, all of which must match.
+                      items:
+                        description: A filter of EC2's describe calls.
+                        properties:
+                          name:
+                            description: Its name, such as `tag:team`.
+                            type: string
+                          values:
+                            description: The values, one of which must match.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - name
+                        - values
+                        type: object
+                      type: array
+                    id:
+                      description: The ID, instead of `filters`.
+                      type: string
+                  type: object
+                type: array
+              additionalTags:
+                additionalProperties:
+                  type: string
+                description: Tags on the instance, besides those of its control plane.
+                type: object
+              ami:
+                description: The image; EKS's for the Machine's version if unset.
+                properties:
+                  eksLookupType:
+                    description: |-
+                      Which of EKS's images: `AmazonLinux`, `AmazonLinuxGPU`, `AmazonLinux2023` or
+                      `AmazonLinux2023GPU`.
+                    type: string
+                  id:
+                    description: The ID of an image, instead of looking one up.
+                    type: string
+                type: object
+              assignPrimaryIPv6:
+                description: "Whether its first IPv6 address never changes: `enabled` or `disabled`."
+                type: string
+              capacityReservationId:
+                description: The capacity reservation to launch into.
+                type: string
+              capacityReservationPreference:
+                description: "`Open`, `None` or `CapacityReservationsOnly`."
+                type: string
+              cloudInit:
+                description: How user data reaches cloud-init.
+                properties:
+                  insecureSkipSecretsManager:
+                    description: Whether it is given to EC2 as it is, and not through a secret.
+                    type: boolean
+                  secretCount:
+                    description: How many secrets hold it.
+                    format: int32
+                    type: integer
+                  secretPrefix:
+                    description: How the names of those secrets begin.
+                    type: string
+                  secureSecretsBackend:
+                    description: "`secrets-manager` or `ssm-parameter-store`."
+                    type: string
+                type: object
+              cpuOptions:
+                description: Features of the processor.
+                properties:
+                  confidentialCompute:
+                    description: "`Disabled` or `AMDEncryptedVirtualizationNestedPaging`."
+                    type: string
+                  nestedVirtualization:
+                    description: "`enabled` or `disabled`."
+                    type: string
+                type: object
+              dynamicHostAllocation:
+                description: If present, a dedicated host is allocated for it.
+                properties:
+                  tags:
+                    additionalProperties:
+                      type: string
+                    description: Tags on the host.
+                    type: object
+                type: object
+              elasticIpPool:
+                description: Where its public address comes from.
+                properties:
+                  publicIpv4Pool:
+                    description: The pool's ID.
+                    type: string
+                  publicIpv4PoolFallbackOrder:
+                    description: "What is used when it is exhausted: `amazon-pool` or `none`."
+                    type: string
+                type: object
+              hostAffinity:
+                description: "`host` to restart on the same dedicated host, or `default`."
+                type: string
+              hostID:
+                description: The dedicated host that it runs on.
+                type: string
+              iamInstanceProfile:
+                description: The instance profile.
+                type: string
+              ignition:
+                description: User data in Ignition's format. Kedge refuses it.
+                properties:
+                  proxy:
+                    properties:
+                      httpProxy:
+                        type: string
+                      httpsProxy:
+                        type: string
+                      noProxy:
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  storageType:
+                    type: string
+                  tls:
+                    properties:
+                      certificateAuthorities:
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  version:
+                    type: string
+                type: object
+              imageLookupBaseOS:
+                description: The operating system in `imageLookupFormat`.
+                type: string
+              imageLookupFormat:
+                description: The pattern of the image's name, with `{{.BaseOS}}` and `{{.K8sVersion}}`.
+                type: string
+              imageLookupOrg:
+                description: The account that owns the image.
+                type: string
+              instanceID:
+                description: The instance's ID. Kedge fills it.
+                type: string
+              instanceMetadataOptions:
+                description: The instance metadata service.
+                properties:
+                  httpEndpoint:
+                    description: "`enabled`, the default, or `disabled`."
+                    type: string
+                  httpProtocolIpv6:
+                    description: "Whether it answers over IPv6: `enabled`, or `disabled`, the default."
+                    type: string
+                  httpPutResponseHopLimit:
+                    description: How many hops a token travels, from 1, the default, to 64.
+                    format: int32
+                    type: integer
+                  httpTokens:
+                    description: Whether a token is `optional`, the default, or `required`.
+                    type: string
+                  instanceMetadataTags:
+                    description: "Whether it shows the instance's tags: `enabled`, or `disabled`, the default."
+                    type: string
+                type: object
+              instanceType:
+                description: The instance type.
+                type: string
+              marketType:
+                description: "`OnDemand`, `Spot` or `CapacityBlock`."
+                type: string
+              networkInterfaceType:
+                description: "`interface`, the default, or `efa`."
+                type: string
+              networkInterfaces:
+                description: The IDs of up to two network interfaces to attach, instead of a new one.
+                items:
+                  type: string
+                type: array
+              nonRootVolumes:
+                description: Further volumes.
+                items:
+                  description: An EBS volume.
+                  properties:
+                    deviceName:
+                      description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                      type: string
+                    encrypted:
+                      description: Whether it is encrypted.
+                      type: boolean
+                    encryptionKey:
+                      description: The ID or ARN of the KMS key; the account's default if unset.
+                      type: string
+                    iops:
+                      description: Its operations a second, for the types that take a number.
+                      format: int32
+                      type: integer
+                    size:
+                      description: Its size in GiB, at least 8.
+                      format: int32
+                      type: integer
+                    throughput:
+                      description: Its MiB a second, for `gp3`.
+                      format: int32
+                      type: integer
+                    type:
+                      description: Its type, such as `gp3`.
+                      type: string
+                  required:
+                  - size
+                  type: object
+                type: array
+              placementGroupName:
+                description: The placement group.
+                type: string
+              placementGroupPartition:
+                description: The partition of the placement group, from 1 to 7.
+                format: int32
+                type: integer
+              privateDnsName:
+                description: Its host name.
+                properties:
+                  enableResourceNameDnsAAAARecord:
+                    description: Whether the name has an AAAA record.
+                    type: boolean
+                  enableResourceNameDnsARecord:
+                    description: Whether the name has an A record.
+                    type: boolean
+                  hostnameType:
+                    description: "`ip-name` or `resource-name`."
+                    type: string
+                type: object
+              providerID:
+                description: The ID that its Node has for it. Kedge fills it.
+                type: string
+              publicIP:
+                description: Whether it has a public address; as its subnet says if unset.
+                type: boolean
+              rootVolume:
+                description: The root volume.
+                properties:
+                  deviceName:
+                    description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                    type: string
+                  encrypted:
+                    description: Whether it is encrypted.
+                    type: boolean
+                  encryptionKey:
+                    description: The ID or ARN of the KMS key; the account's default if unset.
+                    type: string
+                  iops:
+                    description: Its operations a second, for the types that take a number.
+                    format: int32
+                    type: integer
+                  size:
+                    description: Its size in GiB, at least 8.
+                    format: int32
+                    type: integer
+                  throughput:
+                    description: Its MiB a second, for `gp3`.
+                    format: int32
+                    type: integer
+                  type:
+                    description: Its type, such as `gp3`.
+                    type: string
+                required:
+                - size
+                type: object
+              securityGroupOverrides:
+                additionalProperties:
+                  type: string
+                description: Security groups to use in place of the cluster's, by role.
+                type: object
+              spotMarketOptions:
+                description: If present, even when empty, it is a spot instance.
+                properties:
+                  maxPrice:
+                    description: The most to pay for an hour; the on-demand price if unset.
+                    type: string
+                type: object
+              sshKeyName:
+                description: The EC2 key pair; the control plane's if unset. Empty means no key.
+                type: string
+              subnet:
+                description: The subnet; one of the cluster's if unset.
+                properties:
+                  filters:
+                    description: Filters of EC2's describe calls, all of which must match.
+                    items:
+                      description: A filter of EC2's describe calls.
+                      properties:
+                        name:
+                          description: Its name, such as `tag:team`.
+                          type: string
+                        values:
+                          description: The values, one of which must match.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - name
+                      - values
+                      type: object
+                    type: array
+                  id:
+                    description: The ID, instead of `filters`.
+                    type: string
+                type: object
+              tenancy:
+                description: "`default`, `dedicated` or `host`."
+                type: string
+              uncompressedUserData:
+                description: Whether user data is sent without compression.
+                type: boolean
+            required:
+            - instanceType
+            type: object
+          status:
+            description: Where an instance stands.
+            properties:
+              addresses:
+                description: Its addresses.
+                items:
+                  description: An address of a machine.
+                  properties:
+                    address:
+                      description: The address or name.
+                      type: string
+                    type:
+                      description: "`Hostname`, `InternalIP`, `ExternalIP`, `InternalDNS` or `ExternalDNS`."
+                      type: string
+                  type: object
+                type: array
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              dedicatedHost:
+                description: The dedicated host that was allocated for it.
+                properties:
+                  id:
+                    description: Its ID.
+                    type: string
+                type: object
+              failureMessage:
+                description: A lasting failure, for people.
+                type: string
+              failureReason:
+                description: A lasting failure, for programs.
+                type: string
+              instanceState:
+                description: Its state in EC2, such as `running`.
+                type: string
+              interruptible:
+                description: Whether EC2 may take it back, as it may a spot instance.
+                type: boolean
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              ready:
+                description: Whether it runs.
+                type: boolean
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: awsmachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: AWSMachineTemplate
+    listKind: AWSMachineTemplateList
+    plural: awsmachinetemplates
+    shortNames:
+    - awsmt
+    singular: awsmachinetemplate
+  scope: Namespaced
+  versions:
+  - name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: What the AWSMachines of a MachineDeployment or MachineSet are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the AWSMachines of a MachineDeployment or MachineSet are copied from.
+            properties:
+              template:
+                description: What is copied.
+                properties:
+                  metadata:
+                    description: Its labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Its spec.
+                    properties:
+                      additionalSecurityGroups:
+                        description: Further security groups.
+                        items:
+                          description: Picks AWS resources, by ID or by filters.
+                          properties:
+                            filters:
+                              description: Filters of EC2's describe calls, all of which must match.
+                              items:
+                                description: A filter of EC2's describe calls.
+                                properties:
+                                  name:
+                                    description: Its name, such as `tag:team`.
+                                    type: string
+                                  values:
+                                    description: The values, one of which must match.
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - name
+                                - values
+                                type: object
+                              type: array
+                            id:
+                              description: The ID, instead of `filters`.
+                              type: string
+                          type: object
+                        type: array
+                      additionalTags:
+                        additionalProperties:
+                          type: string
+                        description: Tags on the instance, besides those of its control plane.
+                        type: object
+                      ami:
+                        description: The image; EKS's for the Machine's version if unset.
+                        properties:
+                          eksLookupType:
+                            description: |-
+                              Which of EKS's images: `AmazonLinux`, `AmazonLinuxGPU`, `AmazonLinux2023` or
+                              `AmazonLinux2023GPU`.
+                            type: string
+                          id:
+                            description: The ID of an image, instead of looking one up.
+                            type: string
+                        type: object
+                      assignPrimaryIPv6:
+                        description: "Whether its first IPv6 address never changes: `enabled` or `disabled`."
+                        type: string
+                      capacityReservationId:
+                        description: The capacity reservation to launch into.
+                        type: string
+                      capacityReservationPreference:
+                        description: "`Open`, `None` or `CapacityReservationsOnly`."
+                        type: string
+                      cloudInit:
+                        description: How user data reaches cloud-init.
+                        properties:
+                          insecureSkipSecretsManager:
+                            description: Whether it is given to EC2 as it is, and not through a secret.
+                            type: boolean
+                          secretCount:
+                            description: How many secrets hold it.
+                            format: int32
+                            type: integer
+                          secretPrefix:
+                            description: How the names of those secrets begin.
+                            type: string
+                          secureSecretsBackend:
+                            description: "`secrets-manager` or `ssm-parameter-store`."
+                            type: string
+                        type: object
+                      cpuOptions:
+                        description: Features of the processor.
+                        properties:
+                          confidentialCompute:
+                            description: "`Disabled` or `AMDEncryptedVirtualizationNestedPaging`."
+                            type: string
+                          nestedVirtualization:
+                            description: "`enabled` or `disabled`."
+                            type: string
+                        type: object
+                      dynamicHostAllocation:
+                        description: If present, a dedicated host is allocated for it.
+                        properties:
+                          tags:
+                            additionalProperties:
+                              type: string
+                            description: Tags on the host.
+                            type: object
+                        type: object
+                      elasticIpPool:
+                        description: Where its public address comes from.
+                        properties:
+                          publicIpv4Pool:
+                            description: The pool's ID.
+                            type: string
+                          publicIpv4PoolFallbackOrder:
+                            description: "What is used when it is exhausted: `amazon-pool` or `none`."
+                            type: string
+                        type: object
+                      hostAffinity:
+                        description: "`host` to restart on the same dedicated host, or `default`."
+                        type: string
+                      hostID:
+                        description: The dedicated host that it runs on.
+                        type: string
+                      iamInstanceProfile:
+                        description: The instance profile.
+                        type: string
+                      ignition:
+                        description: User data in Ignition's format. Kedge refuses it.
+                        properties:
+                          proxy:
+                            properties:
+                              httpProxy:
+                                type: string
+                              httpsProxy:
+                                type: string
+                              noProxy:
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                          storageType:
+                            type: string
+                          tls:
+                            properties:
+                              certificateAuthorities:
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                          version:
+                            type: string
+                        type: object
+                      imageLookupBaseOS:
+                        description: The operating system in `imageLookupFormat`.
+                        type: string
+                      imageLookupFormat:
+                        description: The pattern of the image's name, with `{{.BaseOS}}` and `{{.K8sVersion}}`.
+                        type: string
+                      imageLookupOrg:
+                        description: The account that owns the image.
+                        type: string
+                      instanceID:
+                        description: The instance's ID. Kedge fills it.
+                        type: string
+                      instanceMetadataOptions:
+                        description: The instance metadata service.
+                        properties:
+                          httpEndpoint:
+                            description: "`enabled`, the default, or `disabled`."
+                            type: string
+                          httpProtocolIpv6:
+                            description: "Whether it answers over IPv6: `enabled`, or `disabled`, the default."
+                            type: string
+                          httpPutResponseHopLimit:
+                            description: How many hops a token travels, from 1, the default, to 64.
+                            format: int32
+                            type: integer
+                          httpTokens:
+                            description: Whether a token is `optional`, the default, or `required`.
+                            type: string
+                          instanceMetadataTags:
+                            description: "Whether it shows the instance's tags: `enabled`, or `disabled`, the default."
+                            type: string
+                        type: object
+                      instanceType:
+                        description: The instance type.
+                        type: string
+                      marketType:
+                        description: "`OnDemand`, `Spot` or `CapacityBlock`."
+                        type: string
+                      networkInterfaceType:
+                        description: "`interface`, the default, or `efa`."
+                        type: string
+                      networkInterfaces:
+                        description: The IDs of up to two network interfaces to attach, instead of a new one.
+                        items:
+                          type: string
+                        type: array
+                      nonRootVolumes:
+                        description: Further volumes.
+                        items:
+                          description: An EBS volume.
+                          properties:
+                            deviceName:
+                              description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                              type: string
+                            encrypted:
+                              description: Whether it is encrypted.
+                              type: boolean
+                            encryptionKey:
+                              description: The ID or ARN of the KMS key; the account's default if unset.
+                              type: string
+                            iops:
+                              description: Its operations a second, for the types that take a number.
+                              format: int32
+                              type: integer
+                            size:
+                              description: Its size in GiB, at least 8.
+                              format: int32
+                              type: integer
+                            throughput:
+                              description: Its MiB a second, for `gp3`.
+                              format: int32
+                              type: integer
+                            type:
+                              description: Its type, such as `gp3`.
+                              type: string
+                          required:
+                          - size
+                          type: object
+                        type: array
+                      placementGroupName:
+                        description: The placement group.
+                        type: string
+                      placementGroupPartition:
+                        description: The partition of the placement group, from 1 to 7.
+                        format: int32
+                        type: integer
+                      privateDnsName:
+                        description: Its host name.
+                        properties:
+                          enableResourceNameDnsAAAARecord:
+                            description: Whether the name has an AAAA record.
+                            type: boolean
+                          enableResourceNameDnsARecord:
+                            description: Whether the name has an A record.
+                            type: boolean
+                          hostnameType:
+                            description: "`ip-name` or `resource-name`."
+                            type: string
+                        type: object
+                      providerID:
+                        description: The ID that its Node has for it. Kedge fills it.
+                        type: string
+                      publicIP:
+                        description: Whether it has a public address; as its subnet says if unset.
+                        type: boolean
+                      rootVolume:
+                        description: The root volume.
+                        properties:
+                          deviceName:
+                            description: The device, such as `/dev/sdb`. A root volume has that of its image.
+                            type: string
+                          encrypted:
+                            description: Whether it is encrypted.
+                            type: boolean
+                          encryptionKey:
+                            description: The ID or ARN of the KMS key; the account's default if unset.
+                            type: string
+                          iops:
+                            description: Its operations a second, for the types that take a number.
+                            format: int32
+                            type: integer
+                          size:
+                            description: Its size in GiB, at least 8.
+                            format: int32
+                            type: integer
+                          throughput:
+                            description: Its MiB a second, for `gp3`.
+                            format: int32
+                            type: integer
+                          type:
+                            description: Its type, such as `gp3`.
+                            type: string
+                        required:
+                        - size
+                        type: object
+                      securityGroupOverrides:
+                        additionalProperties:
+                          type: string
+                        description: Security groups to use in place of the cluster's, by role.
+                        type: object
+                      spotMarketOptions:
+                        description: If present, even when empty, it is a spot instance.
+                        properties:
+                          maxPrice:
+                            description: The most to pay for an hour; the on-demand price if unset.
+                            type: string
+                        type: object
+                      sshKeyName:
+                        description: The EC2 key pair; the control plane's if unset. Empty means no key.
+                        type: string
+                      subnet:
+                        description: The subnet; one of the cluster's if unset.
+                        properties:
+                          filters:
+                            description: Filters of EC2's describe calls, all of which must match.
+                            items:
+                              description: A filter of EC2's describe calls.
+                              properties:
+                                name:
+                                  description: Its name, such as `tag:team`.
+                                  type: string
+                                values:
+                                  description: The values, one of which must match.
+                                  items:
+                                    type: string
+                                  type: array
+                              required:
+                              - name
+                              - values
+                              type: object
+                            type: array
+                          id:
+                            description: The ID, instead of `filters`.
+                            type: string
+                        type: object
+                      tenancy:
+                        description: "`default`, `dedicated` or `host`."
+                        type: string
+                      uncompressedUserData:
+                        description: Whether user data is sent without compression.
+                        type: boolean
+                    required:
+                    - instanceType
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: >-
+              What a template's nodes would offer. An autoscaler reads it to scale up from
+              none.
+            properties:
+              capacity:
+                additionalProperties:
+                  x-kubernetes-int-or-string: true
+                description: Their resources, such as `cpu` and `memory`, as Kubernetes writes quantities.
+                type: object
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              nodeInfo:
+                description: Their platform.
+                properties:
+                  architecture:
+                    description: "`amd64` or `arm64`."
+                    type: string
+                  operatingSystem:
+                    description: "`linux` or `windows`."
+                    type: string
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
   name: awsmanagedclusters.infrastructure.cluster.x-k8s.io
 spec:
   group: infrastructure.cluster.x-k8s.io
@@ -7120,6 +8873,610 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta1_v1beta2
+  name: eksconfigtemplates.bootstrap.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: kedge-webhook
+          namespace: kedge-system
+          path: /kedge/convert
+          port: 443
+      conversionReviewVersions:
+      - v1
+  group: bootstrap.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: EKSConfigTemplate
+    listKind: EKSConfigTemplateList
+    plural: eksconfigtemplates
+    shortNames:
+    - eksct
+    singular: eksconfigtemplate
+  scope: Namespaced
+  versions:
+  - name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: What the EKSConfigs of a MachineDeployment or MachineSet are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the EKSConfigs of a MachineDeployment or MachineSet are copied from.
+            properties:
+              template:
+                description: What is copied. It may be empty.
+                properties:
+                  spec:
+                    description: Its spec.
+                    properties:
+                      apiRetryAttempts:
+                        description: How often the script tries a call to AWS.
+                        format: int32
+                        type: integer
+                      containerRuntime:
+                        description: The container runtime, such as `containerd`.
+                        type: string
+                      dnsClusterIP:
+                        description: The address of the cluster's DNS Service.
+                        type: string
+                      dockerConfigJson:
+                        description: The content of Docker's `daemon.json`.
+                        type: string
+                      kubeletExtraArgs:
+                        additionalProperties:
+                          type: string
+                        description: Flags of the kubelet, without their dashes.
+                        type: object
+                      pauseContainer:
+                        description: Where the pause image comes from.
+                        properties:
+                          accountNumber:
+                            description: The account of its registry.
+                            type: string
+                          version:
+                            description: Its tag.
+                            type: string
+                        required:
+                        - accountNumber
+                        - version
+                        type: object
+                      serviceIPV6Cidr:
+                        description: The IPv6 range of the cluster's Services.
+                        type: string
+                      useMaxPods:
+                        description: >-
+                          Whether the number of pods is limited to what the instance type has addresses
+                          for.
+                        type: boolean
+                    type: object
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Where a template stands. It has only Kedge's summary.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: What the EKSConfigs of a MachineDeployment or MachineSet are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the EKSConfigs of a MachineDeployment or MachineSet are copied from.
+            properties:
+              template:
+                description: What is copied. It may be empty.
+                properties:
+                  spec:
+                    description: Its spec.
+                    properties:
+                      apiRetryAttempts:
+                        description: How often the script tries a call to AWS.
+                        format: int32
+                        type: integer
+                      boostrapCommandOverride:
+                        description: A command to run in place of the script. The spelling is upstream's.
+                        type: string
+                      containerRuntime:
+                        description: The container runtime, such as `containerd`.
+                        type: string
+                      diskSetup:
+                        description: Partitions and file systems to make.
+                        properties:
+                          filesystems:
+                            description: The file systems.
+                            items:
+                              description: A file system to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                extraOpts:
+                                  description: Further arguments of `mkfs`.
+                                  items:
+                                    type: string
+                                  type: array
+                                filesystem:
+                                  description: Its type, such as `ext4`.
+                                  type: string
+                                label:
+                                  description: Its label.
+                                  type: string
+                                overwrite:
+                                  description: Whether one that exists is replaced.
+                                  type: boolean
+                                partition:
+                                  description: "The partition: a number, `auto`, `any` or `none`."
+                                  type: string
+                              required:
+                              - device
+                              - filesystem
+                              - label
+                              type: object
+                            type: array
+                          partitions:
+                            description: The partition tables.
+                            items:
+                              description: A partition table to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                layout:
+                                  description: Whether one partition spans the device.
+                                  type: boolean
+                                overwrite:
+                                  description: Whether a table that exists is replaced.
+                                  type: boolean
+                                tableType:
+                                  description: "`mbr`, the default, or `gpt`."
+                                  type: string
+                              required:
+                              - device
+                              - layout
+                              type: object
+                            type: array
+                        type: object
+                      dnsClusterIP:
+                        description: The address of the cluster's DNS Service.
+                        type: string
+                      dockerConfigJson:
+                        description: The content of Docker's `daemon.json`.
+                        type: string
+                      files:
+                        description: Files to write.
+                        items:
+                          description: A file to write on a node.
+                          properties:
+                            append:
+                              description: Whether the content is added to a file that exists.
+                              type: boolean
+                            content:
+                              description: The content.
+                              type: string
+                            contentFrom:
+                              description: Where the content comes from, instead of `content`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            encoding:
+                              description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                              type: string
+                            owner:
+                              description: The owner, such as `root:root`.
+                              type: string
+                            path:
+                              description: The absolute path.
+                              type: string
+                            permissions:
+                              description: The mode in octal, such as `"0640"`.
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        type: array
+                      kubeletExtraArgs:
+                        additionalProperties:
+                          type: string
+                        description: Flags of the kubelet, without their dashes.
+                        type: object
+                      mounts:
+                        description: Mounts, each as the fields of a line of `fstab`.
+                        items:
+                          items:
+                            type: string
+                          type: array
+                        type: array
+                      ntp:
+                        description: The time service.
+                        properties:
+                          enabled:
+                            description: Whether it runs.
+                            type: boolean
+                          servers:
+                            description: The servers that it asks.
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      pauseContainer:
+                        description: Where the pause image comes from.
+                        properties:
+                          accountNumber:
+                            description: The account of its registry.
+                            type: string
+                          version:
+                            description: Its tag.
+                            type: string
+                        required:
+                        - accountNumber
+                        - version
+                        type: object
+                      postBootstrapCommands:
+                        description: Commands to run after the script.
+                        items:
+                          type: string
+                        type: array
+                      preBootstrapCommands:
+                        description: Commands to run before the script.
+                        items:
+                          type: string
+                        type: array
+                      serviceIPV6Cidr:
+                        description: The IPv6 range of the cluster's Services.
+                        type: string
+                      useMaxPods:
+                        description: >-
+                          Whether the number of pods is limited to what the instance type has addresses
+                          for.
+                        type: boolean
+                      users:
+                        description: Users to add.
+                        items:
+                          description: A user to add on a node.
+                          properties:
+                            gecos:
+                              description: The full name.
+                              type: string
+                            groups:
+                              description: Further groups, with commas between them.
+                              type: string
+                            homeDir:
+                              description: The home directory.
+                              type: string
+                            inactive:
+                              description: Whether the account is disabled.
+                              type: boolean
+                            lockPassword:
+                              description: Whether logging in with a password is disabled.
+                              type: boolean
+                            name:
+                              description: The login name.
+                              type: string
+                            passwd:
+                              description: The hash of the password.
+                              type: string
+                            passwdFrom:
+                              description: Where the hash comes from, instead of `passwd`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            primaryGroup:
+                              description: The primary group.
+                              type: string
+                            shell:
+                              description: The login shell.
+                              type: string
+                            sshAuthorizedKeys:
+                              description: Public keys that may log in.
+                              items:
+                                type: string
+                              type: array
+                            sudo:
+                              description: A rule of `sudoers`.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                    type: object
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Where a template stands. It has only Kedge's summary.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: fargateprofiles.eks.services.k8s.aws
 spec:
   group: eks.services.k8s.aws
@@ -8428,6 +10785,1781 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  name: machinedeployments.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: kedge-webhook
+          namespace: kedge-system
+          path: /kedge/convert
+          port: 443
+      conversionReviewVersions:
+      - v1
+  group: cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: MachineDeployment
+    listKind: MachineDeploymentList
+    plural: machinedeployments
+    shortNames:
+    - md
+    singular: machinedeployment
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      priority: 1
+      type: integer
+    - jsonPath: .status.replicas
+      name: Replicas
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.updatedReplicas
+      name: Updated
+      type: integer
+    - jsonPath: .status.unavailableReplicas
+      name: Unavailable
+      type: integer
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.template.spec.version
+      name: Version
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: Keeps a number of like Machines, and replaces them when their template changes.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Keeps a number of like Machines, and replaces them when their template changes.
+            properties:
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              machineNamingStrategy:
+                description: How its machines are named.
+                properties:
+                  template:
+                    description: >-
+                      Text with `{{ .random }}`, and perhaps `{{ .cluster.name }}` or `{{
+                      .machineSet.name }}`.
+                    type: string
+                type: object
+              minReadySeconds:
+                description: How long it must be ready to count as available.
+                format: int32
+                type: integer
+              paused:
+                description: Whether rollouts are held. It still scales.
+                type: boolean
+              progressDeadlineSeconds:
+                description: Kept, but not in the stored version.
+                type: integer
+              replicas:
+                description: How many machines there should be; 1 if unset.
+                format: int32
+                type: integer
+              revisionHistoryLimit:
+                description: Kept, but not in the stored version.
+                type: integer
+              rolloutAfter:
+                description: Once this time has come, machines from before it are outdated.
+                format: date-time
+                type: string
+              selector:
+                description: Picks its machines. It must match the template's labels, and may be empty.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              strategy:
+                description: How they are replaced.
+                properties:
+                  remediation:
+                    description: How unhealthy machines are replaced.
+                    properties:
+                      maxInFlight:
+                        description: How many at once, as a number or a percentage; all if unset.
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  rollingUpdate:
+                    description: The pace of `RollingUpdate`.
+                    properties:
+                      deletePolicy:
+                        description: "`Random`, the default, `Newest` or `Oldest`."
+                        type: string
+                      maxSurge:
+                        description: How many extra machines there may be, as a number or a percentage; 1 if unset.
+                        x-kubernetes-int-or-string: true
+                      maxUnavailable:
+                        description: How many may be unavailable, as a number or a percentage; 0 if unset.
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  type:
+                    description: "`RollingUpdate`, the default, or `OnDelete`, to replace those that you delete."
+                    type: string
+                type: object
+              template:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      bootstrap:
+                        description: Where its user data comes from.
+                        properties:
+                          configRef:
+                            description: The bootstrap config. It wins over `dataSecretName`.
+                            properties:
+                              apiVersion:
+                                description: Its `group/version`. Only the group counts.
+                                type: string
+                              fieldPath:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              kind:
+                                description: Its kind.
+                                type: string
+                              name:
+                                description: Its `metadata.name`.
+                                type: string
+                              namespace:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              resourceVersion:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              uid:
+                                description: Kept, but not in the stored version.
+                                type: string
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          dataSecretName:
+                            description: A Secret that holds the user data under the key `value`.
+                            type: string
+                        type: object
+                      clusterName:
+                        description: The Cluster object that it belongs to.
+                        type: string
+                      failureDomain:
+                        description: The zone that it runs in.
+                        type: string
+                      infrastructureRef:
+                        description: The provider's object that stands for it.
+                        properties:
+                          apiVersion:
+                            description: Its `group/version`. Only the group counts.
+                            type: string
+                          fieldPath:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                          namespace:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          resourceVersion:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          uid:
+                            description: Kept, but not in the stored version.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      nodeDeletionTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      nodeDrainTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      nodeVolumeDetachTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      providerID:
+                        description: The provider's ID for it, as its Node has it.
+                        type: string
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                      version:
+                        description: Its Kubernetes version, such as `v1.33.0`.
+                        type: string
+                    required:
+                    - bootstrap
+                    - clusterName
+                    - infrastructureRef
+                    type: object
+                type: object
+            required:
+            - clusterName
+            - template
+            type: object
+          status:
+            description: Where a deployment stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              phase:
+                description: "`ScalingUp`, `ScalingDown`, `Running`, `Failed` or `Unknown`."
+                type: string
+              readyReplicas:
+                description: The machines whose Node is ready.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: The selector as text, for autoscalers.
+                type: string
+              unavailableReplicas:
+                description: The machines that are wanted and not yet available.
+                format: int32
+                type: integer
+              updatedReplicas:
+                description: The machines that match the spec.
+                format: int32
+                type: integer
+              v1beta2:
+                properties:
+                  availableReplicas:
+                    description: The machines that have been ready for long enough.
+                    format: int32
+                    type: integer
+                  conditions:
+                    description: The state of the object, in the form that other tools read.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                  readyReplicas:
+                    description: The machines that are ready.
+                    format: int32
+                    type: integer
+                  upToDateReplicas:
+                    description: The machines that match the spec.
+                    format: int32
+                    type: integer
+                type: object
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].status
+      name: Available
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.replicas
+      name: Current
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.upToDateReplicas
+      name: Up-to-date
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.template.spec.version
+      name: Version
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: Keeps a number of like Machines, and replaces them when their template changes.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Keeps a number of like Machines, and replaces them when their template changes.
+            properties:
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              deletion:
+                description: Which machines go first.
+                properties:
+                  order:
+                    description: "`Random`, the default, `Newest` or `Oldest`."
+                    type: string
+                type: object
+              machineNaming:
+                description: How its machines are named.
+                properties:
+                  template:
+                    description: >-
+                      Text with `{{ .random }}`, and perhaps `{{ .cluster.name }}` or `{{
+                      .machineSet.name }}`.
+                    type: string
+                type: object
+              paused:
+                description: Whether rollouts are held. It still scales.
+                type: boolean
+              remediation:
+                description: How unhealthy machines are replaced.
+                properties:
+                  maxInFlight:
+                    description: How many at once, as a number or a percentage; all if unset.
+                    x-kubernetes-int-or-string: true
+                type: object
+              replicas:
+                description: How many machines there should be; 1 if unset.
+                format: int32
+                type: integer
+              rollout:
+                description: When and how outdated machines are replaced.
+                properties:
+                  after:
+                    description: Once this time has come, machines from before it are outdated.
+                    format: date-time
+                    type: string
+                  strategy:
+                    description: How they are replaced.
+                    properties:
+                      rollingUpdate:
+                        description: The pace of `RollingUpdate`.
+                        properties:
+                          maxSurge:
+                            description: How many extra machines there may be, as a number or a percentage; 1 if unset.
+                            x-kubernetes-int-or-string: true
+                          maxUnavailable:
+                            description: How many may be unavailable, as a number or a percentage; 0 if unset.
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      type:
+                        description: "`RollingUpdate`, the default, or `OnDelete`, to replace those that you delete."
+                        type: string
+                    type: object
+                type: object
+              selector:
+                description: Picks its machines. It must match the template's labels, and may be empty.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              template:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      bootstrap:
+                        description: Where its user data comes from.
+                        properties:
+                          configRef:
+                            description: The bootstrap config. It wins over `dataSecretName`.
+                            properties:
+                              apiGroup:
+                                description: Its API group.
+                                type: string
+                              kind:
+                                description: Its kind.
+                                type: string
+                              name:
+                                description: Its `metadata.name`.
+                                type: string
+                            type: object
+                          dataSecretName:
+                            description: A Secret that holds the user data under the key `value`.
+                            type: string
+                        type: object
+                      clusterName:
+                        description: The Cluster object that it belongs to.
+                        type: string
+                      deletion:
+                        description: How long each step of its removal may take.
+                        properties:
+                          nodeDeletionTimeoutSeconds:
+                            description: Deleting its Node.
+                            format: int32
+                            type: integer
+                          nodeDrainTimeoutSeconds:
+                            description: Draining its Node.
+                            format: int32
+                            type: integer
+                          nodeVolumeDetachTimeoutSeconds:
+                            description: Waiting for its volumes to detach.
+                            format: int32
+                            type: integer
+                        type: object
+                      failureDomain:
+                        description: The zone that it runs in.
+                        type: string
+                      infrastructureRef:
+                        description: The provider's object that stands for it.
+                        properties:
+                          apiGroup:
+                            description: Its API group.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                        type: object
+                      minReadySeconds:
+                        description: How long it must be ready to count as available.
+                        format: int32
+                        type: integer
+                      providerID:
+                        description: The provider's ID for it, as its Node has it.
+                        type: string
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                      version:
+                        description: Its Kubernetes version, such as `v1.33.0`.
+                        type: string
+                    required:
+                    - bootstrap
+                    - clusterName
+                    - infrastructureRef
+                    type: object
+                type: object
+            required:
+            - clusterName
+            - template
+            type: object
+          status:
+            description: Where a deployment stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      availableReplicas:
+                        description: The machines that have been ready for long enough.
+                        format: int32
+                        type: integer
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                      readyReplicas:
+                        description: The machines whose Node is ready.
+                        format: int32
+                        type: integer
+                      unavailableReplicas:
+                        description: The machines that are wanted and not yet available.
+                        format: int32
+                        type: integer
+                      updatedReplicas:
+                        description: The machines that match the spec.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              phase:
+                description: "`ScalingUp`, `ScalingDown`, `Running`, `Failed` or `Unknown`."
+                type: string
+              readyReplicas:
+                description: The machines that are ready.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: The selector as text, for autoscalers.
+                type: string
+              upToDateReplicas:
+                description: The machines that match the spec.
+                format: int32
+                type: integer
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: machinehealthchecks.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: kedge-webhook
+          namespace: kedge-system
+          path: /kedge/convert
+          port: 443
+      conversionReviewVersions:
+      - v1
+  group: cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: MachineHealthCheck
+    listKind: MachineHealthCheckList
+    plural: machinehealthchecks
+    shortNames:
+    - mhc
+    - mhcs
+    singular: machinehealthcheck
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .status.expectedMachines
+      name: ExpectedMachines
+      type: integer
+    - jsonPath: .spec.maxUnhealthy
+      name: MaxUnhealthy
+      type: string
+    - jsonPath: .status.currentHealthy
+      name: CurrentHealthy
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: Has unhealthy Machines replaced.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Has unhealthy Machines replaced.
+            properties:
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              maxUnhealthy:
+                description: The most, as a number or a percentage.
+                x-kubernetes-int-or-string: true
+              nodeStartupTimeout:
+                description: A length of time, such as `90s` or `5m`.
+                type: string
+              remediationTemplate:
+                description: A template for another controller to mend them. Kedge refuses it.
+                properties:
+                  apiVersion:
+                    description: Its `group/version`.
+                    type: string
+                  fieldPath:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                  namespace:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  resourceVersion:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  uid:
+                    description: Kept, but not in the stored version.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              selector:
+                description: Picks the cluster's machines that it checks.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              unhealthyConditions:
+                description: Conditions of its Node.
+                items:
+                  description: A condition that is unhealthy once it has lasted.
+                  properties:
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    timeout:
+                      description: A length of time, such as `90s` or `5m`.
+                      type: string
+                    type:
+                      description: The type of the condition, such as `Ready`.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              unhealthyMachineConditions:
+                description: Conditions of the Machine.
+                items:
+                  description: A condition that is unhealthy once it has lasted.
+                  properties:
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    timeout:
+                      description: A length of time, such as `90s` or `5m`.
+                      type: string
+                    type:
+                      description: The type of the condition, such as `Ready`.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              unhealthyRange:
+                description: A range, such as `[1-3]`. It wins over the other field.
+                type: string
+            required:
+            - clusterName
+            - selector
+            type: object
+          status:
+            description: What a health check finds.
+            properties:
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              currentHealthy:
+                description: How many of its machines are healthy.
+                format: int32
+                type: integer
+              expectedMachines:
+                description: How many machines it checks.
+                format: int32
+                type: integer
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              remediationsAllowed:
+                description: How many more may become unhealthy before replacing stops.
+                format: int32
+                type: integer
+              targets:
+                description: The names of the machines that it checks.
+                items:
+                  type: string
+                type: array
+              v1beta2:
+                properties:
+                  conditions:
+                    description: The state of the object, in the form that other tools read.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .status.expectedMachines
+      name: Replicas
+      type: integer
+    - jsonPath: .status.currentHealthy
+      name: Healthy
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: Has unhealthy Machines replaced.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Has unhealthy Machines replaced.
+            properties:
+              checks:
+                description: What makes a machine unhealthy.
+                properties:
+                  nodeStartupTimeoutSeconds:
+                    description: How long it may be without a Node; 600 if unset, and 0 for ever.
+                    format: int32
+                    type: integer
+                  unhealthyMachineConditions:
+                    description: Conditions of the Machine.
+                    items:
+                      description: A condition that is unhealthy once it has lasted.
+                      properties:
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        timeoutSeconds:
+                          description: How long it must last.
+                          format: int32
+                          type: integer
+                        type:
+                          description: The type of the condition, such as `Ready`.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                  unhealthyNodeConditions:
+                    description: Conditions of its Node.
+                    items:
+                      description: A condition that is unhealthy once it has lasted.
+                      properties:
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        timeoutSeconds:
+                          description: How long it must last.
+                          format: int32
+                          type: integer
+                        type:
+                          description: The type of the condition, such as `Ready`.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                type: object
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              remediation:
+                description: When unhealthy machines are replaced.
+                properties:
+                  templateRef:
+                    description: A template for another controller to mend them. Kedge refuses it.
+                    properties:
+                      apiVersion:
+                        description: Its `group/version`.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      name:
+                        description: Its `metadata.name`.
+                        type: string
+                    type: object
+                  triggerIf:
+                    description: How many may be unhealthy for any to be replaced; all if unset.
+                    properties:
+                      unhealthyInRange:
+                        description: A range, such as `[1-3]`. It wins over the other field.
+                        type: string
+                      unhealthyLessThanOrEqualTo:
+                        description: The most, as a number or a percentage.
+                        x-kubernetes-int-or-string: true
+                    type: object
+                type: object
+              selector:
+                description: Picks the cluster's machines that it checks.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+            required:
+            - clusterName
+            - selector
+            type: object
+          status:
+            description: What a health check finds.
+            properties:
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              currentHealthy:
+                description: How many of its machines are healthy.
+                format: int32
+                type: integer
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                    type: object
+                type: object
+              expectedMachines:
+                description: How many machines it checks.
+                format: int32
+                type: integer
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              remediationsAllowed:
+                description: How many more may become unhealthy before replacing stops.
+                format: int32
+                type: integer
+              targets:
+                description: The names of the machines that it checks.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: machinepools.cluster.x-k8s.io
 spec:
   conversion:
@@ -9412,6 +13544,1957 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  name: machines.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: kedge-webhook
+          namespace: kedge-system
+          path: /kedge/convert
+          port: 443
+      conversionReviewVersions:
+      - v1
+  group: cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: Machine
+    listKind: MachineList
+    plural: machines
+    shortNames:
+    - ma
+    singular: machine
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .status.nodeRef.name
+      name: NodeName
+      type: string
+    - jsonPath: .spec.providerID
+      name: ProviderID
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.version
+      name: Version
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A machine that becomes a Node.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A machine that becomes a Node.
+            properties:
+              bootstrap:
+                description: Where its user data comes from.
+                properties:
+                  configRef:
+                    description: The bootstrap config. It wins over `dataSecretName`.
+                    properties:
+                      apiVersion:
+                        description: Its `group/version`. Only the group counts.
+                        type: string
+                      fieldPath:
+                        description: Kept, but not in the stored version.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      name:
+                        description: Its `metadata.name`.
+                        type: string
+                      namespace:
+                        description: Kept, but not in the stored version.
+                        type: string
+                      resourceVersion:
+                        description: Kept, but not in the stored version.
+                        type: string
+                      uid:
+                        description: Kept, but not in the stored version.
+                        type: string
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  dataSecretName:
+                    description: A Secret that holds the user data under the key `value`.
+                    type: string
+                type: object
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              failureDomain:
+                description: The zone that it runs in.
+                type: string
+              infrastructureRef:
+                description: The provider's object that stands for it.
+                properties:
+                  apiVersion:
+                    description: Its `group/version`. Only the group counts.
+                    type: string
+                  fieldPath:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                  namespace:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  resourceVersion:
+                    description: Kept, but not in the stored version.
+                    type: string
+                  uid:
+                    description: Kept, but not in the stored version.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              nodeDeletionTimeout:
+                description: A length of time, such as `90s` or `5m`.
+                type: string
+              nodeDrainTimeout:
+                description: A length of time, such as `90s` or `5m`.
+                type: string
+              nodeVolumeDetachTimeout:
+                description: A length of time, such as `90s` or `5m`.
+                type: string
+              providerID:
+                description: The provider's ID for it, as its Node has it.
+                type: string
+              readinessGates:
+                description: Further conditions that must hold for it to be ready.
+                items:
+                  description: A further condition that counts towards being available or ready.
+                  properties:
+                    conditionType:
+                      description: The type of the condition.
+                      type: string
+                    polarity:
+                      description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                      type: string
+                  required:
+                  - conditionType
+                  type: object
+                type: array
+              taints:
+                description: Taints on its Node.
+                items:
+                  description: A taint on a machine's Node.
+                  properties:
+                    effect:
+                      description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                      type: string
+                    key:
+                      description: The key.
+                      type: string
+                    propagation:
+                      description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                      type: string
+                    value:
+                      description: The value.
+                      type: string
+                  required:
+                  - effect
+                  - key
+                  - propagation
+                  type: object
+                type: array
+              version:
+                description: Its Kubernetes version, such as `v1.33.0`.
+                type: string
+            required:
+            - bootstrap
+            - clusterName
+            - infrastructureRef
+            type: object
+          status:
+            description: Where a machine stands.
+            properties:
+              addresses:
+                description: Its addresses, as its provider reports them.
+                items:
+                  description: An address of a machine.
+                  properties:
+                    address:
+                      description: The address or name.
+                      type: string
+                    type:
+                      description: "`Hostname`, `InternalIP`, `ExternalIP`, `InternalDNS` or `ExternalDNS`."
+                      type: string
+                  type: object
+                type: array
+              bootstrapReady:
+                description: Whether its user data has been made.
+                type: boolean
+              certificatesExpiryDate:
+                description: When the certificates of a control plane machine expire.
+                type: string
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              deletion:
+                description: How far its removal has come.
+                properties:
+                  nodeDrainStartTime:
+                    description: Draining its Node.
+                    type: string
+                  waitForNodeVolumeDetachStartTime:
+                    description: Waiting for its volumes to detach.
+                    type: string
+                  waitForPreDrainHookStartTime:
+                    description: Waiting for the hooks before the drain.
+                    type: string
+                  waitForPreTerminateHookStartTime:
+                    description: Waiting for the hooks after the drain.
+                    type: string
+                type: object
+              failureDomain:
+                description: The zone that it runs in.
+                type: string
+              failureMessage:
+                description: A lasting failure, for people.
+                type: string
+              failureReason:
+                description: A lasting failure, for programs.
+                type: string
+              infrastructureReady:
+                description: Whether its computer has been made.
+                type: boolean
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              lastUpdated:
+                description: When `phase` last changed.
+                type: string
+              nodeInfo:
+                description: What its Node says about itself.
+                properties:
+                  architecture:
+                    description: The processor's architecture, such as `amd64`.
+                    type: string
+                  bootID:
+                    description: Changes each time it starts.
+                    type: string
+                  containerRuntimeVersion:
+                    description: The container runtime and its version.
+                    type: string
+                  kernelVersion:
+                    description: The kernel's version.
+                    type: string
+                  kubeProxyVersion:
+                    description: The version of kube-proxy, which newer Nodes leave empty.
+                    type: string
+                  kubeletVersion:
+                    description: The kubelet's version.
+                    type: string
+                  machineID:
+                    description: The operating system's ID for the computer.
+                    type: string
+                  operatingSystem:
+                    description: "`linux` or `windows`."
+                    type: string
+                  osImage:
+                    description: The distribution and its version.
+                    type: string
+                  swap:
+                    description: Its swap space.
+                    properties:
+                      capacity:
+                        description: Its size in bytes.
+                        format: int64
+                        type: integer
+                    type: object
+                  systemUUID:
+                    description: The firmware's ID for the computer.
+                    type: string
+                type: object
+              nodeRef:
+                description: Its Node.
+                properties:
+                  apiVersion:
+                    description: "`v1`."
+                    type: string
+                  fieldPath:
+                    description: A part of the object; not used.
+                    type: string
+                  kind:
+                    description: "`Node`."
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                  namespace:
+                    description: Its namespace; a Node has none.
+                    type: string
+                  resourceVersion:
+                    description: Its `metadata.resourceVersion`; not used.
+                    type: string
+                  uid:
+                    description: Its `metadata.uid`.
+                    type: string
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              phase:
+                description: |-
+                  `Pending`, `Provisioning`, `Provisioned`, `Running`, `Updating`, `Deleting`, `Deleted`,
+                  `Failed` or `Unknown`.
+                type: string
+              v1beta2:
+                properties:
+                  conditions:
+                    description: The state of the object, in the form that other tools read.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .status.nodeRef.name
+      name: Node Name
+      type: string
+    - jsonPath: .spec.providerID
+      name: Provider ID
+      priority: 1
+      type: string
+    - jsonPath: .status.failureDomain
+      name: Failure domain
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].status
+      name: Available
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="UpToDate")].status
+      name: Up-to-date
+      type: string
+    - jsonPath: .status.addresses[?(@.type=="InternalIP")].address
+      name: Internal-IP
+      priority: 1
+      type: string
+    - jsonPath: .status.addresses[?(@.type=="ExternalIP")].address
+      name: External-IP
+      priority: 1
+      type: string
+    - jsonPath: .status.nodeInfo.osImage
+      name: OS-Image
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.version
+      name: Version
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: A machine that becomes a Node.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A machine that becomes a Node.
+            properties:
+              bootstrap:
+                description: Where its user data comes from.
+                properties:
+                  configRef:
+                    description: The bootstrap config. It wins over `dataSecretName`.
+                    properties:
+                      apiGroup:
+                        description: Its API group.
+                        type: string
+                      kind:
+                        description: Its kind.
+                        type: string
+                      name:
+                        description: Its `metadata.name`.
+                        type: string
+                    type: object
+                  dataSecretName:
+                    description: A Secret that holds the user data under the key `value`.
+                    type: string
+                type: object
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              deletion:
+                description: How long each step of its removal may take.
+                properties:
+                  nodeDeletionTimeoutSeconds:
+                    description: Deleting its Node.
+                    format: int32
+                    type: integer
+                  nodeDrainTimeoutSeconds:
+                    description: Draining its Node.
+                    format: int32
+                    type: integer
+                  nodeVolumeDetachTimeoutSeconds:
+                    description: Waiting for its volumes to detach.
+                    format: int32
+                    type: integer
+                type: object
+              failureDomain:
+                description: The zone that it runs in.
+                type: string
+              infrastructureRef:
+                description: The provider's object that stands for it.
+                properties:
+                  apiGroup:
+                    description: Its API group.
+                    type: string
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                type: object
+              minReadySeconds:
+                description: How long it must be ready to count as available.
+                format: int32
+                type: integer
+              providerID:
+                description: The provider's ID for it, as its Node has it.
+                type: string
+              readinessGates:
+                description: Further conditions that must hold for it to be ready.
+                items:
+                  description: A further condition that counts towards being available or ready.
+                  properties:
+                    conditionType:
+                      description: The type of the condition.
+                      type: string
+                    polarity:
+                      description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                      type: string
+                  required:
+                  - conditionType
+                  type: object
+                type: array
+              taints:
+                description: Taints on its Node.
+                items:
+                  description: A taint on a machine's Node.
+                  properties:
+                    effect:
+                      description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                      type: string
+                    key:
+                      description: The key.
+                      type: string
+                    propagation:
+                      description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                      type: string
+                    value:
+                      description: The value.
+                      type: string
+                  required:
+                  - effect
+                  - key
+                  - propagation
+                  type: object
+                type: array
+              version:
+                description: Its Kubernetes version, such as `v1.33.0`.
+                type: string
+            required:
+            - bootstrap
+            - clusterName
+            - infrastructureRef
+            type: object
+          status:
+            description: Where a machine stands.
+            properties:
+              addresses:
+                description: Its addresses, as its provider reports them.
+                items:
+                  description: An address of a machine.
+                  properties:
+                    address:
+                      description: The address or name.
+                      type: string
+                    type:
+                      description: "`Hostname`, `InternalIP`, `ExternalIP`, `InternalDNS` or `ExternalDNS`."
+                      type: string
+                  type: object
+                type: array
+              certificatesExpiryDate:
+                description: When the certificates of a control plane machine expire.
+                type: string
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              deletion:
+                description: How far its removal has come.
+                properties:
+                  nodeDrainStartTime:
+                    description: Draining its Node.
+                    type: string
+                  waitForNodeVolumeDetachStartTime:
+                    description: Waiting for its volumes to detach.
+                    type: string
+                  waitForPreDrainHookStartTime:
+                    description: Waiting for the hooks before the drain.
+                    type: string
+                  waitForPreTerminateHookStartTime:
+                    description: Waiting for the hooks after the drain.
+                    type: string
+                type: object
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                      failureMessage:
+                        description: A lasting failure, for people.
+                        type: string
+                      failureReason:
+                        description: A lasting failure, for programs.
+                        type: string
+                    type: object
+                type: object
+              failureDomain:
+                description: The zone that it runs in.
+                type: string
+              initialization:
+                description: What has been reached once.
+                properties:
+                  bootstrapDataSecretCreated:
+                    description: Whether its user data has been made.
+                    type: boolean
+                  infrastructureProvisioned:
+                    description: Whether its computer has been made.
+                    type: boolean
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              lastUpdated:
+                description: When `phase` last changed.
+                type: string
+              nodeInfo:
+                description: What its Node says about itself.
+                properties:
+                  architecture:
+                    description: The processor's architecture, such as `amd64`.
+                    type: string
+                  bootID:
+                    description: Changes each time it starts.
+                    type: string
+                  containerRuntimeVersion:
+                    description: The container runtime and its version.
+                    type: string
+                  kernelVersion:
+                    description: The kernel's version.
+                    type: string
+                  kubeProxyVersion:
+                    description: The version of kube-proxy, which newer Nodes leave empty.
+                    type: string
+                  kubeletVersion:
+                    description: The kubelet's version.
+                    type: string
+                  machineID:
+                    description: The operating system's ID for the computer.
+                    type: string
+                  operatingSystem:
+                    description: "`linux` or `windows`."
+                    type: string
+                  osImage:
+                    description: The distribution and its version.
+                    type: string
+                  swap:
+                    description: Its swap space.
+                    properties:
+                      capacity:
+                        description: Its size in bytes.
+                        format: int64
+                        type: integer
+                    type: object
+                  systemUUID:
+                    description: The firmware's ID for the computer.
+                    type: string
+                type: object
+              nodeRef:
+                description: Its Node.
+                properties:
+                  apiVersion:
+                    description: "`v1`."
+                    type: string
+                  fieldPath:
+                    description: A part of the object; not used.
+                    type: string
+                  kind:
+                    description: "`Node`."
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                  namespace:
+                    description: Its namespace; a Node has none.
+                    type: string
+                  resourceVersion:
+                    description: Its `metadata.resourceVersion`; not used.
+                    type: string
+                  uid:
+                    description: Its `metadata.uid`.
+                    type: string
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              phase:
+                description: |-
+                  `Pending`, `Provisioning`, `Provisioned`, `Running`, `Updating`, `Deleting`, `Deleted`,
+                  `Failed` or `Unknown`.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: machinesets.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: kedge-webhook
+          namespace: kedge-system
+          path: /kedge/convert
+          port: 443
+      conversionReviewVersions:
+      - v1
+  group: cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: MachineSet
+    listKind: MachineSetList
+    plural: machinesets
+    shortNames:
+    - ms
+    singular: machineset
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      priority: 1
+      type: integer
+    - jsonPath: .status.replicas
+      name: Replicas
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.template.spec.version
+      name: Version
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Keeps a number of like Machines. A change to its template leaves them as they
+          are.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: >-
+              Keeps a number of like Machines. A change to its template leaves them as they
+              are.
+            properties:
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              deletePolicy:
+                description: "`Random`, the default, `Newest` or `Oldest`."
+                type: string
+              machineNamingStrategy:
+                description: How its machines are named.
+                properties:
+                  template:
+                    description: >-
+                      Text with `{{ .random }}`, and perhaps `{{ .cluster.name }}` or `{{
+                      .machineSet.name }}`.
+                    type: string
+                type: object
+              minReadySeconds:
+                description: How long it must be ready to count as available.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there should be; 1 if unset.
+                format: int32
+                type: integer
+              selector:
+                description: Picks its machines. It must match the template's labels, and may be empty.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              template:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      bootstrap:
+                        description: Where its user data comes from.
+                        properties:
+                          configRef:
+                            description: The bootstrap config. It wins over `dataSecretName`.
+                            properties:
+                              apiVersion:
+                                description: Its `group/version`. Only the group counts.
+                                type: string
+                              fieldPath:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              kind:
+                                description: Its kind.
+                                type: string
+                              name:
+                                description: Its `metadata.name`.
+                                type: string
+                              namespace:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              resourceVersion:
+                                description: Kept, but not in the stored version.
+                                type: string
+                              uid:
+                                description: Kept, but not in the stored version.
+                                type: string
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          dataSecretName:
+                            description: A Secret that holds the user data under the key `value`.
+                            type: string
+                        type: object
+                      clusterName:
+                        description: The Cluster object that it belongs to.
+                        type: string
+                      failureDomain:
+                        description: The zone that it runs in.
+                        type: string
+                      infrastructureRef:
+                        description: The provider's object that stands for it.
+                        properties:
+                          apiVersion:
+                            description: Its `group/version`. Only the group counts.
+                            type: string
+                          fieldPath:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                          namespace:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          resourceVersion:
+                            description: Kept, but not in the stored version.
+                            type: string
+                          uid:
+                            description: Kept, but not in the stored version.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      nodeDeletionTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      nodeDrainTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      nodeVolumeDetachTimeout:
+                        description: A length of time, such as `90s` or `5m`.
+                        type: string
+                      providerID:
+                        description: The provider's ID for it, as its Node has it.
+                        type: string
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                      version:
+                        description: Its Kubernetes version, such as `v1.33.0`.
+                        type: string
+                    required:
+                    - bootstrap
+                    - clusterName
+                    - infrastructureRef
+                    type: object
+                type: object
+            required:
+            - clusterName
+            type: object
+          status:
+            description: Where a set stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              failureMessage:
+                description: A lasting failure, for people.
+                type: string
+              failureReason:
+                description: A lasting failure, for programs.
+                type: string
+              fullyLabeledReplicas:
+                description: The machines that have all of the template's labels.
+                format: int32
+                type: integer
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              readyReplicas:
+                description: The machines whose Node is ready.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: The selector as text, for autoscalers.
+                type: string
+              v1beta2:
+                properties:
+                  availableReplicas:
+                    description: The machines that have been ready for long enough.
+                    format: int32
+                    type: integer
+                  conditions:
+                    description: The state of the object, in the form that other tools read.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                  readyReplicas:
+                    description: The machines that are ready.
+                    format: int32
+                    type: integer
+                  upToDateReplicas:
+                    description: The machines that match the spec.
+                    format: int32
+                    type: integer
+                type: object
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterName
+      name: Cluster
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.replicas
+      name: Current
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.upToDateReplicas
+      name: Up-to-date
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.template.spec.version
+      name: Version
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Keeps a number of like Machines. A change to its template leaves them as they
+          are.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: >-
+              Keeps a number of like Machines. A change to its template leaves them as they
+              are.
+            properties:
+              clusterName:
+                description: The Cluster object that it belongs to.
+                type: string
+              deletion:
+                description: Which machines go first.
+                properties:
+                  order:
+                    description: "`Random`, the default, `Newest` or `Oldest`."
+                    type: string
+                type: object
+              machineNaming:
+                description: How its machines are named.
+                properties:
+                  template:
+                    description: >-
+                      Text with `{{ .random }}`, and perhaps `{{ .cluster.name }}` or `{{
+                      .machineSet.name }}`.
+                    type: string
+                type: object
+              replicas:
+                description: How many machines there should be; 1 if unset.
+                format: int32
+                type: integer
+              selector:
+                description: Picks its machines. It must match the template's labels, and may be empty.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              template:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      bootstrap:
+                        description: Where its user data comes from.
+                        properties:
+                          configRef:
+                            description: The bootstrap config. It wins over `dataSecretName`.
+                            properties:
+                              apiGroup:
+                                description: Its API group.
+                                type: string
+                              kind:
+                                description: Its kind.
+                                type: string
+                              name:
+                                description: Its `metadata.name`.
+                                type: string
+                            type: object
+                          dataSecretName:
+                            description: A Secret that holds the user data under the key `value`.
+                            type: string
+                        type: object
+                      clusterName:
+                        description: The Cluster object that it belongs to.
+                        type: string
+                      deletion:
+                        description: How long each step of its removal may take.
+                        properties:
+                          nodeDeletionTimeoutSeconds:
+                            description: Deleting its Node.
+                            format: int32
+                            type: integer
+                          nodeDrainTimeoutSeconds:
+                            description: Draining its Node.
+                            format: int32
+                            type: integer
+                          nodeVolumeDetachTimeoutSeconds:
+                            description: Waiting for its volumes to detach.
+                            format: int32
+                            type: integer
+                        type: object
+                      failureDomain:
+                        description: The zone that it runs in.
+                        type: string
+                      infrastructureRef:
+                        description: The provider's object that stands for it.
+                        properties:
+                          apiGroup:
+                            description: Its API group.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                        type: object
+                      minReadySeconds:
+                        description: How long it must be ready to count as available.
+                        format: int32
+                        type: integer
+                      providerID:
+                        description: The provider's ID for it, as its Node has it.
+                        type: string
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                      version:
+                        description: Its Kubernetes version, such as `v1.33.0`.
+                        type: string
+                    required:
+                    - bootstrap
+                    - clusterName
+                    - infrastructureRef
+                    type: object
+                type: object
+            required:
+            - clusterName
+            type: object
+          status:
+            description: Where a set stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      availableReplicas:
+                        description: The machines that have been ready for long enough.
+                        format: int32
+                        type: integer
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                      failureMessage:
+                        description: A lasting failure, for people.
+                        type: string
+                      failureReason:
+                        description: A lasting failure, for programs.
+                        type: string
+                      fullyLabeledReplicas:
+                        description: The machines that have all of the template's labels.
+                        format: int32
+                        type: integer
+                      readyReplicas:
+                        description: The machines whose Node is ready.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              readyReplicas:
+                description: The machines that are ready.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: The selector as text, for autoscalers.
+                type: string
+              upToDateReplicas:
+                description: The machines that match the spec.
+                format: int32
+                type: integer
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     cluster.x-k8s.io/v1beta1: v1beta2
   name: nodeadmconfigs.bootstrap.cluster.x-k8s.io
@@ -9828,6 +15911,396 @@ spec:
               ready:
                 description: Whether user data can be made from it.
                 type: boolean
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: nodeadmconfigtemplates.bootstrap.cluster.x-k8s.io
+spec:
+  group: bootstrap.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: NodeadmConfigTemplate
+    listKind: NodeadmConfigTemplateList
+    plural: nodeadmconfigtemplates
+    shortNames:
+    - nodeadmct
+    singular: nodeadmconfigtemplate
+  scope: Namespaced
+  versions:
+  - name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: What the NodeadmConfigs of a MachineDeployment or MachineSet are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the NodeadmConfigs of a MachineDeployment or MachineSet are copied from.
+            properties:
+              template:
+                description: What is copied. It may be empty.
+                properties:
+                  spec:
+                    description: Its spec.
+                    properties:
+                      containerd:
+                        description: Settings of containerd.
+                        properties:
+                          baseRuntimeSpec:
+                            description: Merged into the OCI runtime spec that containers start from.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          config:
+                            description: TOML that is merged into its configuration.
+                            type: string
+                        type: object
+                      diskSetup:
+                        description: Partitions and file systems to make.
+                        properties:
+                          filesystems:
+                            description: The file systems.
+                            items:
+                              description: A file system to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                extraOpts:
+                                  description: Further arguments of `mkfs`.
+                                  items:
+                                    type: string
+                                  type: array
+                                filesystem:
+                                  description: Its type, such as `ext4`.
+                                  type: string
+                                label:
+                                  description: Its label.
+                                  type: string
+                                overwrite:
+                                  description: Whether one that exists is replaced.
+                                  type: boolean
+                                partition:
+                                  description: "The partition: a number, `auto`, `any` or `none`."
+                                  type: string
+                              required:
+                              - device
+                              - filesystem
+                              - label
+                              type: object
+                            type: array
+                          partitions:
+                            description: The partition tables.
+                            items:
+                              description: A partition table to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                layout:
+                                  description: Whether one partition spans the device.
+                                  type: boolean
+                                overwrite:
+                                  description: Whether a table that exists is replaced.
+                                  type: boolean
+                                tableType:
+                                  description: "`mbr`, the default, or `gpt`."
+                                  type: string
+                              required:
+                              - device
+                              - layout
+                              type: object
+                            type: array
+                        type: object
+                      featureGates:
+                        additionalProperties:
+                          type: boolean
+                        description: Features of nodeadm, turned on or off.
+                        type: object
+                      files:
+                        description: Files to write.
+                        items:
+                          description: A file to write on a node.
+                          properties:
+                            append:
+                              description: Whether the content is added to a file that exists.
+                              type: boolean
+                            content:
+                              description: The content.
+                              type: string
+                            contentFrom:
+                              description: Where the content comes from, instead of `content`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            encoding:
+                              description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                              type: string
+                            owner:
+                              description: The owner, such as `root:root`.
+                              type: string
+                            path:
+                              description: The absolute path.
+                              type: string
+                            permissions:
+                              description: The mode in octal, such as `"0640"`.
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        type: array
+                      kubelet:
+                        description: Settings of the kubelet.
+                        properties:
+                          config:
+                            description: Merged into its `KubeletConfiguration`.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          flags:
+                            description: Further flags, with their dashes.
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      mounts:
+                        description: Mounts, each as the fields of a line of `fstab`.
+                        items:
+                          items:
+                            type: string
+                          type: array
+                        type: array
+                      ntp:
+                        description: The time service.
+                        properties:
+                          enabled:
+                            description: Whether it runs.
+                            type: boolean
+                          servers:
+                            description: The servers that it asks.
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      preNodeadmCommands:
+                        description: Commands to run before nodeadm starts the kubelet.
+                        items:
+                          type: string
+                        type: array
+                      users:
+                        description: Users to add.
+                        items:
+                          description: A user to add on a node.
+                          properties:
+                            gecos:
+                              description: The full name.
+                              type: string
+                            groups:
+                              description: Further groups, with commas between them.
+                              type: string
+                            homeDir:
+                              description: The home directory.
+                              type: string
+                            inactive:
+                              description: Whether the account is disabled.
+                              type: boolean
+                            lockPassword:
+                              description: Whether logging in with a password is disabled.
+                              type: boolean
+                            name:
+                              description: The login name.
+                              type: string
+                            passwd:
+                              description: The hash of the password.
+                              type: string
+                            passwdFrom:
+                              description: Where the hash comes from, instead of `passwd`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            primaryGroup:
+                              description: The primary group.
+                              type: string
+                            shell:
+                              description: The login shell.
+                              type: string
+                            sshAuthorizedKeys:
+                              description: Public keys that may log in.
+                              items:
+                                type: string
+                              type: array
+                            sudo:
+                              description: A rule of `sudoers`.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                    type: object
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Where a template stands. It has only Kedge's summary.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
             type: object
         type: object
     served: true
