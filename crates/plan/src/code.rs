@@ -163,8 +163,9 @@ codes! {
          unless the manifest says so.";
     DisruptionBudget = "disruption-budget", User, Patient,
         "let the budget allow an eviction: relax it, or give its workload more healthy replicas",
-        "EKS gave up replacing nodes, because their pods could not be evicted. Kedge tries again \
-         within five minutes, and never forces an eviction unless the manifest says so.";
+        "A PodDisruptionBudget keeps pods on a node that is to go. Kedge never forces an eviction \
+         unless the manifest says so. It reads the budgets of a machine every twenty seconds, and \
+         asks again within five minutes where EKS gave up on a node group.";
     Unhealthy = "unhealthy", User, Patient, "remove the cause that the message names",
         "The cloud reports health issues. Updates that may cure them still go ahead.";
 

@@ -52,6 +52,13 @@ impl Manifest {
         Self(object)
     }
 
+    /// Sets a label.
+    pub fn labelled(&self, name: &str, value: &str) -> Self {
+        let mut object = self.0.clone();
+        object.metadata.labels.insert(name.into(), value.into());
+        Self(object)
+    }
+
     /// The same manifest under another name, or in another namespace.
     pub fn moved(&self, namespace: &str, name: &str) -> Self {
         let mut object = self.0.clone();

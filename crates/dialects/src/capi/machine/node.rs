@@ -3,7 +3,9 @@
 use jiff::SignedDuration;
 use kedge_api::capi::{MachineSpec, MachineTaint, labels};
 use kedge_api::{Object, ObjectKey};
-use kedge_plan::resources::machine::{Computer, DRAIN_POLL, Host, Marks, NODE, WantedNode, link};
+use kedge_plan::resources::machine::{
+    Computer, DRAIN, DRAIN_POLL, HOOKS, Host, Marks, NODE, WantedNode, link,
+};
 use kedge_plan::resources::workload::{Node, Nodes, Taint};
 use kedge_plan::{
     Cause, Claim, ClaimKey, Code, Inquiry, Pending, Recipe, ResourceId, Tags, Terms, View, Want,
@@ -35,7 +37,10 @@ pub(super) fn claim(
         let recipe = Upkeep { cluster, infrastructure, marks: marks(spec, cx.object) };
         return Claim::nameless(NODE, Want::derived(recipe));
     }
-    let after = vec![ClaimKey { object: infrastructure.clone(), slot: Claim::MAIN.into() }];
+    // Behind the Machine's own tasks, its wait is no echo of theirs by way of another object.
+    let machine = cx.object.key();
+    let after = [(&machine, DRAIN), (&machine, HOOKS), (&infrastructure, Claim::MAIN)];
+    let after = after.map(|(it, slot)| ClaimKey { object: it.clone(), slot: slot.into() }).into();
     let seconds = spec.deletion.as_ref().and_then(|it| it.node_deletion_timeout_seconds);
     let want = match cx.terms.retain == Some(true) || is_cluster_deleted(cx) {
         true => Want::Nothing,

@@ -20,7 +20,7 @@ const RECOVERY: SignedDuration = SignedDuration::from_mins(5);
 /// The note that an eviction has been refused.
 const REFUSED: &str = "refused";
 
-/// The note of how many pods were left, and since when.
+/// The note of how many pods had yet to be evicted, and since when.
 const LEFT: &str = "left";
 
 /// A Node with what runs on it. It has the Node's name.
@@ -111,7 +111,7 @@ impl Drain {
 
     /// Whether the drain has gone so long without progress that it will not end by itself.
     fn is_stalled(&self, cx: &mut Planner<Self>) -> bool {
-        let (left, now) = (self.leaving().count(), cx.view.now());
+        let (left, now) = (self.leaving().filter(|it| !it.is_terminating).count(), cx.view.now());
         let earlier = cx.recall::<(usize, Timestamp)>(LEFT).filter(|(before, _)| *before == left);
         let since = earlier.map_or(now, |(_, since)| since);
         cx.note(LEFT, (left, since));
@@ -132,7 +132,8 @@ impl Drain {
         }
         let pod = self.leaving().next()?;
         let end = if pod.fate == Fate::Awaited { "complete" } else { "stop" };
-        Some(Code::Draining.because(format!("draining {id}: waiting for {} to {end}", pod.id)))
+        let message = format!("draining {id}: waiting for {} to {end}", pod.id);
+        Some(Code::Draining.because(message).fix("if it lasts, look at the pod, or delete it"))
     }
 }
 
