@@ -188,6 +188,7 @@ fn implied() -> Vec<Value> {
             "StringEquals",
             "iam:AWSServiceName",
             &[
+                "autoscaling.amazonaws.com",
                 "eks-fargate.amazonaws.com",
                 "eks-nodegroup.amazonaws.com",
                 "eks.amazonaws.com",
@@ -294,7 +295,8 @@ mod tests {
         }
         let is_action = |text: &&str| {
             text.split_once(':').is_some_and(|(service, operation)| {
-                !service.is_empty()
+                // `tag:` begins one of EC2's filters.
+                !["", "tag"].contains(&service)
                     && service.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
                     && operation.starts_with(|it: char| it.is_ascii_uppercase())
                     && operation.chars().all(|it| it.is_ascii_alphanumeric())

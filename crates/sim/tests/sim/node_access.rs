@@ -5,6 +5,7 @@ use kedge_sim::capi::{Eks, Pool};
 use kedge_sim::workers::Workers;
 use serde_json::Value;
 
+use crate::control_planes::addon;
 use crate::support::*;
 
 const AWS_AUTH: &str = "GET /api/v1/namespaces/kube-system/configmaps/aws-auth";
@@ -32,9 +33,10 @@ fn mapped(stage: &Stage) -> Vec<String> {
     roles.iter().map(|it| it["rolearn"].as_str().unwrap().to_owned()).collect()
 }
 
-/// Those of the attempts that are one of these operations, by their names alone.
+/// The attempts at these operations that succeeded, by their names alone.
 fn only<'a>(operations: &[&str], attempts: &'a [String]) -> Vec<&'a str> {
-    let names = attempts.iter().filter_map(|it| it.split(' ').next());
+    let names =
+        attempts.iter().filter(|it| !it.contains(": ")).filter_map(|it| it.split(' ').next());
     names.filter(|it| operations.contains(it)).collect()
 }
 
@@ -113,9 +115,15 @@ async fn access_outlasts_a_managed_group_with_the_same_role_and_the_objects_of_r
     assert_eq!(only(&["CreateAccessEntry"], &made), NONE, "EKS's own is used");
 
     let mark = stage.mark();
-    remove(&mut stage, pool.all()).await;
+    stage.delete(pool.all()).await;
     stage.pass(minutes(1)).await;
-    assert_eq!(calls(&stage, mark, "CreateAccessEntry").len(), 1, "EKS took its own away");
+    // EKS may take a group's entry away with it, whoever else has come to rely on that.
+    let principal = role_arn("fleet/blue").replace('/', "%2F");
+    let request = format!("DELETE /clusters/tern/access-entries/{principal}");
+    assert!(stage.outsider().eks(&request, &Value::Null));
+    stage.until_ready().await.unwrap();
+    stage.pass(minutes(1)).await;
+    assert_eq!(calls(&stage, mark, "CreateAccessEntry").len(), 1);
 
     remove(&mut stage, [&kept]).await;
     stage.until_at_rest().await.unwrap();
@@ -193,4 +201,25 @@ async fn a_control_plane_stays_within_three_versions_of_its_machines() {
     let changed = ready(&mut stage, blue.with(VERSION, "v1.35.0").all()).await;
     let route = [HOP, HOP, HOP, "RunInstances", "TerminateInstances", HOP];
     assert_eq!(only(&route, &changed), route);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_add_on_without_pods_holds_up_no_hop_that_its_nodes_wait_for() {
+    let metrics = addon("metrics-server", "v0.8.0-eksbuild.2");
+    let eks = Eks::new("tern").with(MODE, "api").with("addons", [metrics]);
+    let (blue, identity) = (workers("blue").with(VERSION, "v1.34.0"), identity("blue"));
+    let mut stage = Stage::new(0);
+    attempt(&mut stage, eks.all().into_iter().chain(blue.all()).chain(&identity)).await;
+    assert_ready(&stage, &eks.control_plane).await;
+    assert!(stage.sandbox.instances().is_empty(), "a kubelet may not be the newer");
+
+    let eks = eks.with("version", "v1.34.0");
+    let route = ["UpdateClusterVersion", "UpdateClusterVersion", "RunInstances"];
+    assert_eq!(only(&route, &ready(&mut stage, eks.all()).await), route);
+
+    // Once there are nodes, it has no excuse.
+    let starved = Effect::Degraded { code: "InsufficientNumberOfReplicas".into() };
+    stage.sandbox.inject(Fault::new(starved).resource("metrics-server"));
+    stage.pass(minutes(16)).await;
+    wait(&stage, &eks.control_plane, "unhealthy").await;
 }

@@ -16,6 +16,7 @@ use kedge_plan::{Arn, Cause, Claim, Code, Field, Minor, Pending, ResourceId, Vie
 use super::tenancy::own_cluster;
 use super::user_data::{Bootstrap, Destination, Packing, secrets, taints};
 use super::{Eks, Lowering};
+use crate::spec::faulty;
 
 /// How the node of a Machine, or each node of a MachinePool, gets into its cluster.
 #[derive(Clone, Debug, PartialEq)]
@@ -138,11 +139,7 @@ impl Joining {
 
 fn bootstrap(cx: &Lowering, holder: Option<&Object>) -> Pending<Option<Bootstrap>> {
     if let Some(config) = cx.family.bootstrap_config().transpose()? {
-        return Bootstrap::of(config).map(Some).map_err(|cause| {
-            let key = config.key();
-            let message = format!("{key} has an error: {}", cause.message());
-            cause.code().because(message).fix(format!("see {key}"))
-        });
+        return Bootstrap::of(config).map(Some).map_err(|cause| faulty(config, &cause));
     }
     let name = holder.and_then(|it| members::described(it)["bootstrap"]["dataSecretName"].as_str());
     Ok(name.filter(|it| !it.is_empty()).map(|name| Bootstrap::Secret(name.into())))

@@ -198,8 +198,8 @@ fn what_is_too_long_is_compressed_where_the_boot_can_read_that() {
     assert!(refusal.contains(&format!("has {} bytes", text.len())), "{refusal}");
     assert!(refusal.contains("uncompressedUserData") && refusal.contains("/big"), "{refusal}");
 
-    let noise =
-        with((0..LONGEST).map(|n| kedge_plan::digest(&n.to_string())[..4].to_owned()).collect());
+    let digest = |n: usize| UserData::new(Vec::new(), &n).inputs().to_owned();
+    let noise = with((0..LONGEST / 8).map(digest).collect());
     assert!(packed(&noise, Packing::IfTooLong).unwrap_err().message().contains("even when"));
 
     let own = |start: &'static str| move |_: &SecretKey| Ok(start.repeat(LONGEST).into_bytes());

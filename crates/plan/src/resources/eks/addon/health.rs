@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Addon, WantedAddon};
-use crate::resources::eks::{Nodegroup, Status, room};
+use crate::resources::eks::{Nodegroup, Status, node_access, room};
+use crate::resources::workload::Nodes;
 use crate::{Cause, Code, Observed, Pending, Phase, ResourceId, View};
 
 /// How long after a change of its nodes an add-on may take to start its pods, and EKS to notice.
@@ -44,7 +45,7 @@ impl Addon {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(!has_self_managed_nodes(cluster, view)?)
     }
 
     /// The wait of an add-on that lacks only pods, while a declared node group is coming up.
@@ -61,5 +62,18 @@ impl Addon {
                 _ => Some(view.behind(declared, Code::AwaitingNodes, &message)),
             }
         })
+    }
+}
+
+/// Whether such a node has been there for long enough to run pods. One that is yet to come may be
+/// waiting for the control plane, and so is not waited for.
+fn has_self_managed_nodes(cluster: &ResourceId, view: &View) -> Pending<bool> {
+    if !node_access::is_claimed(cluster, view) {
+        return Ok(false);
+    }
+    match Nodes::of(cluster, view) {
+        Ok(nodes) => Ok(nodes.iter().any(|it| it.ready && it.created_at + STARTING <= view.now())),
+        Err(cause) if cause.code() == Code::Observing => Err(cause),
+        Err(_) => Ok(false),
     }
 }

@@ -14,7 +14,7 @@ pub use self::entries::{NodeEntries, NodeEntryAction};
 pub use self::mappings::NodeMappings;
 pub use self::users::LiveProfiles;
 use crate::record::Memory;
-use crate::{Arn, Cause, Pending, Planner, Resource};
+use crate::{Arn, Cause, Pending, Planner, Resource, ResourceId, View};
 
 /// How the record and a plan begin the name of a role that we let in.
 const PREFIX: &str = "nodeRoles.";
@@ -26,6 +26,12 @@ pub struct NodeRoles {
     pub roles: BTreeSet<Arn>,
     /// Why there may be more. No role then loses its access.
     pub unsure: Option<Cause>,
+}
+
+/// Whether a cluster has self-managed nodes that some object declares.
+pub(super) fn is_claimed(cluster: &ResourceId, view: &View) -> bool {
+    let ways = [NodeEntries::id(cluster), NodeMappings::id(cluster)];
+    ways.iter().any(|id| view.declared(id).is_some())
 }
 
 fn path(role: &Arn) -> String {
