@@ -13,6 +13,7 @@ use kedge_plan::resources::machine::{BLUEPRINT, GROUP};
 use kedge_plan::{
     Claim, Field, Inquiry, Pending, Recipe, Resource, ResourceId, Tags, Terms, View, Want,
 };
+use serde_json::json;
 
 use super::sites::sites;
 use crate::capi::joining::Joining;
@@ -184,6 +185,10 @@ impl Server {
     fn fixed(&self) -> BTreeMap<String, String> {
         let mut fields = crate::fields(&self.spec);
         fields.retain(|name, _| !UNFIXED.contains(&name.as_str()));
+        fields.retain(|name, value| {
+            let is_empty = [json!(""), json!([]), json!({})].contains(value);
+            !is_empty || ["spotMarketOptions", "sshKeyName"].contains(&name.as_str())
+        });
         // The image of an ID is compared with EC2.
         fields.retain(|name, value| name != "ami" || value["id"].is_null());
         fields

@@ -27,7 +27,7 @@ pub(super) fn sites(
         Some(subnet) => {
             let mut sites = picked(subnet, layout, view)?;
             let unfit =
-                layout.subnets.iter().filter(|it| it.is_for_pods || is_public > it.is_public);
+                layout.subnets.iter().filter(|it| it.is_for_pods || (is_public && !it.is_public));
             sites.retain(|site| !unfit.clone().any(|it| it.id == site.subnet));
             let kind = if is_public { "public " } else { "" };
             (sites, format!("{SUBNET} picks no {kind}subnet for nodes of {}", layout.vpc))

@@ -15,7 +15,12 @@ const LONGEST: usize = 200;
 
 /// Each likely cause, with words in lower case that show it. A failure is also reported by all
 /// that waited for it, so the more particular ones come first.
-const CAUSES: [(&str, &[&str]); 6] = [
+const CAUSES: &[(&str, &[&str])] = &[
+    ("the image does not boot", &["kernel panic", "emergency mode"]),
+    (
+        "the node has no credentials: check its instance profile and metadata options",
+        &["unable to locate credentials"],
+    ),
     (
         "the cluster does not admit the node's role: it has no access entry, and is not in aws-auth",
         &["unauthorized", "asked for the client to provide credentials", "is forbidden: user"],
@@ -41,7 +46,7 @@ const CAUSES: [(&str, &[&str]); 6] = [
     ),
     (
         "the image lacks a command that the user data runs",
-        &["command not found", "bootstrap.sh: no such file"],
+        &["command not found", "bootstrap.sh: no such file", "bootstrap.sh has been removed"],
     ),
     (
         "a bootstrap command failed",
@@ -104,14 +109,20 @@ impl Console {
             Some(Vec::from_iter(lines.iter().filter(shows))).filter(|it| !it.is_empty())
         };
         let known = CAUSES.iter().find_map(|(cause, words)| Some((cause, those(words)?)));
+        let mut others = those(&TROUBLE).unwrap_or_default();
+        others.retain(|line| !is_kernels(line));
         Some(match known {
             Some((cause, shown)) => format!("{cause}; its console says {}", quote(&shown)),
-            None => match those(&TROUBLE) {
-                Some(shown) => format!("its console says {}", quote(&shown)),
-                None => format!("its console shows no error, and ends {}", quote(&[lines.last()?])),
-            },
+            None if !others.is_empty() => format!("its console says {}", quote(&others)),
+            None => format!("its console shows no error, and ends {}", quote(&[lines.last()?])),
         })
     }
+}
+
+/// Whether a line has a time and names no process. The kernel reports failures in any healthy boot.
+fn is_kernels(line: &str) -> bool {
+    let time = line.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    time.is_some_and(|(time, rest)| time.trim().parse::<f64>().is_ok() && !rest.contains("]:"))
 }
 
 fn if_readable<T>(observed: Observed<T>) -> Pending<Option<T>> {

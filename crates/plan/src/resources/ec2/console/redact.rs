@@ -21,12 +21,18 @@ pub(super) fn lines(output: &str, secrets: &[String]) -> Vec<String> {
     for line in output.split(['\n', '\r']).map(printable) {
         let is_pem = in_pem || line.contains("-----BEGIN");
         in_pem = is_pem && !line.contains("-----END");
-        if !is_pem && !line.is_empty() {
+        if !is_pem && !line.is_empty() && !is_trace(&line) {
             let line = pieces.iter().fold(line, |line, piece| line.replace(piece, REMOVED));
             lines.push(without_secrets(&line));
         }
     }
     lines
+}
+
+/// Whether it is a command as `set -x` prints it, which may hold a secret in any form.
+fn is_trace(line: &str) -> bool {
+    let said = line.split_once("]: ").map_or(line, |(_, said)| said);
+    said.starts_with('+')
 }
 
 /// The lines of each secret, and the values in them, the longest first. A command may print any.

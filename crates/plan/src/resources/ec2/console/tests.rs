@@ -12,6 +12,7 @@ fn the_most_particular_cause_comes_first_and_its_line_is_quoted() {
         ("Waiter ClusterActive failed: Max attempts exceeded", "waited in vain"),
         ("kubelet: dial tcp 10.0.3.7:443: i/o timeout", "cannot reach"),
         ("part-001: line 4: /etc/eks/bootstrap.sh: No such file or directory", "lacks a command"),
+        ("[ 2.1] Kernel panic - not syncing", "does not boot"),
         ("Exited with error on line 12", "bootstrap command failed"),
     ] {
         let clue = clue(&format!("Linux version 6.1\r\n{line}\r\n{consequence}\r\nlogin:"));
@@ -44,8 +45,9 @@ fn secrets_are_removed_from_what_is_quoted() {
 
 #[test]
 fn a_clue_is_short_and_printable_and_stays_the_same_through_retries() {
-    let line = |second| format!("[{second}.0] \x1b[31mError\x1b[0m:\x07\tno\u{202e} disk\n");
-    assert_eq!(clue(&line(1)), "its console says \"[1.0] Error: no disk\"");
+    let line =
+        |second| format!("[{second}.0] app[7]: \x1b[31mError\x1b[0m:\x07\tno\u{202e} disk\n");
+    assert_eq!(clue(&line(1)), "its console says \"[1.0] app[7]: Error: no disk\"");
     assert_eq!(clue(&String::from_iter((1..50).map(line))), clue(&line(1)));
 
     let long = ('a'..='z').map(|it| format!("error {}\n", format!("{it} ").repeat(500)));
@@ -54,6 +56,7 @@ fn a_clue_is_short_and_printable_and_stays_the_same_through_retries() {
 
 #[test]
 fn a_quiet_console_gives_its_last_line_and_an_empty_one_nothing() {
-    assert_eq!(clue("booting\nlogin:\n"), "its console shows no error, and ends \"login:\"");
+    let healthy = "[ 0.41] acpi: fail to add MMCONFIG\nlogin:\ncloud-init[9]: + curl --fail -u a:b";
+    assert_eq!(clue(healthy), "its console shows no error, and ends \"login:\"");
     assert_eq!(Console(" \r\n".into()).explain(&[]), None);
 }
