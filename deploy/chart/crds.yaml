@@ -10915,6 +10915,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
               strategy:
@@ -11462,6 +11463,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
               template:
@@ -11965,6 +11967,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
               unhealthyConditions:
@@ -12345,6 +12348,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
             required:
@@ -14633,6 +14637,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
               template:
@@ -15114,6 +15119,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Labels that must have exactly these values.
+                    nullable: true
                     type: object
                 type: object
               template:

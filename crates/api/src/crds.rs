@@ -10,6 +10,8 @@ use crate::summary::{State, Summary};
 const RESERVED: &str = "as break const continue else false for function if import in let loop \
                         namespace null package return true var void while";
 
+const SELECTED_LABELS: &str = "/properties/spec/properties/selector/properties/matchLabels";
+
 /// A CRD for each managed kind, sorted by name. One with
 /// [several versions](Kind::has_several_versions) still needs to be told where its webhook is.
 pub fn all() -> Vec<Value> {
@@ -97,6 +99,10 @@ fn schema(version: Version) -> Value {
         schema["x-kubernetes-validations"] = rules.into();
     }
     schema["description"] = schema["properties"]["spec"]["description"].clone();
+    // Upstream's templates leave it null for a webhook to fill, and server-side apply keeps a null.
+    if let Some(labels) = schema.pointer_mut(SELECTED_LABELS) {
+        labels["nullable"] = true.into();
+    }
     remove_keyword(&mut schema, IMMUTABLE);
     // A report that the API server refused would leave the object with no explanation at all.
     remove_keyword(&mut schema["properties"]["status"], "required");

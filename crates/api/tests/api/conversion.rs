@@ -183,6 +183,7 @@ fn a_deployments_fields_move_to_their_stored_places() {
         "minReadySeconds": 5,
         "revisionHistoryLimit": 1,
         "rolloutAfter": "2026-01-01T00:00:00Z",
+        "selector": {"matchLabels": null},
         "strategy": {
             "type": "RollingUpdate",
             "remediation": {"maxInFlight": "20%"},
@@ -196,6 +197,7 @@ fn a_deployments_fields_move_to_their_stored_places() {
         "machineNaming": {"template": "{{ .random }}"},
         "remediation": {"maxInFlight": "20%"},
         "rollout": {"after": "2026-01-01T00:00:00Z", "strategy": strategy},
+        "selector": {},
         "template": {"spec": {"minReadySeconds": 5}},
     });
     assert_eq!(stored["spec"], expected);

@@ -7,6 +7,7 @@ use crate::support::{Cluster, Process, SHOP, eventually};
 
 const NEW_CERTIFICATE: &str = "the webhook has a new certificate";
 const CRD: &str = "crd clusters.cluster.x-k8s.io";
+const MACHINES: &str = include_str!("../../../api/tests/fixtures/machines.yaml");
 
 fn gull() -> Value {
     let group = "controlplane.cluster.x-k8s.io";
@@ -85,10 +86,20 @@ fn any_replica_serves_both_versions_through_a_rotation_and_kedge_works_without_o
     cluster.user.write("shop.yaml", &shop);
     cluster.user.run("apply --yes --timeout 1s --kubeconfig kube -f shop.yaml").exits(3);
     assert_eq!(generations(&cluster), before);
-    for (version, replicas) in [("v1beta1", 3), ("v1beta2", 4)] {
-        let pool = format!("machinepools.{version}.cluster.x-k8s.io shop-a -n live");
-        cluster.kubectl(&format!("scale {pool} --replicas {replicas}"));
-        assert_eq!(cluster.get(&pool)["spec"]["replicas"], replicas);
+    eventually("the machines' kinds to trust the webhook", || {
+        cluster.plane.try_kubectl(&["apply", "--server-side", "-f", "-"], MACHINES).ok()
+    });
+    cluster.kubectl_on("apply", MACHINES);
+    for (plural, name) in [
+        ("machinepools", "shop-a -n live"),
+        ("machinedeployments", "workers"),
+        ("machinesets", "spares"),
+    ] {
+        for (version, replicas) in [("v1beta1", 3), ("v1beta2", 4)] {
+            let scaled = format!("{plural}.{version}.cluster.x-k8s.io {name}");
+            cluster.kubectl(&format!("scale {scaled} --replicas {replicas}"));
+            assert_eq!(cluster.get(&scaled)["spec"]["replicas"], replicas);
+        }
     }
 
     let first = bundle(&cluster);

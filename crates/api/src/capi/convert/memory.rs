@@ -36,6 +36,7 @@ fn lost(written: &Value, returned: &Value) -> Option<Value> {
     let mut fields = Map::new();
     for (key, value) in written.as_object()? {
         let part = match returned.get(key) {
+            _ if value.is_null() => None,
             Some(same) if same == value => None,
             Some(other) if is_divisible(key, value) => lost(value, other),
             _ => Some(value.clone()),
