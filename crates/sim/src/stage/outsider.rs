@@ -29,6 +29,13 @@ impl Outsider {
         self.send("ec2", "POST /", form.extend_pairs(parameters).finish())
     }
 
+    /// Calls Auto Scaling.
+    pub fn autoscaling(&self, action: &str, parameters: &[(&str, &str)]) -> bool {
+        let mut form = form_urlencoded::Serializer::new(String::new());
+        form.append_pair("Action", action).append_pair("Version", "2011-01-01");
+        self.send("autoscaling", "POST /", form.extend_pairs(parameters).finish())
+    }
+
     /// Calls EKS with a request such as `DELETE /clusters/tern`.
     pub fn eks(&self, request: &str, body: &Value) -> bool {
         self.send("eks", request, if body.is_null() { String::new() } else { body.to_string() })

@@ -8,26 +8,21 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::count;
+use super::diagnosis::{doubt, failure};
 use super::settings::{LAUNCH, TERMINATE};
 use super::{JOIN_HOOK, LifecycleHook, PoolAction, PoolGroup, PoolMember, Stage, WantedPoolGroup};
-use crate::resources::ec2::Console;
 use crate::resources::machine::{JOIN_DEADLINE, Setbacks};
 use crate::resources::workload::{Node, Nodes};
-use crate::{Code, Pending, Planner, Step, digest};
+use crate::{Cause, Code, Pending, Planner, Step, digest};
 
 /// The note of when each instance was first seen without a ready Node.
 const AWAITED: &str = "awaited";
-
-/// The note of when the Nodes were first missed during a refresh.
-const BLIND: &str = "blind";
 
 /// A group's instances, checked against the cluster's Nodes.
 pub(super) struct Muster<'a> {
     pub group: &'a PoolGroup,
     /// The Nodes, unless they cannot be read.
     pub nodes: Pending<&'a [Node]>,
-    /// Whether a refresh has gone without them for as long as an instance has to join.
-    pub is_blind_for_long: bool,
     /// The instances that [`JOIN_HOOK`] holds.
     pub on_probation: Vec<&'a PoolMember>,
     /// When launches may go on, while they are paused.
@@ -38,6 +33,8 @@ pub(super) struct Muster<'a> {
     pub overdue: Vec<&'a PoolMember>,
     /// Those of them that have failed, and how.
     pub failed: Vec<(&'a PoolMember, String)>,
+    /// The instances without a Node that a Node without a provider ID may be, and the evidence.
+    pub doubts: Vec<(&'a PoolMember, Cause)>,
     /// Instances that never served, of a version that is no longer wanted.
     useless: Vec<&'a PoolMember>,
     replaces: bool,
@@ -59,12 +56,12 @@ impl<'a> Muster<'a> {
         let mut muster = Self {
             group,
             nodes,
-            is_blind_for_long: false,
             on_probation: Vec::new(),
             pause: None,
             limit: None,
             overdue: Vec::new(),
             failed: Vec::new(),
+            doubts: Vec::new(),
             useless: Vec::new(),
             replaces: !wanted.suspends(&[LAUNCH, TERMINATE, "ReplaceUnhealthy"]),
             setbacks: Setbacks::of(cx.recall(Setbacks::NOTE), &spec[..16]),
@@ -78,11 +75,6 @@ impl<'a> Muster<'a> {
             muster.on_probation = arriving;
         }
 
-        let now = cx.view.now();
-        let is_blind = muster.nodes.is_err() && group.is_refreshing();
-        let blind_since = is_blind.then(|| cx.recall(BLIND).unwrap_or(now));
-        cx.note(BLIND, blind_since);
-        muster.is_blind_for_long = blind_since.is_some_and(|since| now >= since + JOIN_DEADLINE);
         if let Ok(nodes) = muster.nodes {
             muster.check(nodes, wanted, cx)?;
         }
@@ -100,16 +92,19 @@ impl<'a> Muster<'a> {
         member.node(self.nodes.as_ref().ok()?)
     }
 
-    /// A Node that could be any instance's.
-    pub fn doubtful_node(&self) -> Option<&'a Node> {
-        self.nodes.as_ref().ok()?.iter().find(|node| node.provider_id.is_none())
+    /// Whether nothing shows that the group's version works, and nothing is being done about it.
+    /// A refresh must then stand still: cancelled, it would cost the group an old instance.
+    pub fn is_at_a_loss(&self) -> bool {
+        let is_new = |member: &PoolMember| self.group.template().is_some_and(|it| member.runs(it));
+        let goes = |member| self.replaces && self.failed.iter().any(|(it, _)| *it == member);
+        self.nodes.is_err() || self.overdue.iter().any(|member| is_new(member) && !goes(*member))
     }
 
     /// Whether an instance is of no use as it is. One that a refresh waits for must also be ready.
     fn is_idle(&self, member: &PoolMember) -> bool {
         match self.node_of(member) {
             Some(node) => !node.ready && self.on_probation.contains(&member),
-            None => self.doubtful_node().is_none(),
+            None => self.doubts.iter().all(|(doubted, _)| *doubted != member),
         }
     }
 
@@ -130,6 +125,7 @@ impl<'a> Muster<'a> {
                 }
                 continue;
             }
+            self.doubts.extend(doubt(member, nodes, wanted, cx)?.map(|cause| (member, cause)));
             let since = since.unwrap_or(now);
             awaited.insert(&member.id, since);
             cx.wake_at(since + JOIN_DEADLINE);
@@ -202,22 +198,4 @@ impl<'a> Muster<'a> {
             cx.step(Step::new(what, PoolAction::Terminate(id.clone()), Vec::new()));
         }
     }
-}
-
-/// Names an instance that has missed its deadline, with the likely cause.
-fn failure(
-    member: &PoolMember,
-    nodes: &[Node],
-    wanted: &WantedPoolGroup,
-    cx: &Planner<PoolGroup>,
-) -> Pending<String> {
-    let (id, minutes) = (&member.id, JOIN_DEADLINE.as_mins());
-    if let Some(Node { name, .. }) = member.node(nodes) {
-        return Ok(format!(
-            "the Node {name} of the instance {id} was not ready in {minutes} minutes"
-        ));
-    }
-    let clue = Console::clue(&cx.id.scope, id, &wanted.secrets.0, cx.view)?;
-    let clue = clue.map(|clue| format!(": {clue}")).unwrap_or_default();
-    Ok(format!("the instance {id} did not join in {minutes} minutes{clue}"))
 }

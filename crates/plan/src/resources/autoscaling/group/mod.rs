@@ -4,6 +4,7 @@
 //! watches the Nodes: it replaces instances that have none, and paces each refresh by them.
 
 mod action;
+mod diagnosis;
 mod joining;
 mod leaving;
 mod member;

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::action::release;
 use super::joining::Muster;
-use super::settings::{LAUNCH, TERMINATE};
+use super::settings::{LAUNCH, REFRESH, TERMINATE};
 use super::{LifecycleHook, PoolAction, PoolGroup, Stage, WantedPoolGroup};
 use crate::{Code, Pending, Planner, Step};
 
@@ -94,6 +94,10 @@ impl PoolGroup {
             let what = format!("cancel the refresh of {id}, as {why}");
             cx.step(Step::new(what, PoolAction::CancelRefresh(refresh.id.clone()), Vec::new()));
         }
+        if self.is_refreshing() && muster.is_at_a_loss() {
+            // The muster says why, and nothing is worth a quick poll.
+            return Ok(());
+        }
         if self.is_refreshing() {
             let message = format!("{id} is replacing its instances, and has {stale} old ones left");
             return Err(Code::Updating.because(message));
@@ -108,10 +112,9 @@ impl PoolGroup {
             cx.note(STARTED, ());
             return Ok(());
         };
-        if muster.pause.is_some() || self.suspended.contains_key(LAUNCH) {
+        if muster.pause.is_some() || muster.is_at_a_loss() || self.suspended.contains_key(LAUNCH) {
             return Ok(());
         }
-        muster.nodes.clone()?;
         self.await_retry(cx)?;
         cx.view.complete::<LifecycleHook>(&LifecycleHook::on(id, JOIN_HOOK))?;
         cx.note(STARTED, true);
@@ -138,7 +141,6 @@ impl PoolGroup {
         match &wanted.template.value {
             Ok(template) if self.template() != Some(template) => Some("its template has changed"),
             _ if muster.pause.is_some() => Some("its new instances do not join"),
-            _ if muster.is_blind_for_long => Some("its Nodes cannot be read"),
             _ => None,
         }
     }
@@ -170,6 +172,6 @@ impl WantedPoolGroup {
 
     /// Whether instances of earlier versions are replaced.
     pub(super) fn rolls(&self) -> bool {
-        self.pace.is_some() && !self.suspends(&[LAUNCH, TERMINATE, "InstanceRefresh"])
+        self.pace.is_some() && !self.suspends(&[LAUNCH, TERMINATE, REFRESH])
     }
 }

@@ -56,9 +56,8 @@ impl Muster<'_> {
             let message = format!("the Node {} of the instance {id} is not ready", node.name);
             let fix = "look at the Node, or terminate the instance to have it replaced";
             cx.wait(Code::NodeUnhealthy.because(message).fix(fix));
-        } else if let Some(node) = self.doubtful_node() {
-            let message = format!("the instance {id} has no Node, unless it is {}", node.name);
-            cx.wait(Code::NodeInDoubt.because(message));
+        } else if let Some((_, doubt)) = self.doubts.iter().find(|(it, _)| it == member) {
+            cx.wait(doubt.clone());
         }
     }
 

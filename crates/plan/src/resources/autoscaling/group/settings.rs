@@ -15,6 +15,9 @@ pub(super) const LAUNCH: &str = "Launch";
 /// The process that takes them away.
 pub(super) const TERMINATE: &str = "Terminate";
 
+/// The process that carries out a refresh.
+pub(super) const REFRESH: &str = "InstanceRefresh";
+
 /// How a group is set up. In a change, what is not set stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
@@ -188,8 +191,8 @@ impl PoolGroup {
         propose(format!("resize {}", cx.id), to, changes, cx);
     }
 
-    /// Suspends what the user names, and launches during a pause. All else is resumed, whoever
-    /// suspended it, so neither a crash nor an edit can leave a pause behind.
+    /// Suspends what the user names, launches during a pause, and a refresh that must stand still.
+    /// All else is resumed, whoever suspended it, so no crash or edit can leave one of these behind.
     pub(super) fn suspend(
         &self,
         wanted: &WantedPoolGroup,
@@ -200,6 +203,9 @@ impl PoolGroup {
         let is_too_large = muster.limit.is_some_and(|limit| self.desired() > limit);
         if muster.pause.is_some() || (is_too_large && self.suspended.contains_key(LAUNCH)) {
             due.insert(LAUNCH.into());
+        }
+        if wanted.rolls() && self.running_refresh().is_some() && muster.is_at_a_loss() {
+            due.insert(REFRESH.into());
         }
         let has = Names::from_iter(self.suspended.keys().cloned());
         let changes = || vec![Change::new(wanted.suspended.path, &has, &due)];
