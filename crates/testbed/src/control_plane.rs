@@ -19,8 +19,8 @@ const KEY: &str = "tls/apiserver.key";
 /// The kubeconfig of a TokenReview webhook, where there is one.
 const WEBHOOK: &str = "webhook";
 
-/// `etcd`, an API server with RBAC, and the controllers for garbage, namespaces, service accounts
-/// and aggregated roles. Dropping it ends them and removes their files.
+/// `etcd`, an API server with RBAC, and the controllers for garbage, namespaces, service accounts,
+/// aggregated roles and budgets. Dropping it ends them and removes their files.
 pub struct ControlPlane {
     // Fields drop in this order: the servers go before their ports and folder.
     _controllers: Daemon,
@@ -182,7 +182,8 @@ fn start_api_server(folder: &Path, ports: &Ports) -> Daemon {
 
 fn start_controllers(folder: &Path) -> Daemon {
     let flags = "--kubeconfig kubeconfig --secure-port 0 --leader-elect=false
-         --controllers garbagecollector,namespace,serviceaccount,clusterrole-aggregation";
+         --controllers garbagecollector,namespace,serviceaccount,clusterrole-aggregation
+         --controllers disruption";
     let mut controllers = Daemon::start("kube-controller-manager", folder, flags);
     controllers
         .await_ready(|| answers(folder, "/api/v1/namespaces/default/serviceaccounts/default"));
