@@ -336,8 +336,8 @@ for pattern in sys.argv[1:]:
     print(*(f'{service}:{it}' for it in names if fnmatch.fnmatchcase(it.lower(), ending)))";
     let user = User::offline();
     let policy = user.run("iam-policy").ok().json();
-    let actions = policy["Statement"].as_array().unwrap().iter().map(|it| &it["Action"]);
-    let actions = actions.flat_map(|it| it.as_array().unwrap()).filter_map(|it| it.as_str());
+    let own = policy["Statement"].as_array().unwrap().iter().find(|it| it["Sid"] == "Calls");
+    let actions = own.unwrap()["Action"].as_array().unwrap().iter().filter_map(|it| it.as_str());
     let patterns = Vec::from_iter(actions.filter(|it| it.contains('*')));
 
     let output = user.program("python3").args(["-c", LIST]).args(&patterns).output().unwrap();

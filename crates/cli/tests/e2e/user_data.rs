@@ -106,7 +106,7 @@ fn cloud_init_accepts_the_user_data_and_awkward_values_arrive_intact() {
     objects.push(json!({
         "apiVersion": "v1",
         "kind": "Secret",
-        "metadata": {"name": "vault"},
+        "metadata": {"name": "vault", "namespace": "fleet"},
         "stringData": {"awkward": AWKWARD},
     }));
     let user = User::offline();

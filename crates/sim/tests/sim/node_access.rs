@@ -1,6 +1,6 @@
 //! Letting self-managed nodes into a cluster, and keeping it within their reach.
 
-use kedge_api::summary::{Summary, Wait};
+use kedge_api::summary::{State, Summary, Wait};
 use kedge_sim::capi::{Eks, Pool};
 use kedge_sim::workers::Workers;
 use serde_json::Value;
@@ -175,7 +175,40 @@ async fn nodes_get_in_through_aws_auth_and_stay_in_while_the_mode_changes() {
     let steps = ["CreateAccessEntry", "UpdateClusterConfig"];
     assert_eq!(only(&steps, &changed), steps);
     assert_eq!(mapped(&stage), [role_arn("admins")]);
+
+    // An instance goes on for a while with the role that was taken out of its profile.
+    let swapped =
+        [node_role("next").with("path", "/fleet/"), identity[1].with("roleRef", reference("next"))];
+    attempt(&mut stage, &swapped).await;
+    assert!(entry(&stage, "next").is_object() && entry(&stage, "blue").is_object());
+    stage.pass(minutes(45)).await;
+    assert!(entry(&stage, "blue").is_null());
     assert_eq!(stage.sandbox.instances().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_node_registers_with_its_taints_and_outlives_the_secret_that_it_booted_from() {
+    let vault = Manifest::of("v1", "Secret", "vault", json!({"data": {"key": "aHVudGVyMg=="}}));
+    let file = json!({"path": "/key", "contentFrom": {"secret": {"name": "vault", "key": "key"}}});
+    let taint = json!({"key": "gpu", "effect": "NoSchedule", "propagation": "OnInitialization"});
+    let blue = workers("blue").booting("EKSConfigTemplate", &json!({"files": [file]}));
+    let (blue, identity) = (blue.with("template.spec.taints", [taint]), identity("blue"));
+    let eks = Eks::new("tern");
+    let all = || eks.all().into_iter().chain(blue.all()).chain(&identity).chain([&vault]);
+    let mut stage = Stage::new(0);
+    let plan = format!("{:?}", stage.plan(all()).await);
+    assert!(plan.contains("update the roles of nodes") && !plan.contains("hunter2"), "{plan}");
+    ready(&mut stage, all()).await;
+    let data = String::from_utf8(stage.sandbox.instances().remove(0).user_data).unwrap();
+    assert!(data.contains("--register-with-taints=gpu:NoSchedule") && data.contains("hunter2"));
+
+    stage.delete([&vault]).await;
+    stage.pass(minutes(1)).await;
+    wait(&stage, &blue.config, "reference-missing").await;
+    let mut clones = stage.objects().await;
+    clones.retain(|it| ["EKSConfig", "AWSMachine", "Machine"].contains(&it.kind.as_str()));
+    let states = clones.iter().map(|it| Summary::current(it).unwrap().state);
+    assert_eq!(Vec::from_iter(states), [State::Ready; 3]);
 }
 
 #[tokio::test(start_paused = true)]
