@@ -67,8 +67,8 @@ impl Driver<Drain> for Workload {
     async fn execute(&self, order: Order<'_>, action: &DrainAction) -> Result<Receipt, Fault> {
         let api = self.api_for(order).await?;
         match action {
-            DrainAction::Cordon(uid) => {
-                let patch = json!({"metadata": {"uid": uid}, "spec": {"unschedulable": true}});
+            DrainAction::Cordon(uid, to) => {
+                let patch = json!({"metadata": {"uid": uid}, "spec": {"unschedulable": to}});
                 api.patch(&nodes::path(order.id), &patch).await?;
             }
             DrainAction::Evict(pods) => evict(&api, pods).await?,

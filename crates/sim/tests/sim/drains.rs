@@ -214,3 +214,40 @@ async fn no_removal_waits_for_ever_on_what_cannot_answer() {
     assert_eq!(running_instances(&stage), 0);
     assert!(!stage.calls_since(mark).iter().any(|it| it.service == KUBERNETES && it.mutating));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_machine_that_is_protected_retained_or_applied_again_keeps_its_node_in_service() {
+    let [guarded, kept, other] = ["guarded", "kept", "other"].map(|name| Lone::new(name, "tern"));
+    let protection = |word| guarded.edited(|it| it.annotated("kedge/deletion-protection", word));
+    let kept = kept.edited(|it| it.annotated("kedge/deletion-policy", "retain"));
+    let (mut stage, inside) = cluster_with(&[&protection("true"), &kept, &other]).await;
+    stage.until_at_rest().await.unwrap();
+    let mark = stage.mark();
+    stage.pass(stage.options.settings.resync).await;
+    let reads = |operation| calls(&stage, mark, operation).len();
+    assert!(reads("GetNode") == 0 && reads("ListNodes") <= 2, "{:#?}", stage.calls_since(mark));
+
+    let name = |lone| node_of(&inside, lone).unwrap().name;
+    assert!(inside.add_pod("web", &name(&guarded), "Job", WEB) && inside.set_budget("web", 1));
+    assert!(inside.add_pod("free", &name(&kept), "Job", &[]));
+    stage.delete([&guarded.machine, &kept.machine]).await;
+    stage.pass(minutes(3)).await;
+    assert!(is_gone(&stage, &kept).await);
+    wait(&stage, &guarded.machine, "deletion-protected").await;
+    assert_eq!(stage.mutations_since(mark), NONE);
+    assert_eq!(inside.pods_on(&name(&kept)), ["free"]);
+
+    let unprotected = protection("false");
+    stage.apply([&unprotected.machine]).await;
+    stage.delete([&guarded.machine]).await;
+    stage.pass(minutes(2)).await;
+    wait(&stage, &guarded.machine, "disruption-budget").await;
+    assert!(node_of(&inside, &guarded).unwrap().is_cordoned);
+
+    // In a local store, applying an object again takes its deletion back.
+    stage.apply(unprotected.all()).await;
+    stage.until_ready().await.unwrap();
+    assert!(!node_of(&inside, &guarded).unwrap().is_cordoned);
+    assert_eq!(stored(&stage, &guarded.machine).await.status()["deletion"], Value::Null);
+    assert_eq!(running_instances(&stage), 3);
+}

@@ -6,7 +6,7 @@ use kedge_api::capi::annotations::{
     EXCLUDE_DRAINING, EXCLUDE_VOLUME_DETACH, PRE_DRAIN_HOOK, PRE_TERMINATE_HOOK,
 };
 use kedge_api::capi::{MachineDeletionStatus, MachineSpec};
-use kedge_api::summary::Actor;
+use kedge_api::summary::{Actor, State};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::machine::{DRAIN, DRAIN_POLL, Drain, HOOKS, Host};
 use kedge_plan::resources::workload::Nodes;
@@ -74,6 +74,7 @@ pub(super) fn status(
         wait_for_node_volume_detach_start_time: noted(DRAIN, DETACHING),
         wait_for_pre_terminate_hook_start_time: noted(HOOKS, HOOKED),
     };
+    let earlier = earlier.filter(|_| cx.is(State::Deleting));
     Some(status).filter(|it| *it != MachineDeletionStatus::default()).or(earlier)
 }
 

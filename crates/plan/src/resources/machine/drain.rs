@@ -8,7 +8,8 @@ use jiff::{SignedDuration, Timestamp};
 use crate::record::Progress;
 use crate::resources::workload::{Node, place};
 use crate::{
-    Cause, Code, Fault, FaultKind, Observable, Pending, Planner, Resource, ResourceId, Step, View,
+    Cause, Code, Fault, FaultKind, Field, Observable, Pending, Planner, Resource, ResourceId, Step,
+    View,
 };
 
 /// How often a Node that is being emptied is read.
@@ -16,6 +17,8 @@ pub const DRAIN_POLL: SignedDuration = SignedDuration::from_secs(20);
 
 /// How long a replacement pod may take to become ready, before its budget is the user's matter.
 const RECOVERY: SignedDuration = SignedDuration::from_mins(5);
+
+const CORDON: &str = "unschedulable";
 
 /// The note that an eviction has been refused.
 const REFUSED: &str = "refused";
@@ -81,8 +84,8 @@ pub struct Budget {
 /// One step of a drain.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DrainAction {
-    /// Closes the Node with this UID to new pods.
-    Cordon(String),
+    /// Closes the Node with this UID to new pods, or opens it again.
+    Cordon(String, bool),
     /// Asks for the eviction of each. It is [busy](FaultKind::Busy) if one is refused for now.
     Evict(Vec<PodId>),
 }
@@ -159,12 +162,21 @@ impl Resource for Drain {
     }
 
     fn update(&self, is_wanted: &bool, cx: &mut Planner<Self>) -> Pending<()> {
+        let cordon = |to| DrainAction::Cordon(self.node.uid.clone(), to);
+        let mut changes = Vec::new();
         if !is_wanted {
+            let observed = self.node.is_cordoned.then_some(&true);
+            if cx.changed_or_dropped(&Field::new(CORDON, None), observed, &mut changes).is_some() {
+                cx.step(Step::new(format!("uncordon {}", cx.id), cordon(false), changes));
+            }
             return Ok(());
         }
         if !self.node.is_cordoned {
-            let cordon = DrainAction::Cordon(self.node.uid.clone());
-            cx.step(Step::new(format!("cordon {}", cx.id), cordon, Vec::new()));
+            // A deletion can be taken back, and its cordon is then lifted. Any other drain is
+            // dropped only because it is over.
+            let field = Field::new(CORDON, cx.terms.is_last_task.then_some(true));
+            cx.initial_droppable(&field, &mut changes);
+            cx.step(Step::new(format!("cordon {}", cx.id), cordon(true), changes));
             return Ok(());
         }
         let mut tries = cx.memory.attempts.values().map(|it| &it.progress);
@@ -197,7 +209,7 @@ impl Resource for Drain {
     fn predict(_: &ResourceId, before: Option<Self>, action: &DrainAction) -> Option<Self> {
         let mut drain = before?;
         match action {
-            DrainAction::Cordon(_) => drain.node.is_cordoned = true,
+            DrainAction::Cordon(_, to) => drain.node.is_cordoned = *to,
             DrainAction::Evict(pods) => drain.pods.retain(|it| !pods.contains(&it.id)),
         }
         Some(drain)
