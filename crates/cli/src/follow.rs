@@ -66,7 +66,7 @@ pub struct Outcome {
 pub async fn follow(
     site: &Site,
     store: &Arc<dyn Store>,
-    mut clock: Clock,
+    clock: Clock,
     goals: &Goals,
     timeout: Duration,
     mut stop: Stop,
@@ -101,9 +101,8 @@ pub async fn follow(
                 if host.is_none() && Instant::now() >= candidate.next_try() {
                     let news = match candidate.stand().await? {
                         Election::Won(seat) => {
-                            let new = stand_in(seat, site, store, &clock).await?;
-                            (clock, started) = (new.clock.clone(), new.clock.now());
-                            host = Some(new);
+                            host = Some(stand_in(seat, site, store, &clock).await?);
+                            started = clock.now();
                             None
                         }
                         Election::Lost => Some("another process runs the engine".into()),

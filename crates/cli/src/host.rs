@@ -18,14 +18,12 @@ use crate::site::{self, Site};
 
 /// A running engine, and the seat that makes it the store's only one.
 pub struct Host {
-    /// The engine's clock.
-    pub clock: Clock,
     tasks: JoinSet<Result<()>>,
     seat: Seat,
 }
 
 impl Host {
-    /// Starts the engine. Its clock is no earlier than `clock`.
+    /// Starts the engine. It shares its clock with the store, whose times planners read.
     pub async fn start(
         seat: Seat,
         site: &Site,
@@ -34,16 +32,16 @@ impl Host {
         options: &Options,
     ) -> Result<Self> {
         let mut tasks = JoinSet::new();
-        let (cloud, clock) = match site.rehearsal() {
-            None => (site::cloud(Aws::from_env().await, Workload::new), clock.clone()),
+        let cloud = match site.rehearsal() {
+            None => site::cloud(Aws::from_env().await, Workload::new),
             Some(rehearsal) => {
                 // The last holder of the seat may have taken the world past our time.
-                let clock = rehearsal.clock(clock.now())?;
-                let world = rehearsal.open(&clock)?;
+                clock.catch_up(rehearsal.now()?);
+                let world = rehearsal.open(clock)?;
                 world.assume_undeclared(store.list().await?, options).await?;
                 let cloud = world.cloud.clone();
                 tasks.spawn(keep_assuming(world, store.clone(), options.clone()));
-                (cloud, clock)
+                cloud
             }
         };
         if let Some(store) = site.kubernetes() {
@@ -51,7 +49,7 @@ impl Host {
         }
         let options = Options { fence: seat.fence(), ..options.clone() };
         tasks.spawn(Engine::new(store.clone(), cloud, clock.clone(), options).run().map(Ok));
-        Ok(Self { clock, tasks, seat })
+        Ok(Self { tasks, seat })
     }
 
     /// Returns when the seat is lost. Fails on a rival, a bug or a broken disk.

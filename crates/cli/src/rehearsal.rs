@@ -1,6 +1,7 @@
 //! `--sandbox`: the built-in cloud in this process, saved beside the store.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
@@ -11,7 +12,7 @@ use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
 use kedge_plan::resources::iam::{InstanceProfile, Policy, Role};
 use kedge_plan::{Arn, Code, Route};
-use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Reply, Sandbox};
+use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Fault, Reply, Sandbox};
 use kedge_store::SandboxScope;
 use kedge_workload::Workload;
 use serde_json::Value;
@@ -48,14 +49,26 @@ impl Rehearsal {
         Ok(Sandbox::saved_time(&self.path)?.unwrap_or(Timestamp::MIN).max(Timestamp::now()))
     }
 
-    /// A fast clock that goes on from where the world stopped, or from `earliest`.
-    pub fn clock(&self, earliest: Timestamp) -> Result<Clock> {
-        Ok(Clock::starting_at(self.now()?.max(earliest), SPEED))
+    /// A fast clock that goes on from where the world stopped.
+    pub fn clock(&self) -> Result<Clock> {
+        Ok(Clock::starting_at(self.now()?, SPEED))
     }
 
     /// The world itself, for the holder of the engine lock.
     pub fn open(&self, clock: &Clock) -> Result<World> {
-        Ok(self.connect(Sandbox::open(&self.path, config(clock))?, clock))
+        let sandbox = Sandbox::open(&self.path, config(clock))?;
+        self.faults()?.into_iter().for_each(|fault| sandbox.inject(fault));
+        Ok(self.connect(sandbox, clock))
+    }
+
+    /// What the user wants to go wrong.
+    fn faults(&self) -> Result<Vec<Fault>> {
+        let path = self.path.with_file_name("sandbox-faults.json");
+        let faults = match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            read => read.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
+        };
+        faults.map_err(|why| anyhow!("cannot read a list of faults from {}: {why}", path.display()))
     }
 
     /// A copy that is never saved.

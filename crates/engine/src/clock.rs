@@ -45,6 +45,12 @@ impl Clock {
         self.lap().start
     }
 
+    /// Puts it forward to this time, unless it is there already.
+    pub fn catch_up(&self, time: Timestamp) {
+        let mut lap = self.lap();
+        lap.start = lap.start.max(time);
+    }
+
     /// Returns once this clock has moved on by so much.
     pub async fn sleep(&self, duration: SignedDuration) {
         self.sleep_until(self.now().checked_add(duration).ok()).await;

@@ -203,7 +203,7 @@ impl Site {
 
     /// The clock that an engine would run on.
     pub fn clock(&self) -> Result<Clock> {
-        self.rehearsal().map_or_else(|| Ok(Clock::wall()), |it| it.clock(Timestamp::MIN))
+        self.rehearsal().map_or_else(|| Ok(Clock::wall()), |it| it.clock())
     }
 
     /// The cloud, for reading, and what was taken to exist in it. A sandbox's is a copy, to which

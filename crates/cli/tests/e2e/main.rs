@@ -16,6 +16,7 @@ mod known_failures;
 mod kubectl;
 mod kubectl_fleet;
 mod kubernetes_commands;
+mod machines;
 mod monitoring;
 mod network;
 mod offline;

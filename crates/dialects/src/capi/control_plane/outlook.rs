@@ -40,6 +40,7 @@ impl Recipe for Watching {
         Ok(Want::known(Outlook {
             endpoint: host.map(|host| Endpoint { host: Some(host), port: Some(443) }),
             hops: ahead.skip(1).take_while(|hop| Some(*hop) <= self.goal).take(MOST_HOPS).collect(),
+            version: up.and_then(|it| it.version),
             zones,
         }))
     }

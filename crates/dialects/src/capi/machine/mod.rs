@@ -10,8 +10,8 @@ mod removal;
 mod status;
 
 use jiff::{SignedDuration, Timestamp};
-use kedge_api::capi::{Condition, ConditionGate, MachineSpec, MachineStatus, annotations};
 use kedge_api::Object;
+use kedge_api::capi::{Condition, ConditionGate, MachineSpec, MachineStatus, annotations};
 use kedge_plan::resources::machine::{Check, Examination, Vitals};
 use kedge_plan::resources::workload::NodeCondition;
 use kedge_plan::{Claim, Code, Pending, Report, Want};
@@ -43,7 +43,10 @@ impl CapiKind for MachineSpec {
         let examination = Examination {
             was_made: text(&self.provider_id).is_some(),
             min_ready: SignedDuration::from_secs(self.min_ready_seconds.unwrap_or(0).into()),
-            closed_gate: gates.iter().find(|it| !is_open(it, &conditions)).map(|it| it.condition_type.clone()),
+            closed_gate: gates
+                .iter()
+                .find(|it| !is_open(it, &conditions))
+                .map(|it| it.condition_type.clone()),
             is_condemned: cx.object.annotation(annotations::REMEDIATE_MACHINE).is_some(),
             outdated_at: blueprint::outdated_at(cx),
             infrastructure,
@@ -62,7 +65,9 @@ impl CapiKind for MachineSpec {
     fn amend(object: &mut Object, report: &Report) {
         let computer = report.known::<Vitals>(Claim::MAIN).and_then(|it| it.computer.as_ref());
         let is_unset = object.spec()["providerID"].as_str().is_none_or(str::is_empty);
-        if let Some((computer, spec)) = computer.zip(object.body.get_mut("spec")).filter(|_| is_unset) {
+        if let Some((computer, spec)) =
+            computer.zip(object.body.get_mut("spec")).filter(|_| is_unset)
+        {
             spec["providerID"] = computer.provider_id.clone().into();
         }
     }

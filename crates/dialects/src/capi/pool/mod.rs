@@ -25,7 +25,7 @@ use super::launch::{Picking, Placement};
 use super::role::{self, Duty, RoleChoice, RoleFields};
 use super::user_data::Bootstrap;
 use super::{CapiKind, Lowering, Reporting, names, network};
-use crate::spec::{checked, spec_of, text};
+use crate::spec::{checked, faulty, spec_of, text};
 
 const NODES: Duty = Duty {
     service: "ec2.amazonaws.com",
@@ -138,15 +138,6 @@ fn role_fields(spec: &ManagedPoolSpec) -> RoleFields<'_> {
         boundary: &spec.role_permissions_boundary,
         additional_policies: spec.role_additional_policies.as_deref().unwrap_or_default(),
     }
-}
-
-/// The wait for an error in another object, which shows the details itself.
-fn faulty(other: &Object, cause: &Cause) -> Cause {
-    let key = other.key();
-    cause
-        .code()
-        .because(format!("{key} has an error: {}", cause.message()))
-        .fix(format!("see {key}"))
 }
 
 pub(super) fn machines(cx: &Lowering) -> Pending<Machines> {

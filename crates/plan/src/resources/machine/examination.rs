@@ -5,12 +5,16 @@ use kedge_api::ObjectKey;
 
 use super::{Ailment, Check, Computer, Host, JOIN_DEADLINE, Stage, Vitals, link};
 use crate::resources::workload::{Node, NodeCondition, Nodes};
-use crate::{Code, Inquiry, Pending, Recipe, ResourceId, Want};
+use crate::{Cause, Code, Inquiry, Pending, Recipe, ResourceId, Want};
 
 /// A Node that is not ready for longer than this will not be by itself.
 const READY_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 
-/// The note that a Machine has had a Node.
+/// A Machine's infrastructure object is written just after it.
+const WRITTEN_WITHIN: SignedDuration = SignedDuration::from_secs(30);
+
+/// The notes of when a Machine was first examined, and that it has had a Node.
+const SEEN: &str = "seen";
 const JOINED: &str = "joined";
 
 /// The recipe of a Machine's [`Vitals`].
@@ -40,6 +44,7 @@ impl Recipe for Examination {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         self.outdated_at.into_iter().for_each(|time| cx.wake_at(time));
         let mut vitals = Vitals {
+            seen_since: cx.since(SEEN),
             checks: self.checks.iter().map(|it| it.object.clone()).collect(),
             is_up_to_date: self.outdated_at.is_none_or(|time| cx.now() < time),
             ..Vitals::default()
@@ -51,8 +56,11 @@ impl Recipe for Examination {
         if self.is_condemned && vitals.ailment.is_none() {
             vitals.ail(Code::NodeUnhealthy, "is marked for remediation");
         }
-        let ailing = vitals.ailment.as_ref().map(|it| it.cause(cx.object(), cx));
-        if let Some(cause) = ailing.map(|it| it.unwrap_or_else(|reading| reading)).or(wait) {
+        let ailing = vitals.ailment.as_ref().map(|ailment| match ailment.describe(cx) {
+            Ok(what) => ailment.code.because(format!("it {what}")),
+            Err(reading) => reading,
+        });
+        if let Some(cause) = ailing.or(wait) {
             cx.wait(cause);
         }
         Ok(Want::known(vitals))
@@ -69,16 +77,11 @@ impl Examination {
                 vitals.ail(Code::MachineLost, format!("has vanished: {reason}"));
                 return Ok(());
             }
-            Err(cause) if self.was_made || cause.code() != Code::ReferenceMissing => {
-                return Err(cause);
+            Ok(Host::Unborn) => return Err(self.await_birth(None, vitals, cx)),
+            Err(cause) if cause.code() == Code::ReferenceMissing => {
+                return Err(self.await_birth(Some(cause), vitals, cx));
             }
-            unborn => {
-                vitals.stage = if self.was_made { Stage::Unknown } else { Stage::Unborn };
-                unborn?;
-                cx.await_object(&self.infrastructure)?;
-                return Err(Code::DependencyNotReady
-                    .because(format!("waiting for {}", self.infrastructure)));
-            }
+            Err(cause) => return Err(cause),
         };
         vitals.computer = Some(computer.clone());
         match link::find(computer, &self.cluster.name, Nodes::of(&self.cluster, cx)?)? {
@@ -86,6 +89,17 @@ impl Examination {
             None => self.judge_absence(computer, vitals, cx),
         }?;
         cx.await_object(&self.infrastructure)
+    }
+
+    /// The wait of a machine without a computer, whose infrastructure object may be `missing`.
+    fn await_birth(&self, missing: Option<Cause>, vitals: &mut Vitals, cx: &mut Inquiry) -> Cause {
+        vitals.stage = if self.was_made { Stage::Unknown } else { Stage::Unborn };
+        let overdue = vitals.seen_since + WRITTEN_WITHIN;
+        cx.wake_at(overdue);
+        let cause = missing.filter(|_| cx.now() >= overdue || cx.is_prediction());
+        cause.or(cx.await_object(&self.infrastructure).err()).unwrap_or_else(|| {
+            Code::DependencyNotReady.because(format!("waiting for {}", self.infrastructure))
+        })
     }
 
     fn judge_absence(

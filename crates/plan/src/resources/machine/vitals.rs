@@ -5,11 +5,13 @@ use kedge_api::{Object, ObjectKey};
 
 use super::{BLUEPRINT, Clue, Computer};
 use crate::resources::workload::Node;
-use crate::{Cause, Claim, Code, Pending, View};
+use crate::{Claim, Code, Pending, View};
 
 /// How a Machine is doing: the [known](crate::Want::Known) value of its main slot.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vitals {
+    /// When it was first examined. Unlike its creation time, that is on Kedge's own clock.
+    pub seen_since: Timestamp,
     /// How far it has come.
     pub stage: Stage,
     /// Its computer, while that exists.
@@ -88,14 +90,14 @@ impl Vitals {
 }
 
 impl Ailment {
-    /// The wait of a Machine with this ailment. An error while its provider looks for a clue.
-    pub fn cause(&self, machine: &ObjectKey, view: &View) -> Pending<Cause> {
+    /// What follows the machine's name, with the likely cause. An error while its provider looks
+    /// for that.
+    pub fn describe(&self, view: &View) -> Pending<String> {
         let claim = self.witness.as_ref().and_then(|it| view.claim_in(it, Clue::SLOT));
-        let clue = match claim.map(|it| it.knows::<Clue>()) {
-            Some(Err(cause)) if cause.code() == Code::Observing => return Err(cause),
-            Some(Ok(Clue(Some(clue)))) => format!(": {clue}"),
-            _ => String::new(),
-        };
-        Ok(self.code.because(format!("{machine} {}{clue}", self.what)))
+        match claim.map(|it| it.knows::<Clue>()) {
+            Some(Err(cause)) if cause.code() == Code::Observing => Err(cause),
+            Some(Ok(Clue(Some(clue)))) => Ok(format!("{}: {clue}", self.what)),
+            _ => Ok(self.what.clone()),
+        }
     }
 }

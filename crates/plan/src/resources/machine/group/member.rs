@@ -29,7 +29,7 @@ impl<'a> Member<'a> {
             Err(reading) if reading.code() == Code::Observing => return Err(reading),
             vitals => vitals.ok(),
         };
-        let made_at = object.metadata.creation_timestamp.unwrap_or(view.now());
+        let made_at = vitals.map_or(view.now(), |it| it.seen_since);
         let is_current = wanted.blueprint.as_ref().is_none_or(|it| {
             Vitals::outdated_at(object, &it.digest, wanted.rollout_after)
                 .is_none_or(|time| view.now() < time)
@@ -67,9 +67,10 @@ impl<'a> Member<'a> {
 
     /// Its place in a deletion order, which is `Oldest`, `Newest` or else random.
     pub fn rank(&self, order: Option<&str>) -> (i64, String) {
+        let created = self.object.metadata.creation_timestamp.unwrap_or(self.made_at).as_second();
         let age = match order {
-            Some("Oldest") => self.made_at.as_second(),
-            Some("Newest") => -self.made_at.as_second(),
+            Some("Oldest") => created,
+            Some("Newest") => -created,
             _ => 0,
         };
         (age, digest(&self.key.name))

@@ -1,0 +1,184 @@
+//! The planner of a group: it heals, then rolls and scales, and has the MachineSets mirror that.
+
+mod healing;
+mod mirror;
+mod repairs;
+
+use kedge_api::Object;
+
+use super::bounds::{Bounds, Fitness};
+use super::member::Member;
+use super::objects::Workshop;
+use super::{Blueprint, Edit, Group, WantedGroup, Write};
+use crate::resources::machine::{DISMISSED, Setbacks};
+use crate::resources::workload::Nodes;
+use crate::{Code, Pending, Planner, Step, Verb};
+
+/// The note of how many names the group has given out.
+const NAMED: &str = "named";
+
+/// Why a machine is dismissed that is not replaced.
+const SURPLUS: &str = "surplus";
+
+/// One pass over a group.
+struct Staffing<'a, 'p> {
+    group: &'a Group,
+    wanted: &'a WantedGroup,
+    shop: Workshop<'a>,
+    cx: &'a mut Planner<'p, Group>,
+    /// The Machines that stay, in the order in which they would go.
+    staying: Vec<Member<'a>>,
+    leaving: Vec<Member<'a>>,
+    /// The steps for Machines, which follow those for their sets.
+    steps: Vec<Step<Vec<Write>>>,
+}
+
+pub(super) fn plan(group: &Group, wanted: &WantedGroup, cx: &mut Planner<Group>) -> Pending<()> {
+    let view = cx.view;
+    let members = group.machines.iter().map(|it| Member::of(it, wanted, view));
+    let mut members = members.collect::<Pending<Vec<_>>>()?;
+    let order = wanted.deletion.as_ref().and_then(|it| it.order.as_deref());
+    members.sort_by_cached_key(|it| it.rank(order));
+    let (leaving, staying) = members.into_iter().partition(Member::is_leaving);
+    let shop = Workshop { group: view.object(), owner: cx.owner, wanted };
+    wanted.rollout_after.into_iter().for_each(|time| cx.wake_at(time));
+    Staffing { group, wanted, shop, cx, staying, leaving, steps: Vec::new() }.run()
+}
+
+impl<'a> Staffing<'a, '_> {
+    fn run(mut self) -> Pending<()> {
+        let target = self.wanted.blueprint.as_ref().map(|it| (it, self.set_for(it)));
+        let mut made = 0;
+        self.finish_dismissals();
+        match &target {
+            Some((blueprint, set)) => {
+                let set = &set
+                    .as_ref()
+                    .map_or(self.shop.group.name.clone(), |it| it.metadata.name.clone());
+                made = self.reattach(blueprint, set);
+                if made == 0 {
+                    let setbacks = self.heal(blueprint)?;
+                    self.shrink();
+                    made = self.grow(blueprint, set, &setbacks)?;
+                    self.complete(blueprint, set)?;
+                }
+            }
+            None => self.shrink(),
+        }
+        for member in &self.staying {
+            self.steps.extend(update(member.object, &self.shop.kept_up(member.object)));
+        }
+        self.mirror(target.and_then(|(_, set)| set), made);
+        self.explain();
+        // A plan shows the group as new only while it has no machines.
+        let verb =
+            |step: &Step<_>| if self.group.machines.is_empty() { Verb::Create } else { step.verb };
+        self.steps.into_iter().for_each(|step| self.cx.step(Step { verb: verb(&step), ..step }));
+        Ok(())
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds { replicas: self.wanted.replicas, roll: self.wanted.roll }
+    }
+
+    fn has_machine(&self, name: &str) -> bool {
+        self.group.machines.iter().any(|it| it.metadata.name == name)
+    }
+
+    fn shrink(&mut self) {
+        let surplus = self.bounds().surplus(&Vec::from_iter(self.staying.iter().map(|it| it.seat)));
+        for (place, member) in std::mem::take(&mut self.staying).into_iter().enumerate() {
+            match (surplus.contains(&place), member.seat.is_current) {
+                (false, _) => self.staying.push(member),
+                (true, true) => self.dismiss(member, SURPLUS, "is one too many"),
+                (true, false) => self.dismiss(member, "outdated", "is outdated"),
+            }
+        }
+    }
+
+    fn dismiss(&mut self, member: Member<'a>, reason: &str, remark: &str) {
+        // Whatever a step rests on is read afresh before it runs, and this rests on the Nodes.
+        let _ = Nodes::of(&self.wanted.cluster, self.cx.view);
+        let key = &member.key;
+        let writes = vec![
+            Write::Edit(key.clone(), Edit::annotating(DISMISSED, reason)),
+            Write::Delete(key.clone()),
+        ];
+        let step = Step::new(format!("drain and delete {key}, which {remark}"), writes, Vec::new());
+        self.steps.push(Step {
+            verb: if reason == SURPLUS { Verb::Update } else { Verb::Replace },
+            ..step
+        });
+        self.leaving.push(member);
+    }
+
+    /// Makes as many machines as there is room for, or just one while they keep failing.
+    fn grow(&mut self, blueprint: &Blueprint, set: &str, setbacks: &Setbacks) -> Pending<usize> {
+        let seats = Vec::from_iter(self.staying.iter().map(|it| it.seat));
+        let (now, mut room) = (self.cx.view.now(), self.bounds().room(&seats, self.leaving.len()));
+        if let Some(due) = setbacks.next_trial().filter(|_| !self.is_proven(setbacks)) {
+            let is_on_trial = |it: &Member| it.seat.is_current && setbacks.is_tested_by(it.made_at);
+            let allowed = usize::from(now >= due && !self.staying.iter().any(is_on_trial));
+            if room > allowed {
+                self.cx.wait(setbacks.cause(now));
+                self.cx.wake_at(due);
+                room = allowed;
+            }
+        }
+
+        // A name is used up once its Machine has been seen, so a lost write is repeated as it was.
+        let mut serial = self.cx.recall(NAMED).unwrap_or(0);
+        while self.has_machine(&self.shop.name(set, serial)?) {
+            serial += 1;
+        }
+        self.cx.note(NAMED, serial);
+        let names = (serial..).map(|serial| self.shop.name(set, serial));
+        let free = names.filter(|name| !name.as_ref().is_ok_and(|name| self.has_machine(name)));
+        for name in free.take(room).collect::<Pending<Vec<_>>>()? {
+            self.steps
+                .push(create(self.shop.machine(&name, set, blueprint, &blueprint.digest), ""));
+        }
+        Ok(room)
+    }
+
+    /// Says what the group waits for, by the Machine that has the most to say.
+    fn explain(&mut self) {
+        let (view, replicas) = (self.cx.view, self.wanted.replicas);
+        let is_in_the_way = |it: &&Member| it.seat.is_pinned && !it.seat.is_current;
+        if let Some(Member { key, .. }) =
+            self.wanted.roll.and(self.staying.iter().find(is_in_the_way))
+        {
+            let cause = Code::DeletionProtected
+                .because(format!("{key} is outdated, and is protected or paused"));
+            self.cx.wait(cause.fix(format!("remove that annotation from {key}")));
+        }
+        let is_done = |it: &&Member| {
+            it.seat.fitness == Fitness::Available
+                && (it.seat.is_current || self.wanted.roll.is_none())
+        };
+        let done = self.staying.iter().filter(is_done).count();
+        let members = self.staying.iter().chain(&self.leaving).filter(|_| !view.is_prediction());
+        if let Some(first) = view.most_pressing(members.map(|it| &it.key)) {
+            let message = format!(
+                "{done} of {replicas} machines are up to date and available; waiting for {}",
+                first.object()
+            );
+            self.cx.wait(view.behind(first, Code::AwaitingMachines, &message));
+        }
+    }
+}
+
+fn create(objects: Vec<Object>, remark: &str) -> Step<Vec<Write>> {
+    let what = objects.first().map(|it| format!("create {}{remark}", it.key())).unwrap_or_default();
+    Step::new(what, objects.into_iter().map(|it| Write::Create(it.into())).collect(), Vec::new())
+}
+
+fn update(before: &Object, after: &Object) -> Option<Step<Vec<Write>>> {
+    let (key, (edit, changes)) = (before.key(), Edit::between(before, after));
+    (before != after)
+        .then(|| Step::new(format!("update {key}"), vec![Write::Edit(key, edit)], changes))
+}
+
+fn delete(object: &Object) -> Step<Vec<Write>> {
+    Step::new(format!("delete {}", object.key()), vec![Write::Delete(object.key())], Vec::new())
+}
