@@ -22,10 +22,17 @@ pub(crate) fn closest<'c>(
         return None;
     }
     let typed = typed.to_lowercase();
+    let (length, limit) = (typed.chars().count(), |known: &str| (known.len() / 3).clamp(1, 4));
+    let distance = |known: &str| match known.to_lowercase() {
+        same if same == typed => 0,
+        other => strsim::osa_distance(&typed, &other),
+    };
     candidates
         .into_iter()
-        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, candidate)| *distance <= (candidate.len() / 3).clamp(1, 4))
+        // The distance is dear, and no less than the difference in length.
+        .filter(|candidate| candidate.chars().count().abs_diff(length) <= limit(candidate))
+        .map(|candidate| (distance(candidate), candidate))
+        .filter(|(distance, candidate)| *distance <= limit(candidate))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }

@@ -57,5 +57,7 @@ use sha2::{Digest, Sha256};
 
 /// The SHA-256 of a text, in hexadecimal.
 pub(crate) fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    let bytes = Sha256::digest(text);
+    let half = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
+    format!("{:032x}{:032x}", half(&bytes[..16]), half(&bytes[16..]))
 }

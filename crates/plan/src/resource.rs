@@ -136,6 +136,11 @@ pub trait Resource: Observable {
         Err(crate::Code::DeletionProtected.because(format!("the cloud protects {}", cx.id)))
     }
 
+    /// Proposes to take back what must not outlast Kedge's care, before it is retained.
+    fn leave(_wanted: Option<&Self::Wanted>, _cx: &mut Planner<Self>) -> Pending<()> {
+        Ok(())
+    }
+
     /// Resources that may use it although no object declares them.
     fn possible_users(&self, _id: &ResourceId, _view: &View) -> Pending<Vec<ResourceId>> {
         Ok(Vec::new())
@@ -187,6 +192,7 @@ pub struct Kind {
     pub(crate) part_of: Option<&'static str>,
     pub(crate) plan: fn(Scene) -> Verdict,
     pub(crate) facts: fn(&Dynamic) -> Option<Facts>,
+    pub(crate) uses: fn(&Dynamic) -> Vec<ResourceId>,
     pub(crate) needs: fn(&Dynamic) -> Vec<ResourceId>,
     pub(crate) predict: fn(&ResourceId, Option<&Dynamic>, &Dynamic) -> Option<Dynamic>,
     pub(crate) at_rest: fn(&Dynamic) -> Option<Dynamic>,
@@ -221,6 +227,7 @@ impl Kind {
                     uses: it.uses(),
                 })
             },
+            uses: |observed| observed.get().map(R::uses).unwrap_or_default(),
             needs: |wanted| wanted.get().map(R::needs).unwrap_or_default(),
             predict: |id, before, action| {
                 let before = before.and_then(Dynamic::get::<R>).cloned();

@@ -5,8 +5,10 @@ use sha2::{Digest, Sha256};
 /// Up to 64 hexadecimal digits that depend only on `text`.
 pub fn hex(text: &str, digits: usize) -> String {
     let digest = Sha256::digest(text);
-    let nibbles = digest.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
-    nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).take(digits).collect()
+    let half = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
+    let mut hex = format!("{:032x}{:032x}", half(&digest[..16]), half(&digest[16..]));
+    hex.truncate(digits);
+    hex
 }
 
 /// Text in the shape of a UUID that depends only on `text`.

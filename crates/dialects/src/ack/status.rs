@@ -44,7 +44,7 @@ pub(super) fn status<K: AckKind>(
     report: &Report,
     now: Timestamp,
 ) -> Map<String, Value> {
-    let stored = fields(object.status());
+    let stored = || object.status().as_object().cloned().unwrap_or_default();
     let earlier = CommonStatus::deserialize(object.status()).unwrap_or_default();
     let resource = report.observed::<K::Resource>(SLOT);
     let (mut status, ack_resource_metadata) = if report.has_seen(SLOT) {
@@ -59,18 +59,18 @@ pub(super) fn status<K: AckKind>(
         });
         (resource.map(|it| fields(K::status(it))).unwrap_or_default(), metadata)
     } else {
-        (stored.clone(), earlier.ack_resource_metadata)
+        (stored(), earlier.ack_resource_metadata)
     };
     let conditions = conditions(object, report, &earlier.conditions.unwrap_or_default(), now);
     status.extend(fields(CommonStatus { ack_resource_metadata, conditions: Some(conditions) }));
     status.insert(Summary::FIELD.into(), fields(&report.summary).into());
 
-    let steady = |status: &Map<String, Value>| {
-        let mut status = status.clone();
+    let steady = |mut status: Map<String, Value>| {
         status.retain(|field, _| !K::TICKING.contains(&field.as_str()));
         status
     };
-    if steady(&status) == steady(&stored) { stored } else { status }
+    let only_ticks = !K::TICKING.is_empty() && steady(status.clone()) == steady(stored());
+    if only_ticks { stored() } else { status }
 }
 
 pub(super) fn conditions(

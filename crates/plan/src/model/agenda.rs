@@ -19,6 +19,9 @@ impl<K> Default for Agenda<K> {
 
 impl<K: Clone + Ord> Agenda<K> {
     pub fn set(&mut self, key: &K, time: Option<Timestamp>) {
+        if self.times.get(key) == time.as_ref() {
+            return;
+        }
         if let Some(before) = self.times.remove(key) {
             self.queue.remove(&(before, key.clone()));
         }

@@ -43,6 +43,10 @@ impl Index {
 
     /// Gives a claim these topics, and returns those that it gained or lost.
     pub fn set(&mut self, claim: &ClaimKey, topics: BTreeSet<Topic>) -> Vec<Topic> {
+        // Most passes read what the last one did.
+        if self.topics.get(claim) == Some(&topics) {
+            return Vec::new();
+        }
         let before = self.topics.remove(claim).unwrap_or_default();
         let changed: Vec<_> = before.symmetric_difference(&topics).cloned().collect();
         for topic in &changed {

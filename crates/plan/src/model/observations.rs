@@ -31,6 +31,8 @@ struct Observation {
     reading: bool,
     /// Whether it has changed since the read under way was begun.
     overtaken: bool,
+    /// Its [`moment`], once that has been worked out.
+    moment: Option<i64>,
 }
 
 /// Observations, shared by all who read them.
@@ -152,7 +154,8 @@ impl Observations {
                 observation.value = Some(value);
                 (observation.taken_at, observation.fault) = (Some(begun), None);
                 observation.urgent = std::mem::take(&mut observation.overtaken);
-                if observation.urgent { now } else { next_resync(id, now, resync) }
+                let moment = *observation.moment.get_or_insert_with(|| moment(id));
+                if observation.urgent { now } else { next_resync(moment, now, resync) }
             }
             Err(fault) => {
                 let count = observation.fault.as_ref().map_or(1, |(_, count)| count + 1);
@@ -170,11 +173,14 @@ impl Observations {
 
 /// Each resource has its own moment in the interval, so that a fleet is not read in one burst.
 /// Kinds that are read together share theirs.
-fn next_resync(id: &ResourceId, now: Timestamp, resync: SignedDuration) -> Timestamp {
+fn moment(id: &ResourceId) -> i64 {
     let together = resources::kind(&id.kind).is_some_and(|kind| kind.read_together);
     let seed = if together { format!("{} {:?}", id.kind, id.scope) } else { format!("{id:?}") };
+    i64::from_str_radix(&digest(&seed)[..12], 16).unwrap_or_default()
+}
+
+fn next_resync(moment: i64, now: Timestamp, resync: SignedDuration) -> Timestamp {
     let interval = i64::try_from(resync.as_millis()).unwrap_or(i64::MAX).max(1);
-    let moment = i64::from_str_radix(&digest(&seed)[..12], 16).unwrap_or_default();
     now + SignedDuration::from_millis(
         interval - (now.as_millisecond() - moment).rem_euclid(interval),
     )

@@ -15,6 +15,9 @@ use crate::resources::workload::Nodes;
 use crate::view::Reads;
 use crate::{Cause, ClaimKey, Code, Observed, ResourceId, Want, resources};
 
+/// A claim that reads more topics than this sums up many others, as a deployment does its machines.
+const WIDE: usize = 48;
+
 impl Model {
     /// Runs the checks that are due, and plans until no claim's inputs have changed.
     pub fn replan(&mut self, now: Timestamp) {
@@ -32,16 +35,29 @@ impl Model {
             self.derive(&key, now);
         }
         // Planners that kept changing each other's minds would be a bug, but must not be a hang.
+        let mut wide = BTreeSet::new();
         for _ in 0..64 * (self.claims.len() + 1) {
-            let Some(key) = self.dirty.pop_first() else { return };
+            let Some(key) = self.next_dirty(&mut wide) else { return };
             self.plan(&key, now);
         }
-        for key in std::mem::take(&mut self.dirty) {
+        for key in std::mem::take(&mut self.dirty).into_iter().chain(wide) {
             if let Some(entry) = self.claims.get(&key) {
                 let cause = Code::Internal.because("planning does not come to rest");
                 self.accept(&key, stopped(entry, cause), Reads::default(), now);
             }
         }
+    }
+
+    /// The claim to plan next. A wide one is put off until the others are at rest, or it would be
+    /// planned again after each of them.
+    fn next_dirty(&mut self, wide: &mut BTreeSet<ClaimKey>) -> Option<ClaimKey> {
+        while let Some(key) = self.dirty.pop_first() {
+            if self.readers.topics(&key).nth(WIDE).is_none() {
+                return Some(key);
+            }
+            wide.insert(key);
+        }
+        wide.pop_first()
     }
 
     /// What a claim's check reads again. Unless the user may have done something, it leaves out
@@ -74,19 +90,21 @@ impl Model {
     }
 
     fn plan(&mut self, key: &ClaimKey, now: Timestamp) {
-        if self.claims.get(key).is_none_or(|entry| entry.running) {
-            return;
-        }
-        let Findings { mut topics, stale, wake, waits, warnings, notes } = self.derive(key, now);
-        let (mut verdict, mut reads) = self.judge(key, &self.claims[key], now);
+        let Some(entry) = self.claims.get(key).filter(|entry| !entry.running) else { return };
+        let Findings { mut topics, stale, wake, waits, warnings, notes } =
+            if entry.is_derived() { self.derive(key, now) } else { Findings::default() };
+        let entry = &self.claims[key];
+        let (mut verdict, mut reads) = self.judge(key, entry, now);
         // While the cloud is only working on the resource, nothing else is worth a poll.
         let is_polling = waits.is_empty()
-            && self.claims[key].id.is_some()
-            && !matches!(self.claims[key].claim.want, Want::Broken(_))
+            && entry.id.is_some()
+            && !matches!(entry.claim.want, Want::Broken(_))
             && verdict.waits.iter().all(|cause| cause.actor() != Actor::User);
         let inputs = topics.iter().filter(|it| is_polling && !reads.topics.contains(it));
         let inputs = inputs.cloned().collect();
-        self.claims.entry(key.clone()).and_modify(|entry| entry.inputs = inputs);
+        if let Some(entry) = self.claims.get_mut(key) {
+            entry.inputs = inputs;
+        }
         reads.topics.append(&mut topics);
         reads.stale.extend(stale);
         verdict.wake = verdict.wake.into_iter().chain(wake).min();
@@ -229,7 +247,7 @@ impl Model {
         };
         topics.extend(needs.iter().cloned().map(Topic::Needs));
         let mut uses = match self.observations.get(id) {
-            Observed::Present(it) => (kind.facts)(it).map(|facts| facts.uses).unwrap_or_default(),
+            Observed::Present(it) => (kind.uses)(it),
             _ if entry.tenure == Tenure::Absent && !entry.running => return topics,
             _ => needs,
         };

@@ -92,7 +92,8 @@ impl Model {
 
     /// The report on a declared object.
     pub fn report(&self, object: &ObjectKey) -> Option<Report> {
-        let entries = self.entries(object);
+        let entries = Vec::from_iter(self.entries(object));
+        let entries = entries.iter().copied();
         let (_, first) = entries.clone().min_by_key(|(key, _)| key.slot != Claim::MAIN)?;
         let all = |test: fn(&super::Entry) -> bool| entries.clone().all(|(_, entry)| test(entry));
 
@@ -115,7 +116,8 @@ impl Model {
             }
         }
 
-        let remembered = entries.clone().filter(|(_, it)| it.memory != Memory::default());
+        let blank = Memory::default();
+        let remembered = entries.clone().filter(|(_, it)| it.memory != blank);
         let remembered = remembered.map(|(key, it)| (key.slot.clone(), it.memory.clone()));
         let resources = entries.clone().filter_map(|(key, entry)| {
             let id = entry.id.clone()?;

@@ -33,7 +33,7 @@ impl Scope {
 }
 
 fn signed(request: &Request<Bytes>) -> Option<String> {
-    let header = request.headers().get("authorization")?.to_str().ok()?;
+    let header = str::from_utf8(request.headers().get("authorization")?.as_bytes()).ok()?;
     let (_, rest) = header.split_once("Credential=")?;
     rest.split([',', ' ']).next().map(str::to_owned)
 }
