@@ -53,7 +53,9 @@ pub(crate) fn choose(seed: u64, story: &Story) -> Vec<(SignedDuration, Mishap)> 
             13 => Mishap::Impostor(cluster),
             14 => Mishap::StatusErased,
             15 if !story.drops => Mishap::StoreLost,
-            _ => Mishap::Crash { after_edges: random.random_range(0..24) },
+            _ => {
+                Mishap::Crash { after_edges: random.random_range(0..story.dialect.longest_fuse()) }
+            }
         };
         mishaps.push((time, mishap));
     }

@@ -13,6 +13,8 @@ use crate::{Mark, Stage, skew};
 /// How long after the last fault a token may still be out of date: the longest back-off, and a bit.
 const RECOVERY: SignedDuration = SignedDuration::from_mins(6);
 
+const OUT_OF_BOUNDS: &str = "the number or the version of nodes was out of bounds";
+
 /// What came of a seed.
 pub struct Outcome {
     /// The part of the promise that was broken, if any.
@@ -30,6 +32,8 @@ pub fn simulate(seed: u64) -> Outcome {
     let story = Story::new(seed);
     let mut expected = Value::Null;
     let clean = on_stage(seed, async |stage| {
+        // Where nothing drifts and no event is lost, nothing may depend on a resync.
+        restart_with_rare_resyncs(stage);
         play(stage, &story, Vec::new())
             .await
             .map_err(|broken| format!("without faults, {broken}"))?;
@@ -48,6 +52,7 @@ pub fn simulate(seed: u64) -> Outcome {
         )?;
         stays_silent(stage, &story).await?;
         leaves_nothing(stage, &story, seed).await?;
+        none(OUT_OF_BOUNDS, stage.objections())?;
         let touched = stage.mutations_since(Mark::default()).into_iter();
         none("something foreign was touched", touched.filter(|it| it.contains(BYSTANDER)))?;
         none("an unready object gave no cause", stage.unexplained())
@@ -108,10 +113,18 @@ async fn play(stage: &mut Stage, story: &Story, mishaps: Vec<(SignedDuration, Mi
     stage.until_at_rest().await?;
     story.dialect.check(stage, &story.fleet, &stage.objects().await)?;
     none("a token has expired", stage.expired_tokens().await)?;
-    none("nodes were out of step with their control plane", stage.objections())?;
+    none(OUT_OF_BOUNDS, stage.objections())?;
     let is_forced = |call: &Call| call.parameters["force"] == true;
     let forced = stage.calls_since(Mark::default()).into_iter().filter(is_forced);
     none("an update was forced", forced.map(|call| call.resource))
+}
+
+/// The engine after this one resyncs as usual.
+fn restart_with_rare_resyncs(stage: &mut Stage) {
+    let usual =
+        std::mem::replace(&mut stage.options.settings.resync, SignedDuration::from_hours(8));
+    stage.restart();
+    stage.options.settings.resync = usual;
 }
 
 fn end_state(stage: &Stage, story: &Story) -> Value {
@@ -129,11 +142,8 @@ async fn stays_silent(stage: &mut Stage, story: &Story) -> Verdict {
     stage.pass(SignedDuration::from_mins(20)).await;
 
     // Every resync at rest is the same, and each costs real time.
-    let resync =
-        std::mem::replace(&mut stage.options.settings.resync, SignedDuration::from_hours(8));
-    stage.restart();
-    stage.pass(SignedDuration::from_hours(24)).await;
-    stage.options.settings.resync = resync;
+    restart_with_rare_resyncs(stage);
+    stage.pass(story.dialect.silence()).await;
     none("it was not silent at rest", stage.noise_since(mark))?;
     none("a token has expired", stage.expired_tokens().await)?;
 

@@ -1,5 +1,6 @@
 //! One world: a sandbox, a store and an engine, on a runtime whose time is paused.
 
+mod audit;
 mod network;
 mod outsider;
 mod process;
@@ -119,6 +120,7 @@ impl Stage {
     pub fn replace_store(&mut self, instance: &str) {
         self.store = empty_store(instance, &self.process.clock);
         self.options.settings.instance = instance.into();
+        self.process.state().audit.bounds.store_lost();
         self.restart();
     }
 
@@ -145,12 +147,14 @@ impl Stage {
     /// Stores manifests.
     pub async fn apply<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
         let objects: Vec<_> = manifests.into_iter().map(|it| it.object().clone()).collect();
+        objects.iter().for_each(|it| self.process.state().audit.bounds.applied(it, self.now()));
         self.store.apply(&objects, Mode::Write).await.expect("the store takes any manifest");
     }
 
     /// Asks for the deletion of objects.
     pub async fn delete<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
         let keys: Vec<_> = manifests.into_iter().map(Manifest::key).collect();
+        keys.iter().for_each(|it| self.process.state().audit.bounds.deleted(it, self.now()));
         self.store.delete(&keys).await.expect("the store is in memory");
     }
 

@@ -34,11 +34,8 @@ async fn call(
     let (latency, sender) = (process.latency(), process.clone());
     let arrival = tokio::spawn(async move {
         tokio::time::sleep(latency).await;
-        let reply = sandbox.handle(request);
-        if is_write {
-            sender.audit(&sandbox);
-        }
-        reply
+        let handle = || sandbox.handle(request);
+        if is_write { sender.audit_call(&sandbox, handle) } else { handle() }
     });
     let reply = arrival.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
     tokio::time::sleep(process.latency()).await;

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kedge_engine::Clock;
-use kedge_sandbox::Sandbox;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use tokio::sync::Notify;
 
 use super::StoreFaults;
+use super::audit::Audit;
 
 /// What the engine's two connections, to the cloud and to the store, share.
 pub(super) struct Process {
@@ -32,12 +32,8 @@ pub(super) struct State {
     pub expired: Vec<(Timestamp, String)>,
     /// Until when that does not count.
     pub excused_until: Timestamp,
-    pub auditor: Option<Auditor>,
-    pub objections: Vec<String>,
+    pub audit: Audit,
 }
-
-/// Says what is wrong with the sandbox's latest call, or with the world just after it.
-pub(crate) type Auditor = fn(&Sandbox) -> Option<String>;
 
 impl Process {
     pub fn new(clock: Clock, seed: u64) -> Self {
@@ -50,8 +46,7 @@ impl Process {
             unexplained: Vec::new(),
             expired: Vec::new(),
             excused_until: Timestamp::MIN,
-            auditor: None,
-            objections: Vec::new(),
+            audit: Audit::default(),
         };
         Self { clock, died: Notify::new(), state: Mutex::new(state) }
     }
@@ -67,13 +62,6 @@ impl Process {
     /// The time that one leg of a call takes.
     pub fn latency(&self) -> Duration {
         Duration::from_millis(self.state().random.random_range(5..120))
-    }
-
-    /// Shows the auditor the write that the sandbox has just had.
-    pub fn audit(&self, sandbox: &Sandbox) {
-        let auditor = self.state().auditor;
-        let objection = auditor.and_then(|auditor| auditor(sandbox));
-        self.state().objections.extend(objection);
     }
 
     /// Just before or just after a write. Never returns if the process dies here, or has died.

@@ -2,7 +2,6 @@
 
 use kedge_sandbox::{Call, KUBERNETES, Outcome};
 
-use super::process::Auditor;
 use super::tokens::RENEWAL;
 use super::{Outsider, START, Stage};
 
@@ -46,16 +45,6 @@ impl Stage {
     /// The statuses that the engine wrote for an unready object, without a cause.
     pub fn unexplained(&self) -> Vec<String> {
         self.process.state().unexplained.clone()
-    }
-
-    /// Has each of the engine's writes to the cloud looked at as it lands.
-    pub(crate) fn audit(&self, auditor: Auditor) {
-        self.process.state().auditor = Some(auditor);
-    }
-
-    /// What the auditor has found.
-    pub(crate) fn objections(&self) -> Vec<String> {
-        self.process.state().objections.clone()
     }
 
     /// Adds a line to the trace.

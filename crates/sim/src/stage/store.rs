@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures::StreamExt;
 use futures::stream::BoxStream;
+use futures::{StreamExt, TryFutureExt};
 use kedge_api::summary::{State, Summary};
 use kedge_api::{GroupKind, Object, ObjectKey};
 use kedge_sandbox::Sandbox;
@@ -95,7 +95,9 @@ impl Store for Connection {
     }
 
     async fn create(&self, object: &Object) -> Result<Object, Error> {
-        self.write(format!("create {}", object.key()), self.store.create(object)).await
+        let audit = |_: &Object| self.process.audit_creation(&object.key(), &self.sandbox);
+        let create = self.store.create(object).inspect_ok(audit);
+        self.write(format!("create {}", object.key()), create).await
     }
 
     async fn update(&self, object: &Object) -> Result<Option<Object>, Error> {
@@ -119,6 +121,7 @@ impl Store for Connection {
                 verb = tokens::RENEWAL;
             }
         }
+        let update = update.inspect_ok(|it| self.process.audit_write(&key, it.as_ref()));
         self.write(format!("{verb} {key}"), update).await
     }
 
@@ -142,6 +145,13 @@ impl Store for Connection {
 
     async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
         let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
-        self.write(format!("delete {}", names.join(", ")), self.store.delete(keys)).await
+        let delete = async {
+            self.store.delete(keys).await?;
+            for key in keys.iter().filter(|it| self.process.audits(it)) {
+                self.process.audit_write(key, self.store.get(key).await?.as_ref());
+            }
+            Ok(())
+        };
+        self.write(format!("delete {}", names.join(", ")), delete).await
     }
 }

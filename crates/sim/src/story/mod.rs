@@ -3,6 +3,7 @@
 mod ack;
 mod capi;
 mod dice;
+mod machines;
 
 use jiff::SignedDuration;
 use kedge_api::Object;
@@ -58,6 +59,11 @@ pub(crate) trait Dialect {
         fault
     }
 
+    /// A crash comes within this many edges of writes.
+    fn longest_fuse(&self) -> u32 {
+        24
+    }
+
     /// Somebody changes what a manifest sets. That may fail, as when the resource is not there yet.
     fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]);
 
@@ -66,6 +72,11 @@ pub(crate) trait Dialect {
 
     /// Somebody puts things of their own beside ours. Says whether that worked.
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool;
+
+    /// How long the world is watched at rest.
+    fn silence(&self) -> SignedDuration {
+        SignedDuration::from_hours(24)
+    }
 
     /// The manifests, as their owners apply them to a store that has lost its records.
     fn for_a_new_store(&self, fleet: &[Manifest]) -> Vec<Manifest> {
@@ -79,9 +90,14 @@ pub(crate) trait Dialect {
 }
 
 impl Story {
-    /// One seed in eight tells of Cluster API, and the others of ACK.
+    /// Of sixteen seeds, two tell of Cluster API's managed kinds, one of machines, and the others
+    /// of ACK.
     pub fn new(seed: u64) -> Self {
-        if seed % 8 == 4 { capi::write(seed) } else { ack::write(seed) }
+        match seed % 16 {
+            4 | 12 => capi::write(seed),
+            8 => machines::write(seed),
+            _ => ack::write(seed),
+        }
     }
 
     /// When the last edit is made.

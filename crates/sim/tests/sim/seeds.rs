@@ -4,13 +4,21 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use kedge_api::kinds::{self, Kind};
+use kedge_sim::capi::Eks;
+use kedge_sim::workers::Workers;
+use kedge_store::Mode;
+
+use crate::support::*;
+
+/// One of each dialect. They run twice in a test of their own, and so in no other.
+const REPLAYED: [u64; 3] = [7, 4, 152];
 
 fn keeps_the_promise(seeds: Range<u64>) {
     let failure = |seed| {
         let broken = kedge_sim::simulate(seed).verdict.err()?;
         Some(format!("{broken}\n  replay: cargo run -p kedge-sim -- {seed}"))
     };
-    let failures: Vec<_> = seeds.filter_map(failure).collect();
+    let failures: Vec<_> = seeds.filter(|it| !REPLAYED.contains(it)).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
@@ -40,14 +48,36 @@ fn the_seeds_have_every_kind_that_kedge_manages() {
     assert_eq!(Vec::from_iter(missing), [""; 0]);
 }
 
+#[tokio::test(start_paused = true)]
+async fn the_count_of_machines_objects_to_a_roll_that_is_bolder_than_its_manifest() {
+    let (eks, workers, mut stage) = (Eks::new("tern"), Workers::new("web", "tern"), Stage::new(0));
+    let profile = format!("arn:aws:iam::{ACCOUNT}:instance-profile/{}", Workers::PROFILE);
+    stage.sandbox.assume_instance_profile_exists(&profile).unwrap();
+    stage.count_machines("tern");
+    converge(&mut stage, eks.all().into_iter().chain(workers.all())).await;
+    assert_eq!(stage.objections(), NONE);
+
+    // Written past the stage, so that the count goes by the earlier manifest.
+    let bold = (workers.with("replicas", 3).launching("instanceType", "m6i.large"))
+        .with("rollout.strategy.type", "RollingUpdate")
+        .with("rollout.strategy.rollingUpdate", json!({"maxUnavailable": 3}));
+    stage.store().apply(&bold.all().map(|it| it.object().clone()), Mode::Write).await.unwrap();
+    stage.until_ready().await.unwrap();
+    let objections = stage.objections().join("\n");
+    assert!(objections.contains("makes 3 Machines of 2"), "{objections}");
+    assert!(objections.contains("leaves 0 Nodes of 1"), "{objections}");
+}
+
 #[test]
 fn a_seed_always_gives_the_same_trace() {
-    // One of each dialect.
-    let [ack, capi] = [7, 4].map(|seed| {
-        let [first, again] = [seed; 2].map(|seed| kedge_sim::simulate(seed).trace);
+    let [ack, capi, machines] = REPLAYED.map(|seed| {
+        let [first, again] = [seed; 2].map(kedge_sim::simulate).map(|outcome| {
+            assert_eq!(outcome.verdict, Ok(()), "replay: cargo run -p kedge-sim -- {seed}");
+            outcome.trace
+        });
         assert_eq!(first.iter().zip(&again).find(|(first, again)| first != again), None);
         assert_eq!(first.len(), again.len());
         first
     });
-    assert_ne!(ack, capi);
+    assert!(ack != capi && capi != machines);
 }

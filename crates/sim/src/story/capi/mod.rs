@@ -25,7 +25,7 @@ const AWS_NODE: &str = "/apis/apps/v1/namespaces/kube-system/daemonsets/aws-node
 const VARIABLES: &str = "/spec/template/spec/containers/0/env";
 
 /// The role that Kedge makes for the control plane.
-const CLUSTER_ROLE: &str = "tern-iam-service-role";
+pub(super) const CLUSTER_ROLE: &str = "tern-iam-service-role";
 
 /// The role that Kedge makes for a pool.
 fn pool_role(pool: &str) -> String {
