@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use kedge_api::capi::{MachineDeploymentSpec, MachineSetSpec, MachineSpec};
-use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_api::{GroupKind, Object, ObjectKey, OwnerReference, Spec};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::machine::{Edit, Group, Write};
 use kedge_plan::{Access, Fault, ResourceId};
@@ -26,6 +26,21 @@ fn member_kinds(group: &ObjectKey) -> &'static [GroupKind] {
 }
 
 impl Groups {
+    async fn create(&self, object: &Object, owner: &ObjectKey) -> Result<(), Error> {
+        let found = self.0.get(owner).await?.filter(|it| !it.is_deleting());
+        let owner = found.ok_or_else(|| Error::Conflict(owner.clone()))?;
+        let mut object = object.clone();
+        object.metadata.owner_references.push(OwnerReference {
+            api_version: owner.api_version,
+            kind: owner.kind,
+            name: owner.metadata.name,
+            uid: owner.metadata.uid.unwrap_or_default(),
+            controller: Some(true),
+            block_owner_deletion: None,
+        });
+        self.0.create(&object).await.map(drop)
+    }
+
     async fn edit(&self, key: &ObjectKey, edit: &Edit) -> Result<(), Error> {
         for _ in 0..TRIES {
             let Some(mut object) = self.0.get(key).await? else { return Ok(()) };
@@ -56,7 +71,7 @@ impl Driver<Group> for Groups {
     async fn execute(&self, _: Order<'_>, writes: &Vec<Write>) -> Result<Receipt, Fault> {
         for write in writes {
             let written = match write {
-                Write::Create(object) => self.0.create(object).await.map(drop),
+                Write::Create(object, owner) => self.create(object, owner).await,
                 Write::Edit(key, edit) => self.edit(key, edit).await,
                 Write::Delete(key) => self.0.delete(std::slice::from_ref(key)).await,
             };

@@ -25,8 +25,10 @@ pub(super) fn of(family: &Family, context: &Context) -> Terms {
         context.namespace_of(family.object).map(|it| shared(&Object::default(), Some(it)));
     let mut levels =
         [of_equals(&own), of_equals(&group), of_equals(&whole), namespace.unwrap_or_default()];
-    // Replacing a machine is no deletion of what it is a part of.
-    if family.machine.is_some_and(|it| it.annotation(machine::DISMISSED).is_some()) {
+    // Replacing a machine is no deletion of what it is a part of. But nothing is drained in a
+    // cluster that is being deleted, so there its guards hold for every machine.
+    let is_dismissed = family.machine.is_some_and(|it| it.annotation(machine::DISMISSED).is_some());
+    if is_dismissed && !whole.iter().any(|it| it.is_deleting()) {
         (levels[1].protected, levels[1].retain) = (Some(false), Some(false));
     }
     let retain = levels.iter().find_map(|level| level.retain);

@@ -91,7 +91,7 @@ pub(crate) struct Entry {
     /// The resource: the one in the record, or else the one that is named.
     pub id: Option<ResourceId>,
     pub access: Pending<Access>,
-    uid: String,
+    pub uid: String,
     revision: String,
     pub deleting: bool,
     /// Set if the stored record must be neither acted on nor overwritten.

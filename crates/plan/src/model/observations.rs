@@ -24,6 +24,8 @@ struct Observation {
     fault: Option<(Fault, u32)>,
     /// Whether the latest read failed, even if its back-off has been ended.
     failed: bool,
+    /// Whether faults have made the value unknown. The end of a back-off does not bring it back.
+    lapsed: bool,
     /// How often the credentials of a read were turned away. It picks those of the next.
     rebuffs: usize,
     /// Whether a planner is waiting for the next read.
@@ -46,11 +48,11 @@ impl Observations {
     pub fn get(&self, id: &ResourceId) -> Observed<&Dynamic> {
         let observation = self.all.get(id);
         if let Some((fault, count)) = observation.and_then(|it| it.fault.as_ref())
-            && (!fault.kind.is_transient() || *count > TOLERATED_FAULTS)
+            && !is_tolerated(fault, *count)
         {
             return Observed::Unknown(fault.cause(&format!("read {id}")));
         }
-        match observation.and_then(|it| it.value.as_ref()) {
+        match observation.filter(|it| !it.lapsed).and_then(|it| it.value.as_ref()) {
             Some(Some(value)) => Observed::Present(value),
             Some(None) => Observed::Absent,
             None => Observed::Unknown(Code::Observing.because(format!("reading {id}"))),
@@ -151,7 +153,7 @@ impl Observations {
                 if observation.value.as_ref() != Some(&value) {
                     (observation.changed_at, is_news) = (Some(now), true);
                 }
-                observation.value = Some(value);
+                (observation.value, observation.lapsed) = (Some(value), false);
                 (observation.taken_at, observation.fault) = (Some(begun), None);
                 observation.urgent = std::mem::take(&mut observation.overtaken);
                 let moment = *observation.moment.get_or_insert_with(|| moment(id));
@@ -162,6 +164,7 @@ impl Observations {
                 let first = if fault.kind.is_transient() { 1 } else { 5 };
                 let is_rebuff = matches!(fault.kind, FaultKind::Credentials | FaultKind::Denied);
                 observation.rebuffs += usize::from(is_rebuff);
+                observation.lapsed |= !is_tolerated(&fault, count);
                 observation.fault = Some((fault, count));
                 now + backoff(SignedDuration::from_secs(first), count)
             }
@@ -169,6 +172,10 @@ impl Observations {
         self.agenda.set(id, Some(next));
         is_news
     }
+}
+
+fn is_tolerated(fault: &Fault, count: u32) -> bool {
+    fault.kind.is_transient() && count <= TOLERATED_FAULTS
 }
 
 /// Each resource has its own moment in the interval, so that a fleet is not read in one burst.

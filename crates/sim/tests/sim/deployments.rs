@@ -151,6 +151,41 @@ async fn labels_and_taints_change_in_place_and_a_template_edit_rolls_even_a_prot
     stage.pass(minutes(10)).await;
     wait(&stage, &doomed.into(), "deletion-protected").await;
     assert_eq!(serving(&stage), 3);
+
+    // Nor do they once the cluster is being deleted, where nothing would be drained.
+    stage.delete([&eks.cluster]).await;
+    stage.apply([&larger.with("replicas", 1).deployment]).await;
+    stage.pass(minutes(3)).await;
+    assert_eq!(serving(&stage), 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_machines_of_a_protected_deployment_that_was_forced_out_are_not_drained() {
+    let mut workers = Workers::new("web", "tern");
+    workers.deployment = workers.deployment.annotated("kedge/deletion-protection", "true");
+    let mut stage = ready_with(&Eks::new("tern"), workers.all()).await;
+    stage.stop();
+    stage.delete([&workers.deployment]).await;
+    let mut forced = stored(&stage, &workers.deployment).await;
+    forced.metadata.finalizers.clear();
+    assert_eq!(stage.store().update(&forced).await, Ok(None));
+    // As the garbage collector of Kubernetes then does.
+    stage.store().delete(&[all(&stage, "MachineSet").await[0].key()]).await.unwrap();
+    stage.restart();
+    stage.pass(minutes(3)).await;
+    wait(&stage, &all(&stage, "Machine").await.remove(0).into(), "deletion-protected").await;
+    assert_eq!(serving(&stage), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_deployment_or_a_set_whose_cluster_never_existed_can_be_deleted() {
+    let (mut stage, workers) = (Stage::new(0), pair());
+    let set = object(GROUP, "MachineSet", "lone", workers.deployment.object().spec().clone());
+    stage.apply([&workers.deployment, &set]).await;
+    stage.pass(minutes(1)).await;
+    wait(&stage, &set, "reference-missing").await;
+    remove(&mut stage, [&workers.deployment, &set]).await;
+    assert_eq!(stage.objects().await, []);
 }
 
 #[tokio::test(start_paused = true)]
@@ -242,8 +277,12 @@ async fn with_the_store_lost_the_same_manifests_find_the_same_instances() {
     assert_eq!(converge(&mut stage, eks.all().into_iter().chain(autoscaled.all())).await, NONE);
     assert_eq!((ids(&live(&stage)), all(&stage, "Machine").await.len()), (ids(&before), 3));
 
-    // Those of another template are rolled, and not left behind.
+    // Those of another template are rolled, and not left behind, even if a backup has kept the
+    // deployment's record.
+    let mut backup = stored(&stage, &larger.deployment).await;
+    (backup.metadata.uid, backup.metadata.resource_version) = (None, None);
     stage.replace_store("main");
+    stage.store().create(&backup).await.unwrap();
     bring_about(&mut stage, eks.all().into_iter().chain(pair().all())).await;
     assert_eq!(
         Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)),

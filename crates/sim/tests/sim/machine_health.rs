@@ -13,7 +13,11 @@ fn check(tolerated: impl serde::Serialize) -> Manifest {
     let spec = json!({
         "clusterName": "tern",
         "selector": {"matchLabels": {"cluster.x-k8s.io/deployment-name": "web"}},
-        "checks": {"unhealthyNodeConditions": [rule("False"), rule("Unknown")]},
+        "checks": {
+            "unhealthyNodeConditions": [rule("False"), rule("Unknown")],
+            // A Machine is so for longer than this while its control plane is being made.
+            "unhealthyMachineConditions": [{"type": "NodeReady", "status": "False", "timeoutSeconds": 300}],
+        },
         "remediation": {"triggerIf": {"unhealthyLessThanOrEqualTo": tolerated}},
     });
     object(GROUP, "MachineHealthCheck", "web", spec)

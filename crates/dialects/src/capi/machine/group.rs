@@ -18,6 +18,7 @@ use serde_json::json;
 
 use super::{blueprint, group_status, headcount};
 use crate::capi::facts::{Census, Outlook};
+use crate::capi::family::Family;
 use crate::capi::{CapiKind, Lowering, Reporting, survivors};
 
 const ON_DELETE: &str = "OnDelete";
@@ -42,7 +43,7 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
     let members = Group::of(cx.family.referrers());
     let counting = headcount::claim(&members, spec.replicas, false);
     let want = if cx.is_deleting {
-        Want::spec::<Group>(None)
+        Want::derived(Disbanding)
     } else {
         let mut sets = Vec::from_iter(members.sets.iter().filter(|it| !it.is_deleting()));
         sets.sort_by_key(|it| std::cmp::Reverse(Group::revision(it)));
@@ -69,6 +70,16 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
     };
     let main = Claim::new(Claim::MAIN, Group::id(&cx.object.key()), want);
     Ok(vec![main.on(Terms { is_last_task: true, ..cx.terms.clone() }), counting])
+}
+
+/// Waits for the members to go. Being a recipe, it does so whatever is wrong with the spec.
+#[derive(Debug, PartialEq)]
+struct Disbanding;
+
+impl Recipe for Disbanding {
+    fn want(&self, _: &mut Inquiry) -> Pending<Want> {
+        Ok(Want::spec::<Group>(None))
+    }
 }
 
 impl Recipe for Grouping {
@@ -106,6 +117,7 @@ impl Recipe for Grouping {
             cluster: self.cluster.clone(),
             blueprint: blueprint.cloned(),
             roll: roll.filter(|_| may_roll),
+            held_surge: roll.filter(|_| !may_roll).map_or(0, |it| it.surge),
             max_in_flight: in_flight.map_or(usize::MAX, |it| it.of(replicas, true)),
             template: self.spec.template.clone(),
             selector: self.spec.selector.clone(),
@@ -206,9 +218,18 @@ fn fill(object: &mut Object, report: &Report) {
     }
 }
 
+/// A deletion reads only the store, so it goes on where the cluster never came to be.
+fn is_in_cloud(family: &Family) -> bool {
+    !family.object.is_deleting()
+}
+
 impl CapiKind for MachineDeploymentSpec {
     const IN_CLOUD: bool = true;
     const VITAL: &[&str] = &[Census::SLOT];
+
+    fn is_in_cloud(family: &Family) -> bool {
+        is_in_cloud(family)
+    }
 
     fn claims(&self, cx: &Lowering) -> Pending<Vec<Claim>> {
         claims(self.clone(), cx)
@@ -226,6 +247,10 @@ impl CapiKind for MachineDeploymentSpec {
 impl CapiKind for MachineSetSpec {
     const IN_CLOUD: bool = true;
     const VITAL: &[&str] = &[Census::SLOT];
+
+    fn is_in_cloud(family: &Family) -> bool {
+        is_in_cloud(family)
+    }
 
     fn claims(&self, cx: &Lowering) -> Pending<Vec<Claim>> {
         if let Some(name) = cx.object.metadata.labels.get(labels::DEPLOYMENT_NAME) {

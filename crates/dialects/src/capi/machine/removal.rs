@@ -39,8 +39,7 @@ pub(super) fn claims(
     let terminating = Want::derived(Hooks::of(machine, PRE_TERMINATE_HOOK));
     let (drain, hooks) = if cx.terms.protected == Some(true) {
         // Were the tasks done with, lifting the protection would delete the computer undrained.
-        let cause = Code::DeletionProtected.because("it is protected from deletion");
-        (Want::Broken(cause), terminating)
+        (Want::Broken(protection()), terminating)
     } else if cx.terms.retain == Some(true) {
         (Want::Nothing, Want::Nothing)
     } else if is_cluster_deleted(cx) || cx.context.objects.manifest(infrastructure).is_none() {
@@ -60,6 +59,10 @@ pub(super) fn claims(
     };
     let drained = ClaimKey { object: machine.key(), slot: DRAIN.into() };
     vec![task(DRAIN, drain, Vec::new()), task(HOOKS, hooks, vec![drained])]
+}
+
+fn protection() -> Cause {
+    Code::DeletionProtected.because("it is protected from deletion")
 }
 
 /// `status.deletion`.
@@ -204,6 +207,13 @@ impl Recipe for Emptying {
     }
 
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
+        // The computer's record keeps the word of an owner that has gone.
+        let guards = cx.claim_in(&self.infrastructure, Claim::MAIN).map(|it| it.terms());
+        if guards.is_some_and(|it| it.protected == Some(true)) {
+            return Err(protection());
+        } else if guards.is_some_and(|it| it.retain == Some(true)) {
+            return Ok(Want::Nothing);
+        }
         if cx.recall(DONE) != Some(true)
             && let Some(want) = self.next(cx)?
         {

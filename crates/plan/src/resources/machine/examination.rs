@@ -144,8 +144,7 @@ impl Examination {
     fn judge_node(&self, node: &Node, vitals: &mut Vitals, cx: &mut Inquiry) -> Pending<()> {
         cx.note(JOINED, true);
         (vitals.stage, vitals.node) = (Stage::Joined, Some(node.clone()));
-        let failing =
-            self.checks.iter().flat_map(|it| it.failures(&node.conditions, &self.conditions));
+        let failing = self.checks.iter().flat_map(|it| it.failures(node, &self.conditions));
         if let Some((due, what)) = failing.min() {
             vitals.is_suspect = true;
             cx.wake_at(due);

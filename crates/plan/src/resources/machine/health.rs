@@ -7,7 +7,7 @@ use kedge_api::ObjectKey;
 use kedge_api::capi::{HealthChecks, UnhealthyCondition};
 
 use super::{Stage, Vitals};
-use crate::resources::workload::{NodeCondition, Nodes};
+use crate::resources::workload::{Node, NodeCondition, Nodes};
 use crate::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
 
 /// Upstream's default for `nodeStartupTimeoutSeconds`.
@@ -42,16 +42,18 @@ impl Check {
         !self.of_machine.is_empty()
     }
 
-    /// Each rule that is broken, with the time from which that counts.
+    /// Each rule that is broken, with the time from which that counts. No timeout runs before the
+    /// Node has joined: a Machine is not ready while it waits for its control plane, say.
     pub(super) fn failures(
         &self,
-        node: &[NodeCondition],
+        node: &Node,
         machine: &[NodeCondition],
     ) -> Vec<(Timestamp, String)> {
         let mut failures = Vec::new();
-        for (whose, rules, conditions) in
-            [("its Node's", &self.of_node, node), ("its", &self.of_machine, machine)]
-        {
+        for (whose, rules, conditions) in [
+            ("its Node's", &self.of_node, &node.conditions[..]),
+            ("its", &self.of_machine, machine),
+        ] {
             for UnhealthyCondition { r#type: kind, status, timeout_seconds } in rules {
                 let limit = SignedDuration::from_secs((*timeout_seconds).into());
                 let what = format!(
@@ -59,7 +61,7 @@ impl Check {
                     self.object
                 );
                 let broken = conditions.iter().find(|it| (&it.kind, &it.status) == (kind, status));
-                failures.extend(broken.map(|it| (it.since + limit, what)));
+                failures.extend(broken.map(|it| (it.since.max(node.created_at) + limit, what)));
             }
         }
         failures

@@ -11,7 +11,8 @@ const FIRST_PAUSE: SignedDuration = SignedDuration::from_mins(5);
 /// With this pause, a group that cannot work runs one machine for a quarter of the time.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
 
-/// A machine that was made this long after the last failure was not its replacement.
+/// A machine that was made this long after the last failure was not its replacement, and one that
+/// lasted this long did not fail for the same cause.
 const UNRELATED: SignedDuration = SignedDuration::from_hours(2);
 
 /// The rounds of machines that have failed in a row. It is kept in the record.
@@ -48,7 +49,8 @@ impl Setbacks {
     /// given. `has_recovered` says that one which [tests](Self::is_tested_by) them is working.
     pub fn count(&mut self, made_at: Timestamp, reason: &str, has_recovered: bool, now: Timestamp) {
         if self.is_tested_by(made_at) {
-            let goes_on = !has_recovered && self.last_at.is_some_and(|at| made_at < at + UNRELATED);
+            let is_replacement = self.last_at.is_some_and(|at| made_at < at + UNRELATED);
+            let goes_on = is_replacement && !has_recovered && now < made_at + UNRELATED;
             self.rounds = if goes_on { self.rounds + 1 } else { 1 };
             // Creation times are in whole seconds, and a replacement may be made in this one.
             self.last_at = Some(made_at.max(now - SignedDuration::from_secs(1)));
@@ -122,6 +124,8 @@ mod tests {
         assert_eq!(pause(&mut twice, 20, 40, false), Some(5));
         assert_eq!(pause(&mut twice.clone(), 45, 65, true), None);
         assert_eq!(pause(&mut twice.clone(), 500, 520, false), None);
+        // As a lone spot instance does, which is taken back every few days.
+        assert_eq!(pause(&mut twice.clone(), 45, 5000, false), None);
         assert_eq!(Setbacks::of(Some(twice), "b").next_trial(), None);
     }
 }

@@ -37,6 +37,8 @@ pub(super) struct Seat {
 pub(super) struct Bounds {
     pub replicas: usize,
     pub roll: Option<Roll>,
+    /// The surge of a roll that is held, and so stays as far as it has come.
+    pub held_surge: usize,
 }
 
 impl Bounds {
@@ -70,7 +72,8 @@ impl Bounds {
 
     fn can_do_without(self, seat: Seat, staying: Count) -> bool {
         let Some(roll) = self.roll.filter(|_| staying.current < staying.all) else {
-            return staying.all > self.replicas;
+            let is_mid_roll = staying.current < staying.all && !seat.is_marked;
+            return staying.all > self.replicas + if is_mid_roll { self.held_surge } else { 0 };
         };
         let is_unwanted = !seat.is_current
             || staying.current > self.replicas
@@ -135,7 +138,7 @@ mod tests {
     }
 
     fn rolling(replicas: usize, surge: usize, unavailable: usize) -> Bounds {
-        Bounds { replicas, roll: Some(Roll { surge, unavailable }) }
+        Bounds { replicas, roll: Some(Roll { surge, unavailable }), held_surge: 0 }
     }
 
     /// One round, in which leaving machines go at once. New ones come up with this fitness.
@@ -201,8 +204,19 @@ mod tests {
     }
 
     #[test]
+    fn a_roll_that_is_held_takes_no_old_machine_away_and_scaling_down_still_does() {
+        let held = |replicas| Bounds { replicas, roll: None, held_surge: 1 };
+        let (old, new) = (seat(Available, false), seat(Available, true));
+        assert!(held(2).surplus(&[old, old, new]).is_empty());
+        assert_eq!(held(1).surplus(&[old, old, new]), [0]);
+        assert_eq!(held(2).surplus(&[old, old, Seat { is_marked: true, ..new }]), [2]);
+        assert_eq!(held(2).surplus(&[new, new, new]), [0]);
+    }
+
+    #[test]
     fn without_a_roll_an_outdated_machine_is_replaced_only_once_it_has_gone() {
-        let (bounds, old) = (Bounds { replicas: 2, roll: None }, seat(Available, false));
+        let bounds = Bounds { replicas: 2, roll: None, held_surge: 0 };
+        let old = seat(Available, false);
         assert_eq!((bounds.room(&[old, old], 0), bounds.surplus(&[old, old]).len()), (0, 0));
         assert_eq!([1, 0].map(|leaving| bounds.room(&[old], leaving)), [0, 1]);
     }

@@ -24,7 +24,8 @@ use super::Survivor;
 use crate::resources::workload::place;
 use crate::{Claim, Code, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, View};
 
-/// The note that the group has looked for its [survivors](Survivor).
+/// The note that the group has looked for its [survivors](Survivor). It holds the object's UID,
+/// since a backup may bring the record back without the Machines.
 const SEARCHED: &str = "searched";
 
 /// The manifests of a group's members, in the order of their names.
@@ -49,6 +50,8 @@ pub struct WantedGroup {
     pub blueprint: Option<Blueprint>,
     /// How outdated machines are replaced; `None` if only once they are deleted.
     pub roll: Option<Roll>,
+    /// The surge of a roll that is paused, or has to wait. Such machines stay meanwhile.
+    pub held_surge: usize,
     /// Machines that are older than this are outdated, once the time has come.
     pub rollout_after: Option<Timestamp>,
     /// How many unhealthy machines may be on their way out at once.
@@ -70,8 +73,9 @@ pub struct WantedGroup {
 /// One write to the store. A step is a list of them, which ends at the first that fails.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
-    /// Makes an object.
-    Create(Box<Object>),
+    /// Makes an object that the one of this key controls, unless that is going or gone. So nothing
+    /// is left behind by a deletion, or pruned by a tool that goes by labels.
+    Create(Box<Object>, ObjectKey),
     /// Changes one, if it exists.
     Edit(ObjectKey, Edit),
     /// Asks for its deletion.
@@ -129,7 +133,8 @@ impl Group {
 
     /// Whether the group that is being planned knows of all the computers that it has made.
     pub fn has_searched(view: &View) -> bool {
-        view.claim_in(view.object(), Claim::MAIN).and_then(|it| it.recall(SEARCHED)) == Some(true)
+        let claim = view.claim_in(view.object(), Claim::MAIN);
+        claim.is_some_and(|it| it.recall(SEARCHED).as_ref() == Some(&it.entry.uid))
     }
 
     fn insert(&mut self, object: Object) {
@@ -179,7 +184,7 @@ impl Resource for Group {
         let mut group = before?;
         for write in writes {
             match write {
-                Write::Create(object) => group.insert(*object.clone()),
+                Write::Create(object, _) => group.insert(*object.clone()),
                 Write::Delete(key) => group.retain(|it| it.key() != *key),
                 Write::Edit(key, edit) => {
                     let members = group.sets.iter_mut().chain(&mut group.machines);

@@ -52,6 +52,11 @@ impl Workshop<'_> {
         set
     }
 
+    /// The key of the group's MachineSet of this name.
+    pub fn set_key(&self, name: &str) -> ObjectKey {
+        MachineSetSpec::KIND.key(&self.group.namespace, name)
+    }
+
     /// A MachineSet as it mirrors the deployment, with this many machines.
     pub fn mirrored(&self, set: &Object, replicas: usize, revision: u64) -> Object {
         let WantedGroup { selector, naming, deletion, .. } = self.wanted;

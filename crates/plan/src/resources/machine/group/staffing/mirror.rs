@@ -1,7 +1,7 @@
 //! A deployment's MachineSets, which show what its planner has chosen.
 
 use kedge_api::capi::{MachineDeploymentSpec, labels};
-use kedge_api::{Object, Spec};
+use kedge_api::{Object, ObjectKey, Spec};
 
 use super::{Member, Staffing, create, delete, update};
 use crate::resources::machine::{BLUEPRINT, Blueprint, Group, Write};
@@ -38,7 +38,7 @@ impl Staffing<'_, '_> {
             let step = if self.group.sets.contains(set) {
                 resize(set, &mirrored)
             } else {
-                Some(succeed(newest, mirrored))
+                Some(succeed(newest, mirrored, self.shop.group.clone()))
             };
             step.into_iter().for_each(|step| self.cx.step(step));
         }
@@ -68,8 +68,8 @@ fn resize(before: &Object, after: &Object) -> Option<Step<Vec<Write>>> {
 }
 
 /// Creates a set, and says how it differs from the last.
-fn succeed(last: Option<&Object>, set: Object) -> Step<Vec<Write>> {
-    let Some(last) = last else { return create(vec![set], "") };
+fn succeed(last: Option<&Object>, set: Object, deployment: ObjectKey) -> Step<Vec<Write>> {
+    let Some(last) = last else { return create(vec![set], deployment, "") };
     let change = |path: &str| {
         let [from, to] =
             [last, &set].map(|it| it.spec().pointer(&format!("/template/spec/{path}")));
@@ -80,5 +80,5 @@ fn succeed(last: Option<&Object>, set: Object) -> Step<Vec<Write>> {
     let changes = Vec::from_iter(REASONS.into_iter().filter_map(change));
     let remark =
         if changes.is_empty() { ", since a template that it names was edited" } else { "" };
-    Step { changes, ..create(vec![set], remark) }
+    Step { changes, ..create(vec![set], deployment, remark) }
 }

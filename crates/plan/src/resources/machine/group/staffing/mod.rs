@@ -4,7 +4,7 @@ mod healing;
 mod mirror;
 mod repairs;
 
-use kedge_api::Object;
+use kedge_api::{Object, ObjectKey};
 
 use super::bounds::{Bounds, Fitness};
 use super::member::Member;
@@ -19,6 +19,10 @@ const NAMED: &str = "named";
 
 /// Why a machine is dismissed that is not replaced.
 const SURPLUS: &str = "surplus";
+
+/// The most steps for Machines in one pass. Each is written to the record, which has to fit into
+/// an annotation.
+const MOST_STEPS: usize = 100;
 
 /// One pass over a group.
 struct Staffing<'a, 'p> {
@@ -58,18 +62,19 @@ impl<'a> Staffing<'a, '_> {
                 made = self.reattach(blueprint, set);
                 if made == 0 {
                     let setbacks = self.heal(blueprint)?;
-                    self.shrink();
+                    self.shrink()?;
                     made = self.grow(blueprint, set, &setbacks)?;
                     self.complete(blueprint, set)?;
                 }
             }
-            None => self.shrink(),
+            None => self.shrink()?,
         }
         for member in &self.staying {
             self.steps.extend(update(member.object, &self.shop.kept_up(member.object)));
         }
         self.mirror(target.and_then(|(_, set)| set), made);
         self.explain();
+        self.steps.truncate(MOST_STEPS);
         // A plan shows the group as new only while it has no machines.
         let verb =
             |step: &Step<_>| if self.group.machines.is_empty() { Verb::Create } else { step.verb };
@@ -78,15 +83,21 @@ impl<'a> Staffing<'a, '_> {
     }
 
     fn bounds(&self) -> Bounds {
-        Bounds { replicas: self.wanted.replicas, roll: self.wanted.roll }
+        let WantedGroup { replicas, roll, held_surge, .. } = *self.wanted;
+        Bounds { replicas, roll, held_surge }
     }
 
     fn has_machine(&self, name: &str) -> bool {
         self.group.machines.iter().any(|it| it.metadata.name == name)
     }
 
-    fn shrink(&mut self) {
+    fn shrink(&mut self) -> Pending<()> {
         let surplus = self.bounds().surplus(&Vec::from_iter(self.staying.iter().map(|it| it.seat)));
+        if !surplus.is_empty() {
+            // An autoscaler marks a Machine and then lowers the count, and the watch may show the
+            // second write before the first.
+            self.cx.view.refresh([self.cx.id], self.cx.scratch.edited_at)?;
+        }
         for (place, member) in std::mem::take(&mut self.staying).into_iter().enumerate() {
             match (surplus.contains(&place), member.seat.is_current) {
                 (false, _) => self.staying.push(member),
@@ -94,6 +105,7 @@ impl<'a> Staffing<'a, '_> {
                 (true, false) => self.dismiss(member, "outdated", "is outdated"),
             }
         }
+        Ok(())
     }
 
     fn dismiss(&mut self, member: Member<'a>, reason: &str, remark: &str) {
@@ -115,7 +127,8 @@ impl<'a> Staffing<'a, '_> {
     /// Makes as many machines as there is room for, or just one while they keep failing.
     fn grow(&mut self, blueprint: &Blueprint, set: &str, setbacks: &Setbacks) -> Pending<usize> {
         let seats = Vec::from_iter(self.staying.iter().map(|it| it.seat));
-        let (now, mut room) = (self.cx.view.now(), self.bounds().room(&seats, self.leaving.len()));
+        let now = self.cx.view.now();
+        let mut room = self.bounds().room(&seats, self.leaving.len()).min(MOST_STEPS);
         if let Some(due) = setbacks.next_trial().filter(|_| !self.is_proven(setbacks)) {
             let is_on_trial = |it: &Member| it.seat.is_current && setbacks.is_tested_by(it.made_at);
             let allowed = usize::from(now >= due && !self.staying.iter().any(is_on_trial));
@@ -135,8 +148,8 @@ impl<'a> Staffing<'a, '_> {
         let names = (serial..).map(|serial| self.shop.name(set, serial));
         let free = names.filter(|name| !name.as_ref().is_ok_and(|name| self.has_machine(name)));
         for name in free.take(room).collect::<Pending<Vec<_>>>()? {
-            self.steps
-                .push(create(self.shop.machine(&name, set, blueprint, &blueprint.digest), ""));
+            let objects = self.shop.machine(&name, set, blueprint, &blueprint.digest);
+            self.steps.push(create(objects, self.shop.set_key(set), ""));
         }
         Ok(room)
     }
@@ -168,9 +181,13 @@ impl<'a> Staffing<'a, '_> {
     }
 }
 
-fn create(objects: Vec<Object>, remark: &str) -> Step<Vec<Write>> {
-    let what = objects.first().map(|it| format!("create {}{remark}", it.key())).unwrap_or_default();
-    Step::new(what, objects.into_iter().map(|it| Write::Create(it.into())).collect(), Vec::new())
+/// Makes the first object under this owner, and the others under the first.
+fn create(objects: Vec<Object>, owner: ObjectKey, remark: &str) -> Step<Vec<Write>> {
+    let first = objects.first().map_or(owner.clone(), Object::key);
+    let what = format!("create {first}{remark}");
+    let owners = std::iter::once(owner).chain(std::iter::repeat(first));
+    let writes = objects.into_iter().zip(owners).map(|(it, owner)| Write::Create(it.into(), owner));
+    Step::new(what, writes.collect(), Vec::new())
 }
 
 fn update(before: &Object, after: &Object) -> Option<Step<Vec<Write>>> {

@@ -1,10 +1,10 @@
 //! Making a group whole after a crash, or after its store was lost.
 
 use super::{Member, Staffing, create, delete};
-use crate::Pending;
 use crate::resources::child::Child;
 use crate::resources::machine::group::SEARCHED;
 use crate::resources::machine::{Blueprint, Stage};
+use crate::{Claim, Pending};
 
 impl Staffing<'_, '_> {
     /// A crash can fall between the two writes of a dismissal.
@@ -19,10 +19,12 @@ impl Staffing<'_, '_> {
             Vec::from_iter(self.wanted.survivors.iter().filter(|it| !self.has_machine(&it.name)));
         for survivor in &lost {
             let objects = self.shop.machine(&survivor.name, set, blueprint, &survivor.blueprint);
-            self.steps.push(create(objects, ", for a computer that the group made earlier"));
+            let remark = ", for a computer that the group made earlier";
+            self.steps.push(create(objects, self.shop.set_key(set), remark));
         }
         if lost.is_empty() {
-            self.cx.note(SEARCHED, true);
+            let own = self.cx.view.claim_in(self.shop.group, Claim::MAIN);
+            self.cx.note(SEARCHED, own.map(|it| &it.entry.uid));
         }
         lost.len()
     }
@@ -46,7 +48,7 @@ impl Staffing<'_, '_> {
             clones.retain(|it| view.claims_of(&it.key()).next().is_none());
             for clone in clones {
                 if view.observe::<Child>(&Child::id(&clone.key())).known()?.is_none() {
-                    self.steps.push(create(vec![clone], ""));
+                    self.steps.push(create(vec![clone], member.key.clone(), ""));
                 }
             }
         }
