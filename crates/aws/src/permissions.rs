@@ -89,7 +89,7 @@ const CALLS: &[(&str, &str)] = &[
          DeleteLifecycleHook DescribeLifecycleHooks CompleteLifecycleAction CreateAutoScalingGroup
          UpdateAutoScalingGroup DeleteAutoScalingGroup SuspendProcesses ResumeProcesses
          TerminateInstanceInAutoScalingGroup DescribeScalingActivities StartInstanceRefresh
-         CancelInstanceRefresh DescribeInstanceRefreshes",
+         CancelInstanceRefresh DescribeInstanceRefreshes RecordLifecycleActionHeartbeat",
     ),
     (
         "ec2",
@@ -135,6 +135,11 @@ const FAMILIES: &[&str] = &[
 
 /// The call into a mapped account, which has a statement of its own so that it can be narrowed.
 const ASSUME_ROLE: &str = "sts:AssumeRole";
+
+/// The lookup of an image. Allowed on all parameters, it would also read an account's secrets.
+const GET_PARAMETER: &str = "ssm:GetParameter";
+
+const IMAGE_PARAMETERS: &str = "arn:*:ssm:*:*:parameter/aws/service/eks/optimized-ami/*";
 
 const ANY_ROLE: &str = "arn:*:iam::*:role/*";
 
@@ -229,7 +234,8 @@ fn implied() -> Vec<Value> {
 /// given, any role that trusts it.
 pub fn policy(assumable_roles: &[&str]) -> Value {
     let calls = calls();
-    let names: Vec<_> = calls.iter().map(String::as_str).collect();
+    let names: Vec<_> =
+        calls.iter().map(String::as_str).filter(|it| *it != GET_PARAMETER).collect();
     let short = BTreeSet::from_iter(names.iter().map(|name| shortened(name)));
     let mut statements = vec![allow("Calls", &Vec::from_iter(short), &["*"])];
     for mut statement in implied() {
@@ -239,6 +245,7 @@ pub fn policy(assumable_roles: &[&str]) -> Value {
             statements.push(statement);
         }
     }
+    statements.push(allow("FindImages", &[GET_PARAMETER], &[IMAGE_PARAMETERS]));
     let roles = if assumable_roles.is_empty() { &[ANY_ROLE] } else { assumable_roles };
     statements.push(allow("MappedAccounts", &[ASSUME_ROLE], roles));
     json!({"Version": "2012-10-17", "Statement": statements})
@@ -328,6 +335,14 @@ mod tests {
     fn an_action_that_is_unlisted_or_conditional_is_denied() {
         let actions = ["iam:CreateAccessKey", "iam:GetRole", "iam:PassRole"].map(String::from);
         assert_eq!(denied(actions), ["iam:CreateAccessKey", "iam:PassRole"]);
+    }
+
+    #[test]
+    fn no_parameter_can_be_read_but_those_of_images() {
+        let policy = policy(&[]);
+        let statements = policy["Statement"].as_array().unwrap().iter();
+        let reading = statements.filter(|it| it["Action"].to_string().contains("ssm:"));
+        assert_eq!(Vec::from_iter(reading.map(|it| &it["Resource"])), [&json!([IMAGE_PARAMETERS])]);
     }
 
     #[test]

@@ -132,6 +132,9 @@ fn what_ec2_or_auto_scaling_would_refuse_is_refused() {
     let in_machine = |more: &str| format!("{machine}\n  {more}");
     let in_pool = |more: &str| format!("{pool}\n  {more}");
     let (spot, conflict) = ("spotMarketOptions: {}", "conflicting-fields");
+    let tags = "instanceMetadataOptions: {instanceMetadataTags: enabled}";
+    let preferring =
+        |it, more| in_machine(&format!("capacityReservationPreference: {it}\n  {more}"));
     let paced = |fields: &str| in_pool(&format!("refreshPreferences: {{{fields}}}"));
     assert_refused(&[
         (machine, &in_machine("tenancy: shared"), "invalid-value", "default, dedicated or host"),
@@ -140,6 +143,9 @@ fn what_ec2_or_auto_scaling_would_refuse_is_refused() {
         (machine, &in_machine("elasticIpPool: {}"), "refused-field", "spec.elasticIpPool"),
         (machine, &in_machine("marketType: CapacityBlock"), "missing-field", "ReservationId"),
         (machine, &in_machine(&format!("marketType: OnDemand\n  {spot}")), conflict, "OnDemand"),
+        (machine, &in_machine(tags), "refused-field", "no slash"),
+        (machine, &preferring("Open", "capacityReservationId: cr-1"), conflict, "ReservationId"),
+        (machine, &preferring("CapacityReservationsOnly", spot), conflict, "spot instances"),
         (pool, "minSize: 2", conflict, "above maxSize 1"),
         (pool, "maxSize: 0", "invalid-value", "spec.maxSize is 0"),
         (pool, &in_pool("subnets: [{}]"), "missing-field", "set id or filters"),

@@ -6,7 +6,9 @@ use aws_sdk_autoscaling::types::{
     LifecycleHookSpecification, MixedInstancesPolicy, RefreshPreferences, RefreshStrategy,
 };
 use kedge_plan::resources::autoscaling::LifecycleHook;
-use kedge_plan::resources::autoscaling::group::{NewGroup, Pace, PoolAction, Settings, Source};
+use kedge_plan::resources::autoscaling::group::{
+    DRAIN_HOOK, NewGroup, Pace, PoolAction, Settings, Source,
+};
 use kedge_plan::{Fault, FaultKind};
 
 use crate::autoscaling::{retag, tag_list, unless_missing};
@@ -67,7 +69,17 @@ pub(super) async fn execute(client: &Client, name: &str, action: &PoolAction) ->
             let answer = call.wait_for_transitioning_instances(false).send().await;
             answer.if_found("autoscaling:CancelInstanceRefresh")?;
         }
-        PoolAction::Release { hook, instance } => release(client, name, hook, instance).await?,
+        PoolAction::Release { hook, instance } => {
+            let call = client.complete_lifecycle_action().auto_scaling_group_name(name);
+            let call = call.lifecycle_hook_name(*hook).instance_id(instance);
+            let answer = call.lifecycle_action_result("CONTINUE").send().await;
+            unless_past(answer.of("autoscaling:CompleteLifecycleAction"))?;
+        }
+        PoolAction::Hold(instance, _) => {
+            let call = client.record_lifecycle_action_heartbeat().auto_scaling_group_name(name);
+            let answer = call.lifecycle_hook_name(DRAIN_HOOK).instance_id(instance).send().await;
+            unless_past(answer.of("autoscaling:RecordLifecycleActionHeartbeat"))?;
+        }
         PoolAction::Delete => {
             let call = client.delete_auto_scaling_group().auto_scaling_group_name(name);
             let answer = call.force_delete(true).send().await;
@@ -85,15 +97,10 @@ async fn create(client: &Client, name: &str, new: &NewGroup) -> Result<(), Fault
     call.send().await.of("autoscaling:CreateAutoScalingGroup").map(drop)
 }
 
-async fn release(client: &Client, group: &str, hook: &str, instance: &str) -> Result<(), Fault> {
-    let call = client
-        .complete_lifecycle_action()
-        .auto_scaling_group_name(group)
-        .lifecycle_hook_name(hook)
-        .instance_id(instance)
-        .lifecycle_action_result("CONTINUE");
+/// It is no fault that a hook no longer holds an instance.
+fn unless_past<T>(answer: Result<T, Fault>) -> Result<(), Fault> {
     let is_past = |fault: &Fault| fault.message.contains("No active Lifecycle Action");
-    match call.send().await.of("autoscaling:CompleteLifecycleAction") {
+    match answer {
         Err(fault) if fault.kind == FaultKind::Invalid && is_past(&fault) => Ok(()),
         answer => answer.map(drop),
     }

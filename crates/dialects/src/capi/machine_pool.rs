@@ -9,6 +9,7 @@ use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::{Claim, Inquiry, Pending, Recipe, Report, Want};
 
 use super::facts::Census;
+use super::pool::for_nodes;
 use super::{CapiKind, Lowering, Reporting};
 use crate::spec::text;
 
@@ -17,7 +18,7 @@ use crate::spec::text;
 struct Following {
     pool: ObjectKey,
     /// The fields that are set, and are about Machines: a pool has none.
-    idle: Vec<&'static str>,
+    idle: Vec<String>,
 }
 
 impl Recipe for Following {
@@ -32,14 +33,14 @@ impl Recipe for Following {
     }
 }
 
-/// Kedge drains the Nodes of a pool unless it `is_managed` by EKS.
-fn idle_fields(spec: &MachinePoolSpec, is_managed: bool) -> Vec<&'static str> {
+/// Kedge marks and drains the Nodes of a pool unless it `is_managed` by EKS.
+fn idle_fields(spec: &MachinePoolSpec, is_managed: bool) -> Vec<String> {
     let TemplateMetadata { labels, annotations } =
         spec.template.metadata.clone().unwrap_or_default();
     let machine: MachineSpec = spec.template.spec.clone().unwrap_or_default();
     let deletion = machine.deletion.unwrap_or_default();
     let fields = [
-        ("metadata", labels.iter().chain(&annotations).any(|it| !it.is_empty())),
+        ("metadata", is_managed && labels.iter().chain(&annotations).any(|it| !it.is_empty())),
         (
             "spec.deletion.nodeDeletionTimeoutSeconds",
             deletion.node_deletion_timeout_seconds.is_some(),
@@ -56,9 +57,18 @@ fn idle_fields(spec: &MachinePoolSpec, is_managed: bool) -> Vec<&'static str> {
         ("spec.minReadySeconds", machine.min_ready_seconds.is_some_and(|it| it > 0)),
         ("spec.providerID", text(&machine.provider_id).is_some()),
         ("spec.readinessGates", machine.readiness_gates.is_some_and(|it| !it.is_empty())),
-        ("spec.taints", machine.taints.is_some_and(|it| !it.is_empty())),
+        ("spec.taints", is_managed && machine.taints.is_some_and(|it| !it.is_empty())),
     ];
-    fields.into_iter().filter_map(|(path, is_set)| is_set.then_some(path)).collect()
+    let mut idle = Vec::from_iter(fields.iter().filter(|it| it.1).map(|it| it.0.to_owned()));
+    let marks = for_nodes(spec);
+    for (path, all, used) in
+        [("labels", labels, marks.labels), ("annotations", annotations, marks.annotations)]
+    {
+        let unused =
+            all.iter().flatten().filter(|(key, _)| !is_managed && !used.contains_key(*key));
+        idle.extend(unused.map(|(key, _)| format!("metadata.{path}.{key}")));
+    }
+    idle
 }
 
 fn census(report: &Report) -> Option<&Census> {

@@ -125,7 +125,7 @@ pub(crate) fn plan<R: Resource>(Scene { view, id, entry }: Scene) -> Verdict {
 
 impl<'a, R: Resource> Planner<'a, R> {
     /// The resource, as read since the last edit and the last step.
-    fn look(&mut self) -> Pending<Option<&'a R>> {
+    pub(crate) fn look(&mut self) -> Pending<Option<&'a R>> {
         self.follow_operations();
         let observed = self.view.observe::<R>(self.id).known()?;
         observed.into_iter().for_each(|it| self.keep_fresh(it));

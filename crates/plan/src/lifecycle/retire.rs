@@ -24,8 +24,14 @@ impl<R: Resource> Planner<'_, R> {
             self.check_protection()?;
             return self.keep("for whoever reads it", tenure);
         }
+        let wanted = if let Want::Spec(wanted) = want { wanted.get() } else { None };
         if self.is_retained() {
             self.check_protection()?;
+            R::leave(wanted, self)?;
+            if !self.steps.is_empty() {
+                *tenure = Tenure::Held;
+                return Ok(());
+            }
             return self.keep("as its deletion policy says", tenure);
         }
 
@@ -42,7 +48,6 @@ impl<R: Resource> Planner<'_, R> {
         }
         self.check_protection()?;
         self.await_parent()?;
-        let wanted = if let Want::Spec(wanted) = want { wanted.get() } else { None };
         if observed.is_protected() {
             return observed.unprotect(wanted, self);
         }

@@ -29,6 +29,21 @@ pub struct Hook {
     role: Option<String>,
 }
 
+impl Hook {
+    fn global_timeout(&self) -> usize {
+        (self.heartbeat_timeout * 100).min(48 * 3600)
+    }
+
+    /// When an action that began at `since` times out if nothing is heard after `now`, and whether
+    /// it then abandons.
+    pub(super) fn wait(&self, since: Timestamp, now: Timestamp) -> (Timestamp, bool) {
+        let seconds = |count: usize| SignedDuration::from_secs(count as i64);
+        let end =
+            (now + seconds(self.heartbeat_timeout)).min(since + seconds(self.global_timeout()));
+        (end, self.default_result == "ABANDON")
+    }
+}
+
 impl Group {
     /// The hooks of a transition that begins `now`: when each times out, and if it then abandons.
     pub(super) fn waits(
@@ -37,11 +52,7 @@ impl Group {
         now: Timestamp,
     ) -> BTreeMap<String, (Timestamp, bool)> {
         let hooks = self.hooks.iter().filter(|(_, it)| it.lifecycle_transition == transition);
-        let wait = |(name, hook): (&String, &Hook)| {
-            let timeout = SignedDuration::from_secs(hook.heartbeat_timeout as i64);
-            (name.clone(), (now + timeout, hook.default_result == "ABANDON"))
-        };
-        hooks.map(wait).collect()
+        hooks.map(|(name, hook)| (name.clone(), hook.wait(now, now))).collect()
     }
 }
 
@@ -96,7 +107,7 @@ pub fn describe(cx: &mut Context, input: &Input) -> Answer {
         let mut view = json!(hook);
         view[GROUP] = json!(group.name);
         view["LifecycleHookName"] = json!(name);
-        view["GlobalTimeout"] = json!((hook.heartbeat_timeout * 100).min(48 * 3600));
+        view["GlobalTimeout"] = json!(hook.global_timeout());
         view
     });
     Ok(json!({"LifecycleHooks": views.collect::<Value>()}))

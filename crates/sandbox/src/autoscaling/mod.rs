@@ -31,6 +31,7 @@ pub const ACTIONS: &[Action] = &[
     Action("ResumeProcesses", GROUP, fleet::resume),
     Action("TerminateInstanceInAutoScalingGroup", "InstanceId", fleet::terminate),
     Action("CompleteLifecycleAction", GROUP, fleet::complete_action),
+    Action("RecordLifecycleActionHeartbeat", GROUP, fleet::record_heartbeat),
     Action("DescribeScalingActivities", GROUP, fleet::describe_activities),
     Action("StartInstanceRefresh", GROUP, fleet::start_refresh),
     Action("CancelInstanceRefresh", GROUP, fleet::cancel_refresh),

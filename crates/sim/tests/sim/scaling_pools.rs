@@ -11,18 +11,18 @@ use crate::control_planes::assert_has;
 use crate::routes::shown;
 use crate::support::*;
 
-const START: &str = "StartInstanceRefresh";
+pub const START: &str = "StartInstanceRefresh";
 
 /// A pool of two nodes that follow their cluster's version.
 #[derive(Clone)]
-struct Fleet {
-    machines: Manifest,
-    pool: Manifest,
-    config: Manifest,
+pub struct Fleet {
+    pub machines: Manifest,
+    pub pool: Manifest,
+    pub config: Manifest,
 }
 
 impl Fleet {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let spec = json!({
             "maxSize": 4,
             "subnets": SUBNETS.map(|id| json!({"id": id})),
@@ -37,27 +37,27 @@ impl Fleet {
         Self { machines, pool, config }
     }
 
-    fn with(&self, path: &str, value: impl serde::Serialize) -> Self {
+    pub fn with(&self, path: &str, value: impl serde::Serialize) -> Self {
         Self { pool: self.pool.with(path, value), ..self.clone() }
     }
 
-    fn all(&self) -> [&Manifest; 3] {
+    pub fn all(&self) -> [&Manifest; 3] {
         [&self.machines, &self.pool, &self.config]
     }
 
     /// A config with which no node joins.
-    fn bad_config(&self) -> Manifest {
+    pub fn bad_config(&self) -> Manifest {
         self.config.with("preBootstrapCommands", ["exit 1"])
     }
 
-    async fn running(&self) -> Stage {
+    pub async fn running(&self) -> Stage {
         let mut stage = cluster_up().await;
         converge(&mut stage, self.all()).await;
         stage
     }
 
     /// Lets time pass until the pool has a wait with this code, and gives its message.
-    async fn until_wait(&self, stage: &mut Stage, code: &str) -> String {
+    pub async fn until_wait(&self, stage: &mut Stage, code: &str) -> String {
         for _ in 0..120 {
             stage.pass(minutes(1) / 2).await;
             let waits = summary(stage, &self.pool).await.waits;
@@ -69,32 +69,32 @@ impl Fleet {
     }
 }
 
-fn new_stage() -> Stage {
+pub fn new_stage() -> Stage {
     let stage = Stage::new(0);
     let profile = format!("arn:aws:iam::{ACCOUNT}:instance-profile/{}", Workers::PROFILE);
     stage.sandbox.assume_instance_profile_exists(&profile).unwrap();
     stage
 }
 
-async fn cluster_up() -> Stage {
+pub async fn cluster_up() -> Stage {
     let mut stage = new_stage();
     converge(&mut stage, Eks::new("tern").all()).await;
     stage
 }
 
-fn live(stage: &Stage) -> Vec<Instance> {
+pub fn live(stage: &Stage) -> Vec<Instance> {
     stage.sandbox.instances().into_iter().filter(Instance::is_live).collect()
 }
 
-fn ids(instances: &[Instance]) -> Vec<&str> {
+pub fn ids(instances: &[Instance]) -> Vec<&str> {
     instances.iter().map(|it| it.id.as_str()).collect()
 }
 
-fn group(stage: &Stage) -> Value {
+pub fn group(stage: &Stage) -> Value {
     in_cloud(stage, "auto_scaling_groups", "web")["fleet"].clone()
 }
 
-fn count(stage: &Stage, since: Mark, operation: &str) -> usize {
+pub fn count(stage: &Stage, since: Mark, operation: &str) -> usize {
     calls(stage, since, operation).len()
 }
 

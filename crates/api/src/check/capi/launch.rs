@@ -1,5 +1,6 @@
 //! The rules of how instances are launched, which pools and machines share.
 
+use super::refused::refuse;
 use super::rule::Rule::{self, Fields, Filled, Id, OneOf, Range, Text, UniqueBy};
 use super::rule::{self, excluded};
 use crate::capi::{LaunchTemplate, ResourceRef};
@@ -45,6 +46,12 @@ pub(super) fn check(field: &Field, template: &LaunchTemplate) {
         }
     });
     market(field, template);
+    let metadata = template.instance_metadata_options.as_ref();
+    if metadata.is_some_and(|it| it.instance_metadata_tags.as_deref() == Some("enabled")) {
+        let fix =
+            "remove it; EC2 then allows no slash in a tag's key, and every node has such tags";
+        refuse(&field.at("instanceMetadataOptions").at("instanceMetadataTags"), fix);
+    }
 }
 
 pub(super) fn id_or_filters(field: &Field, it: &ResourceRef) {
@@ -56,11 +63,17 @@ fn market(field: &Field, template: &LaunchTemplate) {
         (template.spot_market_options.is_some(), template.market_type.as_deref());
     let is_reserved = is_set(&template.capacity_reservation_id);
     let reservation = field.between("capacityReservationId", "marketType");
+    let preference = field.at("capacityReservationPreference");
+    let preferred = template.capacity_reservation_preference.as_deref();
+    let is_at_odds = is_reserved && matches!(preferred, Some("Open" | "None"));
+    excluded(&preference, is_at_odds, "capacityReservationId", "remove one of the two");
     if let Some(market @ ("OnDemand" | "CapacityBlock")) = market {
         let (terms, other) = (field.at("spotMarketOptions"), format!("marketType {market}"));
         excluded(&terms, has_terms, &other, "remove one of the two");
     } else if has_terms || market == Some("Spot") {
         excluded(&reservation, is_reserved, "spot instances", "remove one of the two");
+        let needs_one = preferred == Some("CapacityReservationsOnly");
+        excluded(&preference, needs_one, "spot instances", "remove one of the two");
     }
     if market == Some("CapacityBlock") && !is_reserved {
         reservation.missing("name the capacity block");

@@ -20,7 +20,6 @@ use crate::capi::joining::Joining;
 use crate::capi::launch::{Picking, Picture, security_groups, self_managed};
 use crate::capi::network::{self, Layout};
 use crate::capi::tenancy::own_cluster;
-use crate::capi::user_data::secrets;
 use crate::capi::{Eks, Lowering, names};
 use crate::spec::text;
 
@@ -204,12 +203,28 @@ impl Server {
             cx.warn(format!("spec.securityGroupOverrides.{role} has no effect on a node of EKS"));
         }
         let cloud_init = spec.cloud_init.clone().unwrap_or_default();
-        if text(&cloud_init.secure_secrets_backend).is_some() {
-            cx.warn("spec.cloudInit.secureSecretsBackend has no effect: EC2 holds the user data");
+        let (direct, own) =
+            ("EC2 holds the user data", "spec.networkInterfaces are used as they are");
+        let has_own = spec.network_interfaces.as_ref().is_some_and(|it| !it.is_empty());
+        for (path, is_set, why) in [
+            ("cloudInit.secretCount", cloud_init.secret_count.is_some_and(|it| it > 0), direct),
+            ("cloudInit.secretPrefix", text(&cloud_init.secret_prefix).is_some(), direct),
+            (
+                "cloudInit.secureSecretsBackend",
+                text(&cloud_init.secure_secrets_backend).is_some(),
+                direct,
+            ),
+            ("assignPrimaryIPv6", has_own && text(&spec.assign_primary_ipv6).is_some(), own),
+            ("networkInterfaceType", has_own && text(&spec.network_interface_type).is_some(), own),
+            ("publicIP", has_own && spec.public_ip.is_some(), own),
+            ("subnet", has_own && spec.subnet.is_some(), own),
+        ] {
+            if is_set {
+                cx.warn(format!("spec.{path} has no effect: {why}"));
+            }
         }
-        let mut configs = self.joining.bootstrap().iter().flatten();
         if cloud_init.insecure_skip_secrets_manager != Some(true)
-            && configs.any(|config| !config.secret_values(&secrets(cx)).is_empty())
+            && self.joining.secrets(cx).is_ok_and(|it| !it.0.is_empty())
         {
             cx.warn(
                 "the user data holds content from Secrets, which the node's pods and all who may \

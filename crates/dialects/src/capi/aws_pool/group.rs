@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use kedge_api::capi::{MixedInstancesPolicy, RefreshPreferences, ResourceRef, SuspendProcesses};
 use kedge_plan::resources::autoscaling::PoolGroup;
-use kedge_plan::resources::autoscaling::group::{Mix, Pace, Secrets, WantedPoolGroup};
+use kedge_plan::resources::autoscaling::group::{Mix, Pace, WantedPoolGroup};
 use kedge_plan::resources::ec2::MatchingSubnets;
 use kedge_plan::resources::eks::Names;
 use kedge_plan::{Claim, Code, Field, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want};
 
 use super::{Lowering, Pool};
 use crate::capi::launch::{Placement, lifecycle_hook, seconds};
+use crate::capi::machine::timeout;
 use crate::capi::network::Layout;
-use crate::capi::user_data::secrets;
 use crate::spec::text;
 
 /// A field of the MachinePool.
@@ -54,7 +54,6 @@ impl Recipe for Group {
         let hooks = spec.lifecycle_hooks.iter().flatten();
         let hooks = hooks.map(|hook| Ok((hook.name.clone(), lifecycle_hook(hook)?.value)));
         let (min, max) = (spec.min_size.unwrap_or(1), spec.max_size.unwrap_or(1));
-        let config = pool.joining.bootstrap().iter().flatten();
         Ok(Want::spec::<PoolGroup>(WantedPoolGroup {
             cluster: pool.cluster.clone(),
             needs: self.needs().into_iter().chain(pool.template_id(cx).ok()).collect(),
@@ -76,8 +75,9 @@ impl Recipe for Group {
             ),
             first_hooks: hooks.collect::<Pending<_>>()?,
             pace: pace(&spec.refresh_preferences.clone().unwrap_or_default()),
+            drain_limit: timeout(pool.machines().ok().and_then(|it| it.drain_seconds)),
             recheck: pool.recheck.clone(),
-            secrets: Secrets(config.flat_map(|it| it.secret_values(&secrets(cx))).collect()),
+            secrets: pool.joining.secrets(cx),
             tags: pool.tags.clone(),
         }))
     }

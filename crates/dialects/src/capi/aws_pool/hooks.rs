@@ -18,8 +18,8 @@ pub(super) const SLOTS: &str = "hook";
 const SHORTEST: i32 = 30;
 const LONGEST: i32 = 7200;
 
-/// How long a drain may take, unless the MachinePool says. A budget that never allows an eviction,
-/// or a Kedge that is not running, costs this much of an instance's time.
+/// How long an instance is held after Kedge's last heartbeat, unless the MachinePool limits the
+/// drain. A Kedge that is not running costs this much of an instance's time.
 const USUAL_DRAIN: i32 = 3600;
 
 #[derive(Debug, PartialEq)]
@@ -81,8 +81,7 @@ impl Hooked {
             Hook::Join => ("spec.refreshPreferences", "LAUNCHING", LONGEST),
             Hook::Drain => {
                 let timeout = match self.0.machines()?.drain_seconds {
-                    None => USUAL_DRAIN,
-                    Some(0) => LONGEST,
+                    None | Some(0) => USUAL_DRAIN,
                     Some(seconds) => seconds.clamp(SHORTEST, LONGEST),
                 };
                 ("spec.template.spec.deletion", "TERMINATING", timeout)

@@ -4,6 +4,7 @@ mod census;
 mod drains;
 mod group;
 mod hooks;
+mod marks;
 mod template;
 
 use std::sync::Arc;
@@ -94,7 +95,7 @@ impl CapiKind for AwsMachinePoolSpec {
 
     fn claims(&self, cx: &Lowering) -> Pending<Vec<Claim>> {
         let pool = Arc::new(Pool::new(self, cx, &cx.eks()?));
-        let mut claims = vec![group::claim(&pool, cx), census::claim(&pool)];
+        let mut claims = vec![group::claim(&pool, cx), census::claim(&pool), marks::claim(&pool)];
         claims.extend(template::claims(&pool, cx));
         claims.extend(hooks::claims(&pool, cx));
         claims.extend(drains::claims(&pool, cx));

@@ -147,6 +147,10 @@ impl Recipe for Granting {
         self.has_work(view).then(|| held().map(|_| self.way.id(&self.cluster)))
     }
 
+    fn needs(&self) -> Vec<ResourceId> {
+        self.profiles.iter().cloned().collect()
+    }
+
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         if !self.has_work(cx) || Way::of(own_cluster(&self.cluster, cx.object(), cx)?) != self.way {
             return Ok(Want::Nothing);

@@ -8,6 +8,7 @@ mod members;
 pub(super) mod skew;
 
 use kedge_api::{Object, ObjectKey};
+use kedge_plan::resources::ec2::Secrets;
 use kedge_plan::resources::ec2::launch_template::UserData;
 use kedge_plan::resources::eks::Cluster;
 use kedge_plan::resources::iam::{InstanceProfile, Role};
@@ -118,6 +119,13 @@ impl Joining {
         let cluster = own_cluster(&self.cluster, &self.control_plane, view)?;
         let to = Destination::of(&self.cluster.name, cluster)?;
         bootstrap.tainted(&self.taints).packed(&to, &secrets(view), self.packing)
+    }
+
+    /// What the user data takes from Secrets.
+    pub fn secrets(&self, view: &View) -> Pending<Secrets> {
+        let config = self.bootstrap.as_ref().map_err(Cause::clone)?.as_ref();
+        let values = config.map(|it| it.secret_values(&secrets(view))).transpose()?;
+        Ok(Secrets(values.unwrap_or_default()))
     }
 
     /// The instance profile and its role, each complete if an object declares it.

@@ -17,6 +17,7 @@ use kedge_plan::resources::workload::NodeCondition;
 use kedge_plan::{Claim, Code, Pending, Report, Want};
 use serde::Deserialize;
 
+pub(super) use self::node::{passed_on, timeout};
 use super::{CapiKind, Lowering, Reporting};
 use crate::spec::text;
 

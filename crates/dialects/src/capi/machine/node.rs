@@ -59,7 +59,7 @@ pub(super) fn is_cluster_deleted(cx: &Lowering) -> bool {
 }
 
 /// A timeout of 0 is none.
-pub(super) fn timeout(seconds: Option<i32>) -> Option<SignedDuration> {
+pub(in crate::capi) fn timeout(seconds: Option<i32>) -> Option<SignedDuration> {
     seconds.filter(|it| *it > 0).map(|it| SignedDuration::from_secs(it.into()))
 }
 
@@ -89,6 +89,14 @@ fn marks(spec: &MachineSpec, machine: &Object) -> Marks {
         ("owner-kind", owner.map(|it| &it.kind)),
         ("owner-name", owner.map(|it| &it.name)),
     ];
+    Marks {
+        pointers: pointers.map(|(key, to)| (format!("cluster.x-k8s.io/{key}"), to.cloned())).into(),
+        ..passed_on(spec, &metadata.labels, &metadata.annotations)
+    }
+}
+
+/// What a Node gets of a machine's taints, labels and annotations.
+pub(in crate::capi) fn passed_on(spec: &MachineSpec, labels: &Tags, annotations: &Tags) -> Marks {
     let taints = |are_lasting: bool| {
         let all = spec.taints.iter().flatten();
         all.filter(|it| (it.propagation == "Always") == are_lasting).map(taint).collect()
@@ -99,12 +107,11 @@ fn marks(spec: &MachineSpec, machine: &Object) -> Marks {
             || is_within(prefix, DOMAIN)
     };
     Marks {
-        provider_id: String::new(),
-        labels: with_prefix(&metadata.labels, is_for_node),
-        annotations: with_prefix(&metadata.annotations, |prefix| is_within(prefix, DOMAIN)),
-        pointers: pointers.map(|(key, to)| (format!("cluster.x-k8s.io/{key}"), to.cloned())).into(),
+        labels: with_prefix(labels, is_for_node),
+        annotations: with_prefix(annotations, |prefix| is_within(prefix, DOMAIN)),
         taints: taints(true),
         first_taints: taints(false),
+        ..Marks::default()
     }
 }
 

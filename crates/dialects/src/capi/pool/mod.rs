@@ -15,6 +15,7 @@ use kedge_api::capi::{MachinePoolSpec, ManagedPoolSpec, ManagedPoolStatus};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::ec2::LaunchTemplate;
 use kedge_plan::resources::eks::{Names, Nodegroup};
+use kedge_plan::resources::machine::Marks;
 use kedge_plan::{
     Cause, Claim, Code, Field, Pending, Phase, Report, Resource, ResourceId, Tags, View,
 };
@@ -22,6 +23,7 @@ use kedge_plan::{
 use super::facts::Census;
 use super::family::Eks;
 use super::launch::{Picking, Placement};
+use super::machine::passed_on;
 use super::role::{self, Duty, RoleChoice, RoleFields};
 use super::user_data::Bootstrap;
 use super::{CapiKind, Lowering, Reporting, names, network};
@@ -72,6 +74,8 @@ pub(super) struct Machines {
     pub version: Option<String>,
     /// How long a drain may take.
     pub drain_seconds: Option<i32>,
+    /// What its Nodes get, unless EKS manages them.
+    pub marks: Marks,
 }
 
 impl Pool {
@@ -145,6 +149,7 @@ pub(super) fn machines(cx: &Lowering) -> Pending<Machines> {
     let object = cx.family.machine_pool.ok_or_else(unowned)?;
     let spec = checked(object).and_then(|()| spec_of::<MachinePoolSpec>(object));
     let spec = spec.map_err(|cause| faulty(object, &cause))?;
+    let marks = for_nodes(&spec);
     let machine = spec.template.spec.unwrap_or_default();
     Ok(Machines {
         replicas: spec.replicas,
@@ -152,7 +157,19 @@ pub(super) fn machines(cx: &Lowering) -> Pending<Machines> {
         zones: spec.failure_domains.unwrap_or_default(),
         version: text(&machine.version),
         drain_seconds: machine.deletion.and_then(|it| it.node_drain_timeout_seconds),
+        marks,
     })
+}
+
+/// What a MachinePool's template passes on to Nodes, as a Machine would.
+pub(super) fn for_nodes(spec: &MachinePoolSpec) -> Marks {
+    let metadata = spec.template.metadata.clone().unwrap_or_default();
+    let machine = spec.template.spec.clone().unwrap_or_default();
+    passed_on(
+        &machine,
+        &metadata.labels.unwrap_or_default(),
+        &metadata.annotations.unwrap_or_default(),
+    )
 }
 
 fn bootstrap(cx: &Lowering) -> Pending<Option<Bootstrap>> {

@@ -139,20 +139,23 @@ impl Bootstrap {
         Ok(UserData::new(packing.fit(bytes, resolved.largest_file())?, &inputs))
     }
 
-    /// The texts that it takes from Secrets, which no message may quote.
-    pub fn secret_values(&self, secrets: Secrets) -> Vec<String> {
+    /// The texts that it takes from Secrets, which no message may quote. A node decodes a file
+    /// that is in Base64.
+    pub fn secret_values(&self, secrets: Secrets) -> Pending<Vec<String>> {
         let values = RefCell::new(Vec::new());
         let noting = |key: &SecretKey| {
-            let value = secrets(key).unwrap_or_default();
-            values.borrow_mut().push(String::from_utf8_lossy(&value).trim().to_owned());
-            Ok(value)
+            secrets(key).inspect(|value| {
+                let decoded = BASE64_STANDARD.decode(value.trim_ascii()).ok();
+                let mut values = values.borrow_mut();
+                values.push(String::from_utf8_lossy(value).trim().to_owned());
+                values.extend(decoded.and_then(|it| String::from_utf8(it).ok()));
+            })
         };
-        // Neither can fail, since a Secret that is missing counts as empty.
-        let _ = match self {
-            Self::Secret(name) => noting(&whole(name)).map(drop),
-            config => config.resolved(&noting).map(drop),
-        };
-        values.into_inner().into_iter().filter(|value| !value.is_empty()).collect()
+        match self {
+            Self::Secret(name) => noting(&whole(name)).map(drop)?,
+            config => config.resolved(&noting).map(drop)?,
+        }
+        Ok(values.into_inner().into_iter().filter(|value| !value.is_empty()).collect())
     }
 
     fn largest_file(&self) -> Option<&str> {

@@ -14,7 +14,7 @@ mod subnet_search;
 mod vm;
 
 pub use capacity::Capacity;
-pub use console::Console;
+pub use console::{Console, Secrets};
 pub use instance::Instance;
 pub use interfaces::{Interface, Interfaces};
 pub use launch_template::LaunchTemplate;

@@ -128,6 +128,14 @@ impl Resource for Node {
 }
 
 impl Marks {
+    /// Whether a Node needs an edit. Where nothing is to be set, the lists alone are not worth one.
+    pub fn are_due(&self, node: &Node, now: Timestamp) -> bool {
+        match self.edit(node, now) {
+            edit if *self == Self::default() => !edit.changes(node).is_empty(),
+            edit => edit != NodeEdit::default(),
+        }
+    }
+
     /// What a Node lacks of these, and has left of earlier ones.
     fn edit(&self, node: &Node, now: Timestamp) -> NodeEdit {
         let listed = |list: &str| {

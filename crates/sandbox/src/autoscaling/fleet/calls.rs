@@ -1,5 +1,6 @@
 //! The operations that change a client's group.
 
+use jiff::Timestamp;
 use serde_json::json;
 
 use super::tend::REACTION;
@@ -150,18 +151,35 @@ pub fn terminate(cx: &mut Context, input: &Input) -> Answer {
 
 /// The action ends as if it had timed out now, with the result that the call gives.
 pub fn complete_action(cx: &mut Context, input: &Input) -> Answer {
-    let (id, hook) = (input.required("InstanceId")?, input.required("LifecycleHookName")?);
     let abandons = match input.required("LifecycleActionResult")? {
         "ABANDON" => true,
         "CONTINUE" => false,
         _ => return Err(input.invalid("LifecycleActionResult must be ABANDON or CONTINUE.")),
     };
-    change_named(cx, input, input.required(GROUP)?, |cx, _, fleet| {
-        let member = fleet.members.iter_mut().find(|it| it.id == id);
-        let wait = member.and_then(|it| it.waits.get_mut(hook)).filter(|(at, _)| *at > cx.now());
+    let now = cx.now();
+    change_action(cx, input, |_, _| (now, abandons))
+}
+
+/// The hook's time begins again, but ends no later than its global timeout.
+pub fn record_heartbeat(cx: &mut Context, input: &Input) -> Answer {
+    let now = cx.now();
+    change_action(cx, input, |hook, since| hook.wait(since, now))
+}
+
+/// Gives the action that a call names another end, from its hook and the time that it began.
+fn change_action(
+    cx: &mut Context,
+    input: &Input,
+    end: impl FnOnce(&hook::Hook, Timestamp) -> (Timestamp, bool),
+) -> Answer {
+    let (id, name) = (input.required("InstanceId")?, input.required("LifecycleHookName")?);
+    change_named(cx, input, input.required(GROUP)?, |cx, group, fleet| {
         let none =
             || input.invalid(format!("No active Lifecycle Action found with instance ID {id}"));
-        *wait.ok_or_else(none)? = (cx.now(), abandons);
+        let member = fleet.members.iter_mut().find(|it| it.id == id).ok_or_else(none)?;
+        let wait = member.waits.get_mut(name).filter(|(at, _)| *at > cx.now());
+        let (wait, hook) = wait.zip(group.hooks.get(name)).ok_or_else(none)?;
+        *wait = end(hook, member.since);
         Ok(json!({}))
     })
 }

@@ -16,7 +16,8 @@ use serde_json::{Map, Value, json};
 
 pub use activity::describe as describe_activities;
 pub use calls::{
-    complete_action, create, delete, resume, set_desired_capacity, suspend, terminate, update,
+    complete_action, create, delete, record_heartbeat, resume, set_desired_capacity, suspend,
+    terminate, update,
 };
 pub use refresh::{
     cancel as cancel_refresh, describe as describe_refreshes, start as start_refresh,

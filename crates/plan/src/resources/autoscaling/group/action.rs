@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{LifecycleHook, Pace, PoolGroup, Settings, Stage};
+use super::{LifecycleHook, Pace, PoolGroup, PoolMember, Settings, Stage};
 use crate::resources::Retag;
 use crate::resources::eks::Names;
 use crate::{Arn, Planner, ResourceId, Scope, Step, Tags};
@@ -38,6 +38,8 @@ pub enum PoolAction {
         /// The instance's ID.
         instance: String,
     },
+    /// Has the drain's hook hold this instance for longer, in the period with this number.
+    Hold(String, i64),
     /// Deletes it, with its instances.
     Delete,
 }
@@ -73,6 +75,7 @@ impl PoolAction {
             Self::Terminate(instance) => group.members.retain(|it| it.id != *instance),
             Self::StartRefresh(..) => group.finish_refresh(),
             Self::CancelRefresh(_) => group.refresh = None,
+            Self::Hold(..) => {}
             Self::Release { instance, .. } => {
                 group.members.retain(|it| it.id != *instance || it.is_live());
                 let released = group.members.iter_mut().filter(|it| it.id == *instance);
@@ -80,6 +83,13 @@ impl PoolAction {
             }
         }
         Some(group)
+    }
+}
+
+impl PoolMember {
+    pub(super) fn terminate(&self, why: &str, cx: &mut Planner<PoolGroup>) {
+        let what = format!("terminate the instance {}, {why}", self.id);
+        cx.step(Step::new(what, PoolAction::Terminate(self.id.clone()), Vec::new()));
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn failure(
             "the Node {name} of the instance {id} was not ready in {minutes} minutes"
         ));
     }
-    let clue = Console::clue(&cx.id.scope, id, &wanted.secrets.0, cx.view)?;
+    let clue = Console::clue(&cx.id.scope, id, &wanted.secrets, cx.view)?;
     let clue = clue.map(|clue| format!(": {clue}")).unwrap_or_default();
     Ok(format!("the instance {id} did not join in {minutes} minutes{clue}"))
 }

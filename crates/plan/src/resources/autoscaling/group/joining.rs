@@ -10,10 +10,10 @@ use jiff::Timestamp;
 use super::count;
 use super::diagnosis::{doubt, failure};
 use super::settings::{LAUNCH, TERMINATE};
-use super::{JOIN_HOOK, LifecycleHook, PoolAction, PoolGroup, PoolMember, Stage, WantedPoolGroup};
+use super::{JOIN_HOOK, LifecycleHook, PoolGroup, PoolMember, Stage, WantedPoolGroup};
 use crate::resources::machine::{JOIN_DEADLINE, Setbacks};
 use crate::resources::workload::{Node, Nodes};
-use crate::{Cause, Code, Pending, Planner, Step, digest};
+use crate::{Cause, Code, Pending, Planner, digest};
 
 /// The note of when each instance was first seen without a ready Node.
 const AWAITED: &str = "awaited";
@@ -173,7 +173,8 @@ impl<'a> Muster<'a> {
         let live = self.group.live();
         let joined = count(live.clone().filter(|member| self.node_of(member).is_some()));
         self.limit = Some(match self.nodes {
-            Ok(_) => count(live.skip(self.failed.len())).max(joined + 1),
+            // Failed instances count until they go: in a scale-in, AWS might pick working ones.
+            Ok(_) => count(live).max(joined + 1),
             Err(_) => self.group.desired(),
         });
     }
@@ -193,9 +194,6 @@ impl<'a> Muster<'a> {
         let is_next = wanted.template.value.as_ref().ok() == self.group.template();
         let useless = self.useless.iter().filter(|_| is_next || self.group.is_refreshing());
         let useless = useless.map(|member| (*member, "which is out of date and has not joined"));
-        for (PoolMember { id, .. }, why) in failed.chain(useless) {
-            let what = format!("terminate the instance {id}, {why}");
-            cx.step(Step::new(what, PoolAction::Terminate(id.clone()), Vec::new()));
-        }
+        failed.chain(useless).for_each(|(member, why)| member.terminate(why, cx));
     }
 }

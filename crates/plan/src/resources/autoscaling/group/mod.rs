@@ -13,9 +13,8 @@ mod report;
 mod settings;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 pub use self::action::{NewGroup, PoolAction};
 use self::joining::Muster;
@@ -25,7 +24,7 @@ pub use self::refresh::{JOIN_HOOK, Pace, Refresh, RefreshState};
 pub use self::settings::{Mix, Settings, Source, TemplateVersion};
 use super::LifecycleHook;
 use crate::resources::Retag;
-use crate::resources::ec2::LaunchTemplate;
+use crate::resources::ec2::{LaunchTemplate, Secrets};
 use crate::resources::eks::Names;
 use crate::{
     Arn, Cause, Code, Field, Observable, Pending, Phase, Planner, Resource, ResourceId, Scope,
@@ -89,22 +88,14 @@ pub struct WantedPoolGroup {
     pub first_hooks: BTreeMap<String, LifecycleHook>,
     /// How instances of an earlier version are replaced; `None` if they stay.
     pub pace: Option<Pace>,
+    /// How long a drain may take, if that is limited.
+    pub drain_limit: Option<SignedDuration>,
     /// Another value ends a back-off.
     pub recheck: Option<String>,
     /// What must not be quoted from a console.
-    pub secrets: Secrets,
+    pub secrets: Pending<Secrets>,
     /// Its tags.
     pub tags: Field<Tags>,
-}
-
-/// Texts that user data holds, and that are never shown.
-#[derive(Clone, Default, PartialEq)]
-pub struct Secrets(pub Vec<String>);
-
-impl fmt::Debug for Secrets {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Secrets")
-    }
 }
 
 impl PoolGroup {
@@ -209,7 +200,7 @@ impl Resource for PoolGroup {
         muster.dismiss(wanted, cx);
         let rolled = self.roll(wanted, &muster, cx);
         cx.or_wait(rolled);
-        let seen_off = self.see_off(&wanted.cluster, cx);
+        let seen_off = self.see_off(wanted, cx);
         cx.or_wait(seen_off);
         muster.report(wanted, cx);
         Ok(())
@@ -222,6 +213,13 @@ impl Resource for PoolGroup {
     ) -> Pending<Step<PoolAction>> {
         let what = format!("delete {}, with its {} instances", cx.id, self.members.len());
         Ok(Step::new(what, PoolAction::Delete, Vec::new()))
+    }
+
+    fn leave(wanted: Option<&WantedPoolGroup>, cx: &mut Planner<Self>) -> Pending<()> {
+        if let Some(group) = cx.look()?.filter(|group| group.owner() == Some(cx.owner)) {
+            group.unhand(wanted, cx);
+        }
+        Ok(())
     }
 
     fn predict(id: &ResourceId, before: Option<Self>, action: &PoolAction) -> Option<Self> {

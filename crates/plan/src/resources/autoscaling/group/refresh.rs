@@ -53,6 +53,13 @@ pub enum RefreshState {
     Ended,
 }
 
+impl Refresh {
+    fn cancel(&self, why: &str, cx: &mut Planner<PoolGroup>) {
+        let what = format!("cancel the refresh of {}, as {why}", cx.id);
+        cx.step(Step::new(what, PoolAction::CancelRefresh(self.id.clone()), Vec::new()));
+    }
+}
+
 impl PoolGroup {
     /// Whether a refresh is under way, or has yet to stop.
     pub fn is_refreshing(&self) -> bool {
@@ -91,8 +98,7 @@ impl PoolGroup {
         if let Some(refresh) = self.running_refresh()
             && let Some(why) = self.objection(wanted, muster, cx)
         {
-            let what = format!("cancel the refresh of {id}, as {why}");
-            cx.step(Step::new(what, PoolAction::CancelRefresh(refresh.id.clone()), Vec::new()));
+            refresh.cancel(why, cx);
         }
         if self.is_refreshing() && muster.is_at_a_loss() {
             // The muster says why, and nothing is worth a quick poll.
@@ -122,6 +128,21 @@ impl PoolGroup {
         let what = format!("refresh {id}, replacing {stale} of its instances");
         cx.step(Step::new(what, PoolAction::StartRefresh(pace.clone(), after), Vec::new()));
         Ok(())
+    }
+
+    /// Readies it to be left alone. Without Kedge's hooks, a refresh would replace working nodes
+    /// with any that boot.
+    pub(super) fn unhand(&self, wanted: Option<&WantedPoolGroup>, cx: &mut Planner<Self>) {
+        match (self.running_refresh().zip(cx.recall::<bool>(STARTED)), wanted) {
+            (Some((refresh, _)), _) => {
+                // Otherwise AWS would shed old instances in their place.
+                let newcomers = self.live().filter(|it| it.stage != Stage::InService);
+                newcomers.for_each(|it| it.terminate("which is not yet in service", cx));
+                refresh.cancel("the group is retained", cx);
+            }
+            (None, Some(wanted)) => self.suspend_only(&wanted.suspended, None, cx),
+            (None, None) => {}
+        }
     }
 
     /// Why the refresh that is under way must stop.

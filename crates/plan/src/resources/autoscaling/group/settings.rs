@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::joining::Muster;
@@ -207,19 +208,28 @@ impl PoolGroup {
         if wanted.rolls() && self.running_refresh().is_some() && muster.is_at_a_loss() {
             due.insert(REFRESH.into());
         }
+        self.suspend_only(&wanted.suspended.with(due), muster.pause, cx);
+    }
+
+    pub(super) fn suspend_only(
+        &self,
+        Field { path, value: due }: &Field<Names>,
+        pause: Option<Timestamp>,
+        cx: &mut Planner<Self>,
+    ) {
         let has = Names::from_iter(self.suspended.keys().cloned());
-        let changes = || vec![Change::new(wanted.suspended.path, &has, &due)];
+        let changes = || vec![Change::new(*path, &has, due)];
         let listed = |names: &Names| Vec::from_iter(names.iter().cloned()).join(", ");
 
-        let missing = &due - &has;
+        let missing = due - &has;
         if !missing.is_empty() {
             let what = format!("suspend {} on {}", listed(&missing), cx.id);
-            cx.step(Step::new(what, PoolAction::Suspend(missing, muster.pause), changes()));
+            cx.step(Step::new(what, PoolAction::Suspend(missing, pause), changes()));
         }
         let mut extra: BTreeMap<_, _> = self.suspended.clone();
         extra.retain(|name, _| !due.contains(name));
         if !extra.is_empty() {
-            let what = format!("resume {} on {}", listed(&(&has - &due)), cx.id);
+            let what = format!("resume {} on {}", listed(&(&has - due)), cx.id);
             cx.step(Step::new(what, PoolAction::Resume(extra), changes()));
         }
     }

@@ -7,7 +7,7 @@ mod tests;
 use std::fmt;
 
 use super::Vm;
-use crate::{Code, Observable, Observed, Pending, ResourceId, Scope, View};
+use crate::{Cause, Code, Observable, Pending, ResourceId, Scope, View};
 
 /// How many lines a clue quotes, and how many characters of each.
 const QUOTED: usize = 3;
@@ -73,6 +73,16 @@ impl fmt::Debug for Console {
     }
 }
 
+/// Texts that user data holds, and that are never shown.
+#[derive(Clone, Default, PartialEq)]
+pub struct Secrets(pub Vec<String>);
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secrets")
+    }
+}
+
 impl Observable for Console {
     const KIND: &'static str = "ec2-console";
 }
@@ -84,23 +94,25 @@ impl Console {
     }
 
     /// Why an instance may not have joined, without any of these `secrets` or what looks like one.
-    /// It waits only for the first read: a console that cannot be read gives no clue.
+    /// It waits only for first reads: a console that cannot be read gives no clue, and none is
+    /// quoted if the secrets cannot be.
     pub fn clue(
         scope: &Scope,
         instance_id: &str,
-        secrets: &[String],
+        secrets: &Pending<Secrets>,
         view: &View,
     ) -> Pending<Option<String>> {
         let vm = view.observe::<Vm>(&Vm::id(scope, instance_id));
         let console = view.observe::<Self>(&Self::id(scope, instance_id));
-        Ok(match (if_readable(vm)?, if_readable(console)?) {
+        let secrets = if_readable(secrets.as_ref().map(Some).map_err(Cause::clone))?;
+        Ok(match (if_readable(vm.known())?, if_readable(console.known())?) {
             (Some(vm), _) if vm.is_halted() => Some(format!("its instance is {}", vm.state)),
             (_, console) => console.and_then(|it| it.explain(secrets)),
         })
     }
 
-    fn explain(&self, secrets: &[String]) -> Option<String> {
-        let lines = redact::lines(&self.0, secrets);
+    fn explain(&self, secrets: Option<&Secrets>) -> Option<String> {
+        let lines = redact::lines(&self.0, secrets.map_or(&[], |it| &it.0));
         let those = |words: &[&str]| {
             let shows = |line: &&String| {
                 let line = line.to_lowercase();
@@ -109,6 +121,9 @@ impl Console {
             Some(Vec::from_iter(lines.iter().filter(shows))).filter(|it| !it.is_empty())
         };
         let known = CAUSES.iter().find_map(|(cause, words)| Some((cause, those(words)?)));
+        if secrets.is_none() {
+            return known.map(|(cause, _)| cause.to_string());
+        }
         let mut others = those(&TROUBLE).unwrap_or_default();
         others.retain(|line| !is_kernels(line));
         Some(match known {
@@ -125,8 +140,8 @@ fn is_kernels(line: &str) -> bool {
     time.is_some_and(|(time, rest)| time.trim().parse::<f64>().is_ok() && !rest.contains("]:"))
 }
 
-fn if_readable<T>(observed: Observed<T>) -> Pending<Option<T>> {
-    match observed.known() {
+fn if_readable<T>(read: Pending<Option<T>>) -> Pending<Option<T>> {
+    match read {
         Err(cause) if cause.code() != Code::Observing => Ok(None),
         known => known,
     }
@@ -141,8 +156,9 @@ fn quote(lines: &[&String]) -> String {
             distinct.push(line);
         }
     }
-    let quoted = |line: &&String| match line.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("\"{}...\"", &line[..end]),
+    // Lines are in ASCII, and an error ends with its root cause.
+    let quoted = |line: &&String| match line.len().checked_sub(LONGEST + 1) {
+        Some(cut) => format!("\"{}...{}\"", &line[..LONGEST / 4], &line[LONGEST / 4 + cut + 1..]),
         None => format!("\"{line}\""),
     };
     Vec::from_iter(distinct[distinct.len().saturating_sub(QUOTED)..].iter().map(quoted)).join(", ")

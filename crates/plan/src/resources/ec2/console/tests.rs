@@ -1,7 +1,15 @@
-use super::Console;
+use super::{Console, Secrets};
 
 fn clue(output: &str) -> String {
-    Console(output.into()).explain(&["DB_LOGIN=\"plain words\"\nswordfish".into()]).unwrap()
+    let secrets = Secrets(vec!["DB_LOGIN=\"plain words\"\nswordfish".into()]);
+    Console(output.into()).explain(Some(&secrets)).unwrap()
+}
+
+#[test]
+fn nothing_is_quoted_while_the_secrets_are_unknown() {
+    let clue = |output: &str| Console(output.into()).explain(None);
+    assert_eq!(clue("swordfish: command failed").unwrap(), "a bootstrap command failed");
+    assert_eq!(clue("error in swordfish"), None);
 }
 
 #[test]
@@ -58,5 +66,5 @@ fn a_clue_is_short_and_printable_and_stays_the_same_through_retries() {
 fn a_quiet_console_gives_its_last_line_and_an_empty_one_nothing() {
     let healthy = "[ 0.41] acpi: fail to add MMCONFIG\nlogin:\ncloud-init[9]: + curl --fail -u a:b";
     assert_eq!(clue(healthy), "its console shows no error, and ends \"login:\"");
-    assert_eq!(Console(" \r\n".into()).explain(&[]), None);
+    assert_eq!(Console(" \r\n".into()).explain(Some(&Secrets::default())), None);
 }
