@@ -8,6 +8,7 @@ use crate::support::{Cluster, SHOP, Server, each, eventually};
 
 const NAME: &str = "shop.eu-west-1.example";
 const READY: &str = "wait --timeout=5m --for=jsonpath={.status.kedge.state}=Ready";
+const MACHINES: &str = include_str!("../../../../examples/machines.yaml");
 
 /// Makes all exist that the file names and does not declare.
 fn prepare(server: &Server) {
@@ -27,6 +28,26 @@ fn prepare(server: &Server) {
     for name in ["live-provisioner", "admins", "ebs-driver"] {
         server.add_role(&format!("arn:aws:iam::123456789012:role/{name}"));
     }
+    let arn =
+        "arn:aws:iam::123456789012:instance-profile/nodes.cluster-api-provider-aws.sigs.k8s.io";
+    server.add(&json!({"kind": "instanceProfile", "arn": arn}));
+}
+
+/// A deployment of one machine, with a health check.
+fn workers() -> String {
+    let workers = MACHINES.replace("clusterName: gannet", &format!("clusterName: {NAME}"));
+    workers.replace("replicas: 3", "replicas: 1")
+}
+
+/// Waits until the deployment is ready with just these instances.
+fn await_machines(cluster: &Cluster, types: &[&str]) {
+    eventually("the machines", || {
+        let hosts = cluster.get("awsmachines -n live");
+        (each(&hosts["items"], "/spec/instanceType") == types).then_some(())
+    });
+    let available = format!("jsonpath={{.status.availableReplicas}}={}", types.len());
+    cluster.kubectl(&format!("wait md gannet-web -n live --timeout=5m --for={available}"));
+    cluster.kubectl(&format!("{READY} md,ms,machines,mhc --all -n live"));
 }
 
 fn node_groups(server: &Server) -> usize {
@@ -62,6 +83,12 @@ fn a_cluster_comes_in_waves_rests_silently_and_outlasts_its_namespace_only_while
     let owner = json!({"apiVersion": "cluster.x-k8s.io/v1beta1", "kind": "Cluster", "name": NAME, "uid": uid});
     let owned = format!("kind: MachinePool\nmetadata:\n  ownerReferences: [{owner}]\n");
     cluster.kubectl_on("apply", pools.replacen("kind: MachinePool\nmetadata:\n", &owned, 1));
+    cluster.kubectl_on("apply -n live", workers());
+    await_machines(&cluster, &["m6i.large"]);
+    cluster.kubectl_on("apply -n live", workers().replace("m6i.large", "m6i.xlarge"));
+    await_machines(&cluster, &["m6i.xlarge"]);
+    cluster.kubectl("scale md gannet-web -n live --replicas 2");
+    await_machines(&cluster, &["m6i.xlarge"; 2]);
     cluster.kubectl_on(READY, SHOP);
     assert_eq!(node_groups(server), 4);
     let stored = cluster.get("mp -n live");
@@ -99,7 +126,8 @@ fn a_cluster_comes_in_waves_rests_silently_and_outlasts_its_namespace_only_while
     let calls = server.calls().len();
     cluster.kubectl("delete namespace live --wait=false");
     let held = "jsonpath={.status.kedge.waits[0].code}=deletion-protected";
-    cluster.kubectl(&format!("wait awsmmp,awsmcp --all -n live --timeout=5m --for={held}"));
+    cluster
+        .kubectl(&format!("wait awsmmp,awsmcp,machines --all -n live --timeout=5m --for={held}"));
     await_resyncs(&cluster, 2);
     assert_eq!(server.calls_after(calls).iter().find(|call| call.mutating), None);
 
