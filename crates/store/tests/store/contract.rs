@@ -61,6 +61,26 @@ contract! {
         assert_eq!(keys, ["a", "b", "c"].map(|name| role(name).key()));
     }
 
+    async fn a_selection_goes_by_kind_namespace_and_label_and_shows_the_latest_write(store) {
+        let of_team = |mut object: Object, team: &str| {
+            object.metadata.labels.insert("team".into(), team.into());
+            object
+        };
+        let members = [role("c"), role("a"), support::secret("a")].map(|it| of_team(it, "tern"));
+        for object in members.into_iter().chain([role("b"), of_team(role("d"), "terns")]) {
+            store.create(&object).await.unwrap();
+        }
+        let key = role("a").key();
+        let kind = kedge_api::kinds::of(&key).unwrap().group_kind;
+        let selected = store.select(kind, &key.namespace, ("team", "tern")).await.unwrap();
+        let keys = Vec::from_iter(selected.iter().map(Object::key));
+        assert_eq!(keys, ["a", "c"].map(|name| role(name).key()));
+        assert_eq!(store.select(kind, "elsewhere", ("team", "tern")).await, Ok(vec![]));
+
+        let moved = store.update(&of_team(selected[0].clone(), "skua")).await.unwrap().unwrap();
+        assert_eq!(store.select(kind, &key.namespace, ("team", "skua")).await, Ok(vec![moved]));
+    }
+
     async fn the_generation_follows_the_spec_alone(store) {
         let mut object = apply(store, role("a")).await;
         object.metadata.labels.insert("team".into(), "tern".into());
