@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use futures::{FutureExt, StreamExt};
-use kedge_api::kinds;
+use kedge_api::{annotations, kinds};
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Engine, Options};
 use kedge_store::{Change, Store};
@@ -77,6 +77,8 @@ async fn keep_assuming(world: World, store: Arc<dyn Store>, options: Options) ->
         let mut edited = false;
         for change in changes {
             edited |= match change {
+                // What a deployment makes names only what its templates do, and a roll makes much.
+                Change::Put(object) if object.annotation(annotations::GROUP).is_some() => false,
                 Change::Put(object) => {
                     // The edits of other kinds do not show in a generation.
                     let (is_managed, generation) =
@@ -87,7 +89,9 @@ async fn keep_assuming(world: World, store: Arc<dyn Store>, options: Options) ->
                 }
                 Change::Removed(key) => objects.remove(&key).is_some(),
                 Change::Reset(all) | Change::Partial(all, _) => {
-                    objects = all.into_iter().map(|object| (object.key(), object)).collect();
+                    let applied =
+                        all.into_iter().filter(|it| it.annotation(annotations::GROUP).is_none());
+                    objects = applied.map(|object| (object.key(), object)).collect();
                     true
                 }
             };
