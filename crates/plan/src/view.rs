@@ -138,7 +138,8 @@ impl<'a> View<'a> {
 
     /// Waits until all that an object wants is so.
     pub fn await_object(&self, object: &ObjectKey) -> Pending<()> {
-        self.most_pressing([object]).map_or(Ok(()), |other| Err(self.waiting_for(other)))
+        let Some(other) = self.most_pressing([object]) else { return Ok(()) };
+        Err(if other.entry.deleting { self.waiting_for(other) } else { self.following(other) })
     }
 
     /// Of the claims of these objects that are not as wanted, the one that says the most.
@@ -210,12 +211,19 @@ impl<'a> View<'a> {
 
     /// The wait for a claim that must come first.
     pub fn waiting_for(&self, other: Declared) -> Cause {
-        let other_name = self.name_of(other);
         if other.is_deleting() {
-            let message = format!("it needs {other_name}, which is being deleted");
+            let message = format!("it needs {}, which is being deleted", self.name_of(other));
             return Code::ReferenceMissing.because(message);
         }
-        self.behind(other, Code::DependencyNotReady, &format!("waiting for {other_name}"))
+        self.following(other)
+    }
+
+    fn following(&self, other: Declared) -> Cause {
+        self.behind(
+            other,
+            Code::DependencyNotReady,
+            &format!("waiting for {}", self.name_of(other)),
+        )
     }
 
     /// What a message calls another claim: its object, unless that is the one being planned.

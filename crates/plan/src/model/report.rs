@@ -12,7 +12,7 @@ use super::{Model, Topic};
 use crate::lifecycle::Tenure;
 use crate::record::{Memory, Notes, recall};
 use crate::resources::iam::Role;
-use crate::{Cause, Claim, Dynamic, Observable, Record, ResourceId};
+use crate::{Cause, Claim, Dynamic, Observable, Record, ResourceId, Want};
 
 /// Where an object and its resources stand.
 #[derive(Clone, Debug)]
@@ -162,6 +162,11 @@ impl Model {
             Topic::Needs(id) | Topic::Parts(id) => Some(id),
             _ => None,
         });
+        // A claim whose resource has yet to be named has no topics.
+        let needs = needs.chain(self.claims.values().flat_map(|it| match &it.declared.want {
+            Want::Derived(recipe) => recipe.needs.as_slice(),
+            _ => &[],
+        }));
         let roles = self.claims.values().flat_map(|it| &it.access).flat_map(|it| &it.roles);
         let assumed = roles.map(|it| Role::link(&it.role).id);
         needs.cloned().chain(assumed).filter(|id| !self.is_claimed(id)).collect()

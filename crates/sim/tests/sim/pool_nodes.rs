@@ -1,6 +1,7 @@
 //! What Kedge does for the Nodes of an AWSMachinePool, and what it must never do to them.
 
-use kedge_sim::capi::Eks;
+use kedge_sim::capi::{Eks, referring_to};
+use kedge_sim::workers::Workers;
 
 use crate::control_planes::assert_has;
 use crate::scaling_pools::{Fleet, START, cluster_up, count, group, ids, live, new_stage};
@@ -157,4 +158,20 @@ async fn a_spot_pool_on_ipv6_gets_its_access_and_follows_its_control_plane_if_it
     converge(&mut stage, [&next, &following.with("template.spec.version", "v1.32.0")]).await;
     let instances = stored(&stage, &fleet.pool).await.status()["instances"].to_string();
     assert_eq!((instances.matches("v1.32.").count(), count(&stage, mark, START)), (2, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_pool_needs_its_profile_from_the_start_and_may_have_a_short_name() {
+    let (eks, mut fleet, mut stage) = (Eks::new("tern"), Fleet::new(), new_stage());
+    // Too short a name for a launch template.
+    fleet.pool = fleet.pool.moved(&fleet.pool.key().namespace, "a");
+    fleet.machines =
+        fleet.machines.with("template.spec.infrastructureRef", referring_to(&fleet.pool));
+    let all = || eks.all().into_iter().chain(fleet.all());
+    let objects = all().map(|it| it.object().clone()).collect();
+    let needs = kedge_engine::undeclared(objects, &stage.cloud(), &stage.options).await.unwrap();
+    assert!(needs.iter().any(|id| id.name == Workers::PROFILE), "{needs:?}");
+
+    stage.apply(all()).await;
+    stage.until_ready().await.unwrap();
 }

@@ -4,7 +4,8 @@ use kedge_plan::{Pending, Resource, ResourceId, Tags, View};
 
 use crate::capi::names;
 
-/// The longest name that EC2 takes for a launch template.
+/// The shortest and the longest name that EC2 takes for a launch template.
+const SHORTEST: usize = 3;
 const LONGEST: usize = 128;
 
 /// Upstream's tags on what a pool of the `cluster` makes, and on what that launches.
@@ -24,7 +25,8 @@ pub(in crate::capi) fn unshared<R: Resource>(
     let id = |name: &str| ResourceId::new::<R>(cluster.scope.clone(), name);
     let stem: String = usual.chars().take(LONGEST - 9).collect();
     let spare = id(&format!("{stem}-{}", &names::hashed(view.owner())[..8]));
-    if usual.len() > LONGEST || view.observe::<R>(&spare).known()?.is_some() {
+    if !(SHORTEST..=LONGEST).contains(&usual.len()) || view.observe::<R>(&spare).known()?.is_some()
+    {
         return Ok(spare);
     }
     let usual = id(usual);
