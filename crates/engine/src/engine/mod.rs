@@ -90,7 +90,8 @@ impl Engine {
     pub fn new(store: Arc<dyn Store>, mut cloud: Cloud, clock: Clock, options: Options) -> Self {
         let children = Children { store: store.clone(), entropy: options.entropy.clone() };
         cloud.drivers = cloud.drivers.resource::<Child>(children).resource(Exports(store.clone()));
-        cloud.drivers = cloud.drivers.resource(Holds(store.clone())).resource(Groups(store.clone()));
+        cloud.drivers =
+            cloud.drivers.resource(Holds(store.clone())).resource(Groups(store.clone()));
         let kubeconfigs = Kubeconfigs::new(&store, &cloud, &clock);
         cloud.drivers = cloud.drivers.resource(kubeconfigs);
         Self {

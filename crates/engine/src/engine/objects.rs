@@ -59,7 +59,9 @@ impl Engine {
             return;
         }
 
-        if let Some(owner) = self.catalog.goes_with(key).filter(|_| may_act && !object.is_deleting()) {
+        if let Some(owner) =
+            self.catalog.goes_with(key).filter(|_| may_act && !object.is_deleting())
+        {
             let cascade = Write::Cascade(object.clone(), owner.clone());
             return self.write(object, cascade, Vec::new());
         }

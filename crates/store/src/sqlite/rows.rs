@@ -43,7 +43,8 @@ impl Rows<'_> {
     pub fn beside(&self, place: &ObjectKey) -> Result<Vec<Object>, Error> {
         let query = "SELECT api_group, kind, namespace, name, object FROM objects
                      WHERE (api_group, kind, namespace) = (?, ?, ?) ORDER BY name";
-        let (mut statement, [group, kind, namespace, _]) = (self.0.prepare_cached(query)?, columns(place));
+        let (mut statement, [group, kind, namespace, _]) =
+            (self.0.prepare_cached(query)?, columns(place));
         statement.query_and_then([group, kind, namespace], whole)?.collect()
     }
 
