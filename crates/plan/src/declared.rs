@@ -55,6 +55,11 @@ impl<'a> Declared<'a> {
         self.entry.standing.released
     }
 
+    /// Whether it has begun a step on its resource, or found that to be its own.
+    pub fn has_acted(&self) -> bool {
+        self.entry.memory.id.is_some()
+    }
+
     /// Whether it waits for the user.
     pub fn is_blocked(&self) -> bool {
         self.entry.standing.blocker.is_some()

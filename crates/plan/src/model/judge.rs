@@ -20,7 +20,8 @@ impl Model {
 
     fn verdict<'a>(&self, entry: &'a Entry, view: &'a View<'a>) -> Pending<Verdict> {
         entry.unreadable.clone().map_or(Ok(()), Err)?;
-        if entry.deleting {
+        // Without credentials it deletes nothing, and its turn is not what it waits for.
+        if entry.deleting && entry.access.is_ok() {
             await_turn(entry, view)?;
         }
         if entry.deleting && !entry.terms.is_last_task {

@@ -210,6 +210,26 @@ async fn a_bad_template_stalls_the_roll_with_the_old_nodes_serving_and_a_revert_
 }
 
 #[tokio::test(start_paused = true)]
+async fn machines_that_are_still_booting_are_not_given_up_for_a_bad_template() {
+    let mut stage = ready_with(&Eks::new("tern"), []).await;
+    stage.apply(pair().all()).await;
+    while live(&stage).len() < 2 {
+        stage.pass(jiff::SignedDuration::from_secs(5)).await;
+    }
+    stage.apply(pair().launching("sshKeyName", "missing").all()).await;
+    stage.pass(minutes(5)).await;
+    assert_eq!(serving(&stage), 2);
+
+    // Nor does a restart make the order of a deletion look like a cycle.
+    let mark = stage.mark();
+    stage.delete([&pair().deployment]).await;
+    stage.pass(jiff::SignedDuration::from_secs(5)).await;
+    stage.restart();
+    stage.until_ready().await.unwrap();
+    assert_eq!(stage.writes_since(mark).iter().find(|it| it.contains("dependency-cycle")), None);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_group_whose_goal_has_to_wait_goes_on_scaling_as_it_was() {
     let (eks, one) = (Eks::new("tern"), Workers::new("web", "tern"));
     let mut stage = ready_with(&eks, one.all()).await;

@@ -22,7 +22,7 @@ pub(super) fn of(cx: &Reporting, earlier: MachineStatus) -> MachineStatus {
         Stage::Unknown if earlier.node_ref.is_some() => "Running",
         Stage::Unknown if was_made => "Provisioned",
         Stage::Unknown => "Pending",
-        Stage::Unborn => "Provisioning",
+        Stage::Unborn | Stage::Launching => "Provisioning",
         Stage::Booting => "Provisioned",
         Stage::Joined => "Running",
         Stage::Lost => "Failed",

@@ -5,7 +5,7 @@ use kedge_api::ObjectKey;
 
 use super::{Ailment, Check, Computer, Host, JOIN_DEADLINE, Stage, Vitals, link};
 use crate::resources::workload::{Node, NodeCondition, Nodes};
-use crate::{Cause, Code, Inquiry, Pending, Recipe, ResourceId, Want};
+use crate::{Cause, Claim, Code, Inquiry, Pending, Recipe, ResourceId, Want};
 
 /// A Node that is not ready for longer than this will not be by itself.
 const READY_WITHIN: SignedDuration = SignedDuration::from_mins(10);
@@ -93,7 +93,11 @@ impl Examination {
 
     /// The wait of a machine without a computer, whose infrastructure object may be `missing`.
     fn await_birth(&self, missing: Option<Cause>, vitals: &mut Vitals, cx: &mut Inquiry) -> Cause {
-        vitals.stage = if self.was_made { Stage::Unknown } else { Stage::Unborn };
+        vitals.stage = match cx.claim_in(&self.infrastructure, Claim::MAIN) {
+            _ if self.was_made => Stage::Unknown,
+            Some(making) if making.has_acted() && !making.is_blocked() => Stage::Launching,
+            _ => Stage::Unborn,
+        };
         let overdue = vitals.seen_since + WRITTEN_WITHIN;
         cx.wake_at(overdue);
         let cause = missing.filter(|_| cx.now() >= overdue || cx.is_prediction());

@@ -40,6 +40,8 @@ pub enum Stage {
     Unknown,
     /// It has no computer yet.
     Unborn,
+    /// Its computer has been asked for, and does not show yet.
+    Launching,
     /// Its computer has no Node.
     Booting,
     /// It has a Node.

@@ -12,9 +12,9 @@ pub struct Roll {
 /// What a machine is good for, the least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fitness {
-    /// It has no Node, so nothing runs on it.
+    /// It has no Node, and none is on its way.
     Idle,
-    /// It has a Node that is not available, though pods may be running there.
+    /// It is booting, or has a Node that is not available.
     Unready,
     /// It cannot be judged.
     Unknown,
@@ -82,7 +82,7 @@ impl Bounds {
         let floor = self.replicas.saturating_sub(roll.unavailable);
         let is_spare = match seat.fitness {
             Fitness::Idle => true,
-            // It may recover, so it is not given up for new ones that may never work.
+            // It may yet serve, so it is not given up for new ones that may never work.
             Fitness::Unready => seat.is_current || staying.available + staying.resting > floor,
             Fitness::Unknown => false,
             Fitness::Available => staying.available > floor,

@@ -42,6 +42,9 @@ impl<'a> Member<'a> {
                 Fitness::Available
             }
             Some(Vitals { stage: Stage::Joined, .. }) => Fitness::Unready,
+            Some(Vitals { stage: Stage::Launching | Stage::Booting, ailment: None, .. }) => {
+                Fitness::Unready
+            }
             Some(Vitals { stage: Stage::Unknown, .. }) | None => Fitness::Unknown,
             Some(_) => Fitness::Idle,
         };
