@@ -12,9 +12,11 @@ use crate::catalog::finalizer;
 
 const DEADLINE: Duration = Duration::from_secs(30);
 
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 /// One write to one object.
 pub(crate) enum Write {
-    /// The finalizer, the record, and what a dialect's contract has us fill in.
+    /// The finalizer, the record, a repair, and what a dialect's contract has us fill in.
     Bookkeeping(Object),
     Status(Object),
     /// The deletion of an object that goes with the one of this key. The embedded store has no
@@ -48,6 +50,9 @@ impl Write {
                 Some(text) => metadata.annotations.insert(annotations::RECORD.into(), text),
                 None => metadata.annotations.remove(annotations::RECORD),
             };
+        }
+        if let Some(repaired) = object.annotation(LAST_APPLIED).and_then(without_version) {
+            metadata.annotations.insert(LAST_APPLIED.into(), repaired);
         }
         kedge_dialects::amend(&mut next, report);
         next
@@ -99,4 +104,12 @@ impl Write {
             outcome => outcome.unwrap_or_else(Outcome::Failed),
         }
     }
+}
+
+/// Once an export was applied, kubectl tries to remove its resourceVersion with the next manifest,
+/// and the server refuses every such patch.
+fn without_version(last_applied: &str) -> Option<String> {
+    let mut manifest: serde_json::Value = serde_json::from_str(last_applied).ok()?;
+    manifest.get_mut("metadata")?.as_object_mut()?.remove("resourceVersion")?;
+    Some(format!("{manifest}\n"))
 }

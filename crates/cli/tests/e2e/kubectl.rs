@@ -109,6 +109,38 @@ fn a_cluster_is_applied_rests_silently_and_goes_with_its_objects_or_its_namespac
 }
 
 #[test]
+fn an_applied_export_breaks_kubectl_apply_until_kedge_has_seen_the_object() {
+    let cluster = Cluster::installed();
+    let described = |mut object: Value, text: &str| {
+        object["spec"]["description"] = text.into();
+        object.to_string()
+    };
+    let manifest = |text| described(role("a"), text);
+    let controller = cluster.controller("");
+    cluster.kubectl_on("apply", manifest("first"));
+    cluster.kubectl_on(WAIT, role("a"));
+    controller.signal("TERM").ok();
+
+    // The export changes nothing, so the repair is all that Kedge has to write.
+    cluster.kubectl_on("apply", described(cluster.get("roles.iam a"), "first"));
+    let broken = cluster.plane.try_kubectl(&["apply", "-f", "-"], &manifest("second"));
+    assert!(broken.unwrap_err().contains("must be specified for an update"));
+
+    let controller = cluster.controller("");
+    eventually("the repair", || {
+        cluster.plane.try_kubectl(&["apply", "-f", "-"], &manifest("second")).ok()
+    });
+    cluster.kubectl_on(WAIT, role("a"));
+    assert_eq!(
+        cluster.server.world()["123456789012"]["global"]["roles"]["a"]["description"],
+        "second"
+    );
+    // That apply took away the finalizer, which the export had named.
+    assert_ne!(cluster.get("roles.iam a")["metadata"]["finalizers"], Value::Null);
+    assert_rights_sufficed(&cluster, controller);
+}
+
+#[test]
 fn the_controller_carries_on_when_the_api_server_restarts() {
     let cluster = Cluster::installed();
     let server = &cluster.server;

@@ -5,18 +5,11 @@ use serde_json::{Map, Value, json};
 
 use super::address::Part;
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-
 /// The patch that makes a part of `live` that of `next`, and fails if `live` is out of date.
 /// `None` if they do not differ.
 pub(super) fn guarded(live: &Object, next: &Object, part: Part) -> Option<Value> {
     let mut patch = between(&view(live, part), &view(next, part))?;
     patch["metadata"]["resourceVersion"] = json!(live.metadata.resource_version);
-    if part == Part::AllButStatus
-        && let Some(repaired) = next.annotation(LAST_APPLIED).and_then(without_version)
-    {
-        patch["metadata"]["annotations"][LAST_APPLIED] = repaired.into();
-    }
     Some(patch)
 }
 
@@ -48,14 +41,6 @@ fn between(old: &Value, new: &Value) -> Option<Value> {
     let added = new.keys().filter(|name| !old.contains_key(*name));
     let patch: Map<_, _> = old.keys().chain(added).filter_map(changed).collect();
     (!patch.is_empty()).then(|| patch.into())
-}
-
-/// Once an export was applied, kubectl tries to remove its resourceVersion with the next manifest,
-/// and the server refuses every such patch.
-fn without_version(last_applied: &str) -> Option<String> {
-    let mut manifest: Value = serde_json::from_str(last_applied).ok()?;
-    manifest.get_mut("metadata")?.as_object_mut()?.remove("resourceVersion")?;
-    Some(format!("{manifest}\n"))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use kedge_api::{GroupKind, Object, annotations, kinds};
 use kedge_store::kubernetes::{KubeStore, OpenError, bare_namespace, profile};
 use kedge_store::{Change, Error, Mode, Profile, SandboxScope, Store};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::cluster::{Tenant, connect};
 use crate::support::{self, apply, described, held_role, next, role, roles, secret, with_status};
@@ -52,25 +52,6 @@ async fn a_status_loses_the_fields_that_the_next_one_lacks() {
     assert!(object.status()["createDate"].is_string());
     let object = tenant.store.update_status(&with_status(object, "2")).await.unwrap();
     assert_eq!(object.status(), &json!({"roleID": "2"}));
-}
-
-#[tokio::test]
-async fn an_update_repairs_what_an_applied_export_left_for_kubectl() {
-    let tenant = Tenant::new().await;
-    let manifest = |text| json!(described(role("a"), text)).to_string();
-    tenant.kubectl("apply -f -", &manifest("first"));
-    let mut export: Value =
-        serde_json::from_str(&tenant.kubectl("get roles.iam a -o json", "")).unwrap();
-    export["spec"]["description"] = "second".into();
-    tenant.kubectl("apply -f -", &export.to_string());
-    let broken = tenant.plane.try_kubectl(&["apply", "-f", "-"], &manifest("third"));
-    assert!(broken.unwrap_err().contains("resourceVersion"));
-
-    let mut object = tenant.store.get(&role("a").key()).await.unwrap().unwrap();
-    object.metadata.finalizers.push(support::FINALIZER.into());
-    tenant.store.update(&object).await.unwrap();
-    tenant.kubectl("apply -f -", &manifest("third"));
-    assert_eq!(tenant.whole_role("a")["spec"]["description"], "third");
 }
 
 #[tokio::test]
