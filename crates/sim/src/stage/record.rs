@@ -42,7 +42,7 @@ impl Stage {
         noise
     }
 
-    /// The statuses that the engine wrote for an unready object, without a cause.
+    /// The statuses that the engine wrote for an unready object, without a cause or with a cycle.
     pub fn unexplained(&self) -> Vec<String> {
         self.process.state().unexplained.clone()
     }

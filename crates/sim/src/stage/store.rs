@@ -131,7 +131,7 @@ impl Store for Connection {
         let is_explained = |it: &Summary| {
             it.state == State::Ready || it.waits.iter().any(|wait| !wait.message.is_empty())
         };
-        if !summary.as_ref().is_some_and(is_explained) {
+        if !summary.as_ref().is_some_and(is_explained) || what.contains("[dependency-cycle") {
             self.process.state().unexplained.push(what.clone());
         }
         self.write(what, self.store.update_status(object)).await

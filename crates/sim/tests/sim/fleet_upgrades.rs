@@ -218,3 +218,17 @@ async fn an_image_that_shows_no_version_counts_for_an_upgrade_that_follows_it_so
         assert_eq!(in_cloud(&stage, "nodegroups", "tern/custom")["version"], reached);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_pool_that_looks_up_its_next_image_is_in_no_cycle_with_its_control_plane() {
+    let example = |version| {
+        let text =
+            include_str!("../../../../examples/cluster-api.yaml").replace("v1.32.0", version);
+        let source = kedge_api::load::Source::bytes("example.yaml", text);
+        let loaded = kedge_api::load::load(&[source], &Default::default());
+        Vec::from_iter(loaded.objects.into_iter().map(Manifest::from))
+    };
+    let mut stage = running(&example("v1.32.0")).await;
+    converge(&mut stage, &example("v1.34.0")).await;
+    assert_eq!(stage.unexplained(), NONE);
+}

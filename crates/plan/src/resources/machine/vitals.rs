@@ -76,7 +76,7 @@ impl Vitals {
         rollout_after: Option<Timestamp>,
     ) -> Option<Timestamp> {
         let is_older = |time: &Timestamp| {
-            machine.metadata.creation_timestamp.is_some_and(|it| it.as_second() < time.as_second())
+            machine.created().is_some_and(|it| it.as_second() < time.as_second())
         };
         match machine.annotation(BLUEPRINT) == Some(blueprint) {
             true => rollout_after.filter(is_older),

@@ -94,8 +94,14 @@ impl Nodegroup {
         if is_current && runs > self.version && runs <= cluster {
             return Ok(wanted.template());
         }
-        if let Some(goal) = goal.filter(|_| goal > cluster) {
-            cx.wait(cx.awaiting_cluster(goal));
+        let is_behind = matches!(wanted.source, Source::LookedUp { .. }) && self.version < cluster;
+        match goal.filter(|_| goal > cluster) {
+            // The cluster's next hop waits for this group, and not the other way round.
+            Some(_) if is_behind => {
+                cx.wait(Code::DependencyNotReady.because("waiting for its next launch template"));
+            }
+            Some(goal) => cx.wait(cx.awaiting_cluster(goal)),
+            None => {}
         }
         Ok(None)
     }

@@ -70,7 +70,7 @@ impl<'a> Member<'a> {
 
     /// Its place in a deletion order, which is `Oldest`, `Newest` or else random.
     pub fn rank(&self, order: Option<&str>) -> (i64, String) {
-        let created = self.object.metadata.creation_timestamp.unwrap_or(self.made_at).as_second();
+        let created = self.object.created().unwrap_or(self.made_at).as_second();
         let age = match order {
             Some("Oldest") => created,
             Some("Newest") => -created,
