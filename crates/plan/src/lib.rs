@@ -31,6 +31,7 @@ pub mod resources;
 mod route;
 mod step;
 mod view;
+mod waiting;
 
 pub use access::{Access, Assumption, Keys};
 pub use arn::Arn;
