@@ -32,3 +32,6 @@ pub const DISMISSED: &str = "kedge/dismissed";
 
 /// On an object that Kedge made from a template: what it took from there.
 pub const INHERITED: &str = "kedge/inherited";
+
+/// On a Machine that was moved from another store: when it was first created.
+pub const CREATED: &str = "kedge/created";

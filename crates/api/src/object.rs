@@ -118,6 +118,12 @@ impl Object {
         self.metadata.annotations.get(name).map(String::as_str)
     }
 
+    /// When it was created, in this store or in one that it was moved from.
+    pub fn created(&self) -> Option<Timestamp> {
+        let noted = self.annotation(crate::annotations::CREATED).and_then(|it| it.parse().ok());
+        noted.or(self.metadata.creation_timestamp)
+    }
+
     /// Whether deletion was asked for, and finalizers still hold the object.
     pub fn is_deleting(&self) -> bool {
         self.metadata.deletion_timestamp.is_some()

@@ -21,6 +21,9 @@ const DEFERENCE: Duration = Duration::from_secs(5);
 const LOOK_FOR_RIVALS: Duration = Duration::from_mins(1);
 const RIVALS_DEADLINE: Duration = Duration::from_secs(30);
 
+const CHANGED: &str =
+    "the store has become a sandbox or another instance since this began; start again";
+
 /// A process that would like to run the engine.
 pub struct Candidate {
     site: Site,
@@ -54,8 +57,29 @@ impl Candidate {
         self.next_try
     }
 
-    /// Tries once. Finding another project's controller, or another profile, is an error.
+    /// Tries once. Finding another project's controller, another profile, or a store that is not
+    /// active, is an error.
     pub async fn stand(&mut self) -> Result<Election> {
+        let seat = match self.stand_whatever_the_standing().await? {
+            Election::Won(seat) => seat,
+            other => return Ok(other),
+        };
+        // A move holds the seat, so what is read now stays true while this process has it.
+        let outcome = match self.site.papers().await {
+            Ok(None) => return Ok(Election::Won(seat)),
+            Ok(Some(papers)) => match papers.standing.objection(&self.site.to_string()) {
+                Some(objection) => Err(anyhow!(objection)),
+                None if papers.profile != *self.site.profile() => Err(anyhow!(CHANGED)),
+                None => return Ok(Election::Won(seat)),
+            },
+            Err(error) => Ok(Election::Undecided(error.to_string())),
+        };
+        seat.leave().await;
+        outcome
+    }
+
+    /// As [`stand`](Self::stand), for a move, which runs no engine.
+    pub async fn stand_whatever_the_standing(&mut self) -> Result<Election> {
         let Some((lease, store)) = self.lease.as_mut().zip(self.site.kubernetes()) else {
             self.next_try = Instant::now() + POLL / 20;
             let lock = self.site.lock_engine()?;
@@ -71,9 +95,7 @@ impl Candidate {
         };
         let stored = profile::read(store.connection(), store.system_namespace()).await;
         let outcome = match (stored, find_rivals(store).await) {
-            (Ok(Some(stored)), _) if stored != *self.site.profile() => Err(anyhow!(
-                "the store has become a sandbox or another instance since this began; start again"
-            )),
+            (Ok(Some(stored)), _) if stored != *self.site.profile() => Err(anyhow!(CHANGED)),
             (Ok(_), Ok(rivals)) => match refuse(&rivals) {
                 Ok(()) => return Ok(Election::Won(seat)),
                 Err(found) => Err(found),

@@ -16,6 +16,11 @@ impl Fence {
         Self(Arc::new(is_open))
     }
 
+    /// Whether the right to act still holds.
+    pub fn is_open(&self) -> bool {
+        self.0()
+    }
+
     /// Runs `work` until the fence closes. It is asked each time that the work is resumed, so a
     /// process that was frozen between two calls does not wake up and make the second.
     pub(crate) async fn guard<T>(self, work: impl Future<Output = T>) -> Option<T> {

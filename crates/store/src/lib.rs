@@ -4,8 +4,10 @@
 
 mod instance;
 pub mod kubernetes;
+pub mod moving;
 mod profile;
 pub mod sqlite;
+mod standing;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +17,7 @@ pub use instance::{Instance, InvalidInstance};
 use kedge_api::summary::Summary;
 use kedge_api::{GroupKind, Object, ObjectKey};
 pub use profile::{Profile, SandboxScope};
+pub use standing::{Peer, Standing};
 
 /// Holds objects.
 #[async_trait]

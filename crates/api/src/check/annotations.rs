@@ -37,6 +37,7 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::BLUEPRINT, Values::Any),
     (kedge::DISMISSED, Values::Any),
     (kedge::INHERITED, Values::Any),
+    (kedge::CREATED, Values::Any),
     (ack::DELETION_POLICY, DELETION),
     (ack::ADOPTION_POLICY, Values::OneOf(&[ack::ADOPT, ack::ADOPT_OR_CREATE])),
     (ack::ADOPTION_FIELDS, Values::Any),

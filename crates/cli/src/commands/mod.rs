@@ -10,6 +10,7 @@ mod get;
 mod iam_policy;
 mod install;
 mod kubeconfig;
+mod move_store;
 mod on_cluster;
 mod plan;
 mod sandbox;
@@ -57,6 +58,8 @@ enum Command {
     Explain(explain::Explain),
     /// Run the engine until stopped
     Controller(controller::Controller),
+    /// Move all objects to another store, and change no cloud
+    Move(move_store::MoveStore),
     /// Install or upgrade Kedge in a Kubernetes cluster
     Install(install::Install),
     /// Print the CustomResourceDefinitions
@@ -87,6 +90,7 @@ impl Cli {
             Command::Kubeconfig(command) => command.run(site).await,
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
+            Command::Move(command) => command.run(site).await,
             Command::Install(command) => command.run(site).await,
             Command::Crds(command) => command.run(site),
             Command::IamPolicy(command) => command.run(),

@@ -43,6 +43,12 @@ pub struct SiteArgs {
 impl SiteArgs {
     /// Finds the store, and writes nothing. A new sandbox takes its account from the manifests.
     pub async fn locate(&self, manifests: &[Object]) -> Result<Site> {
+        let site = self.find(manifests).await?;
+        site.objection().await?.into_iter().for_each(terminal::note);
+        Ok(site)
+    }
+
+    async fn find(&self, manifests: &[Object]) -> Result<Site> {
         if !self.names_a_cluster() {
             return self.locate_in(self.folder()?, manifests);
         }
@@ -61,15 +67,37 @@ impl SiteArgs {
         Ok(site)
     }
 
-    /// As [`locate`](Self::locate), for a command that writes: an older format is upgraded first.
+    /// As [`locate`](Self::locate), for a command that writes: an older format is upgraded first,
+    /// and a store that is not active is refused.
     pub async fn locate_to_write(&self, manifests: &[Object]) -> Result<Site> {
-        match self.locate(manifests).await {
+        let site = self.locate_to_move(manifests).await?;
+        site.ensure_active().await?;
+        Ok(site)
+    }
+
+    /// As [`locate_to_write`](Self::locate_to_write), whatever the store's standing.
+    pub async fn locate_to_move(&self, manifests: &[Object]) -> Result<Site> {
+        match self.find(manifests).await {
             Err(error) if matches!(error.downcast_ref(), Some(OpenError::Older { .. })) => {
                 SqliteStore::upgrade(&self.folder()?)?;
-                self.locate(manifests).await
+                self.find(manifests).await
             }
             located => located,
         }
+    }
+
+    /// The flags of another store. A sandbox in a cluster keeps its world under this `--state`.
+    pub fn elsewhere(
+        &self,
+        state: Option<PathBuf>,
+        kubeconfig: Option<PathBuf>,
+        context: Option<String>,
+        sandbox: bool,
+    ) -> Self {
+        let (state, system_namespace) =
+            (state.or(self.state.clone()), self.system_namespace.clone());
+        let (in_cluster, instance) = (false, None);
+        Self { state, kubeconfig, context, in_cluster, system_namespace, instance, sandbox }
     }
 
     /// Finds the store on the cluster of [`connect`](Self::connect), with or without CRDs.

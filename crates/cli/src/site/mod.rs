@@ -1,6 +1,7 @@
 //! Where the store is, and which cloud and clock go with it.
 
 mod flags;
+mod moving;
 mod policy;
 
 use std::fs::DirBuilder;
@@ -86,24 +87,37 @@ impl Site {
 
     /// The store for writing, created if need be.
     pub async fn writer(&mut self, clock: &Clock) -> Result<Arc<dyn Store>> {
+        self.establish().await?;
+        self.ensure_active().await?;
         if self.kubernetes().is_none() {
             return self.embedded_writer(clock);
         }
-        self.establish().await?;
         if self.profile.sandbox.is_some() {
-            let folder = self.world_folder();
-            let mut builder = DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-            let made = builder.recursive(true).create(&folder);
-            made.map_err(|error| anyhow!("cannot create {}: {error}", folder.display()))?;
+            self.create_world_folder()?;
         }
         Ok(self.reader())
     }
 
+    fn create_world_folder(&self) -> Result<()> {
+        let folder = self.world_folder();
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let made = builder.recursive(true).create(&folder);
+        made.map_err(|error| anyhow!("cannot create {}: {error}", folder.display()))
+    }
+
     /// Gives a Kubernetes store its profile, unless it has one.
     pub async fn establish(&mut self) -> Result<()> {
-        let Place::Kubernetes { store, exists: false } = &self.place else { return Ok(()) };
+        if self.found().await? {
+            self.announce();
+        }
+        Ok(())
+    }
+
+    /// The same, in silence. Says whether the store has just taken this site's profile.
+    async fn found(&mut self) -> Result<bool> {
+        let Place::Kubernetes { store, exists: false } = &self.place else { return Ok(false) };
         let (connection, wanted) = (store.connection(), &self.profile);
         // Another process may have made the store since it was located.
         let mut stored = profile::ensure(connection, store.system_namespace(), wanted).await?;
@@ -112,12 +126,10 @@ impl Site {
         }
         let instance = (!self.is_unnamed).then_some(&wanted.instance);
         profile::check(connection, &stored, instance, Some(wanted.sandbox.is_some()))?;
-        if stored == *wanted {
-            self.announce();
-        }
+        let is_new = stored == *wanted;
         let store = store.clone().with_instance(stored.instance.clone());
         (self.profile, self.place) = (stored, Place::Kubernetes { store, exists: true });
-        Ok(())
+        Ok(is_new)
     }
 
     fn embedded_writer(&mut self, clock: &Clock) -> Result<Arc<dyn Store>> {

@@ -18,6 +18,7 @@ mod kubectl_fleet;
 mod kubernetes_commands;
 mod machines;
 mod monitoring;
+mod moving;
 mod network;
 mod offline;
 mod processes;

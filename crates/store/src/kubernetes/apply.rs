@@ -12,7 +12,7 @@ use super::{AT_ONCE, decode};
 use crate::{Error, Mode};
 
 /// The field manager of manifests. It is not the engine's, so neither removes what the other set.
-const MANAGER: &str = "kedge-apply";
+pub(super) const MANAGER: &str = "kedge-apply";
 
 /// The one namespace that always exists and takes ordinary objects.
 const STAND_IN: &str = "default";

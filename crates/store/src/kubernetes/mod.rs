@@ -8,6 +8,7 @@ mod error;
 mod events;
 mod feed;
 pub mod lease;
+mod movable;
 mod patch;
 pub mod profile;
 mod watch;

@@ -1,19 +1,25 @@
 //! The profile, as the ConfigMap `kedge` in the system namespace.
 
 use kedge_api::capi::is_group;
-use kedge_api::{GroupKind, Object, kinds};
+use kedge_api::{GroupKind, Object, ObjectKey, kinds};
 use serde_json::json;
 
 use super::address::{Address, Part};
 use super::apply::create_namespace;
 use super::lease::Lease;
 use super::{Connection, KubeStore, OpenError};
-use crate::{Error, Instance, Mode, Profile, SandboxScope, Store};
+use crate::moving::Papers;
+use crate::{Error, Instance, Mode, Profile, SandboxScope, Standing, Store};
 
 /// The name of the ConfigMap.
 pub const NAME: &str = "kedge";
 
 const FORMAT: u32 = 1;
+
+/// The format while a store is not active, which shuts out releases that know of no moves.
+const INACTIVE_FORMAT: u32 = 2;
+
+const STANDING: &str = "standing";
 const ACCOUNT: &str = "sandbox-account";
 const REGION: &str = "sandbox-region";
 
@@ -88,7 +94,7 @@ fn is_handled(object: &Object) -> bool {
 /// Makes a sandbox of a store that [is unused](is_unused), and leaves any other as it is. Gives
 /// the profile that is then stored.
 pub async fn make_sandbox(store: &KubeStore, scope: &SandboxScope) -> Result<Profile, OpenError> {
-    let key = GroupKind::CONFIG_MAP.key(store.system_namespace(), NAME);
+    let key = key(store);
     let address = Address::new(store.connection(), key.clone())?;
     let mut map = address.get().await?.ok_or(Error::Conflict(key))?;
     if parse(&map)?.sandbox.is_none() && is_unused(store).await {
@@ -118,14 +124,45 @@ pub fn check(
     }
 }
 
+/// What a store says of itself; `None` if it has no profile.
+pub async fn papers(store: &KubeStore) -> Result<Option<Papers>, OpenError> {
+    let Some(map) = store.get(&key(store)).await? else { return Ok(None) };
+    let (profile, namespace) = (parse(&map)?, store.system_namespace().into());
+    let standing = map.body["data"][STANDING].as_str().map(serde_json::from_str).transpose();
+    let standing = standing.map_err(|_| OpenError::Damaged { namespace, field: STANDING })?;
+    let id = map.metadata.uid.unwrap_or_default();
+    Ok(Some(Papers { id, profile, standing: standing.unwrap_or_default() }))
+}
+
+/// Replaces the profile and the standing of a store that has been used.
+pub(super) async fn mark(
+    store: &KubeStore,
+    profile: &Profile,
+    standing: &Standing,
+) -> Result<(), Error> {
+    let mut map = store.get(&key(store)).await?.ok_or_else(|| Error::Conflict(key(store)))?;
+    map.body = config_map(store.system_namespace(), profile).body;
+    if *standing != Standing::Active {
+        let data = &mut map.body["data"];
+        data["format"] = INACTIVE_FORMAT.to_string().into();
+        data[STANDING] = json!(standing).to_string().into();
+    }
+    store.update(&map).await.map(drop)
+}
+
+fn key(store: &KubeStore) -> ObjectKey {
+    GroupKind::CONFIG_MAP.key(store.system_namespace(), NAME)
+}
+
 fn parse(map: &Object) -> Result<Profile, OpenError> {
     let namespace = || map.metadata.namespace.clone();
     let damaged = |field| OpenError::Damaged { namespace: namespace(), field };
     let text = |field| map.body.get("data")?.get(field)?.as_str();
     match text("format").and_then(|it| it.parse().ok()) {
-        Some(FORMAT) => {}
-        Some(found) if found > FORMAT => {
-            return Err(OpenError::Newer { namespace: namespace(), found, supported: FORMAT });
+        Some(FORMAT | INACTIVE_FORMAT) => {}
+        Some(found) if found > INACTIVE_FORMAT => {
+            let supported = INACTIVE_FORMAT;
+            return Err(OpenError::Newer { namespace: namespace(), found, supported });
         }
         _ => return Err(damaged("format")),
     }

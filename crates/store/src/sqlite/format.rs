@@ -11,7 +11,8 @@ use crate::Error;
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"KEDG");
 
 /// Entry `n` takes format `n` to `n + 1`. A released entry never changes.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(super) const MIGRATIONS: &[&str] =
+    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// The format of a database, which is 0 if it is empty. Refuses all that `migrations` cannot use.
 pub(super) fn of(db: &Connection, path: &Path, migrations: &[&str]) -> Result<u32, OpenError> {

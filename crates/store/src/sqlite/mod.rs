@@ -5,6 +5,7 @@ mod files;
 mod format;
 mod lock;
 mod merge;
+mod movable;
 mod objects;
 mod profile;
 mod rows;

@@ -151,9 +151,9 @@ async fn a_newer_or_foreign_config_map_is_refused_and_left_as_it_is() {
     let tenant = Tenant::new().await;
     let (namespace, wanted) = (tenant.namespace.clone(), support::profile("a"));
     let damaged = |field| OpenError::Damaged { namespace: namespace.clone(), field };
-    let newer = OpenError::Newer { namespace: namespace.clone(), found: 2, supported: 1 };
+    let newer = OpenError::Newer { namespace: namespace.clone(), found: 3, supported: 2 };
     for (data, error) in [
-        (json!({"format": "2"}), newer),
+        (json!({"format": "3"}), newer),
         (json!({"colour": "blue"}), damaged("format")),
         (json!({"format": "1", "instance": "A"}), damaged("instance")),
         (

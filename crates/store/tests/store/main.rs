@@ -5,5 +5,6 @@ mod contract;
 mod files;
 mod kubernetes;
 mod kubernetes_watch;
+mod moving;
 mod sqlite;
 mod support;
