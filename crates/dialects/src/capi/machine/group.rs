@@ -44,6 +44,9 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
     let counting = headcount::claim(&members, spec.replicas, false);
     let want = if cx.is_deleting {
         Want::derived(Disbanding)
+    } else if cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting) {
+        // Kubernetes may come to its Machines first, and takes no new ones.
+        Want::Broken(Code::Deleting.because("its namespace is being deleted"))
     } else {
         let mut sets = Vec::from_iter(members.sets.iter().filter(|it| !it.is_deleting()));
         sets.sort_by_key(|it| std::cmp::Reverse(Group::revision(it)));
