@@ -1,0 +1,1 @@
+//! HTTPS for the drivers that have no SDK.
