@@ -10,7 +10,9 @@ mod daemon;
 mod kubectl;
 mod port;
 mod slot;
+mod vcsim;
 
 pub use audit::Write;
 pub use control_plane::ControlPlane;
 pub use port::Port;
+pub use vcsim::{Inventory, Vcsim, Vm};
