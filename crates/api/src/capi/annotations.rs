@@ -46,5 +46,14 @@ pub const AUTOSCALER_MIN_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-n
 /// The most machines that cluster-autoscaler gives a deployment, set or pool.
 pub const AUTOSCALER_MAX_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 
+/// With any value, on a KubeadmControlPlane: an upgrade leaves CoreDNS as it is.
+pub const SKIP_COREDNS: &str = "controlplane.cluster.x-k8s.io/skip-coredns";
+
+/// With any value, on a KubeadmControlPlane: an upgrade leaves kube-proxy as it is.
+pub const SKIP_KUBE_PROXY: &str = "controlplane.cluster.x-k8s.io/skip-kube-proxy";
+
+/// On a control plane's Machine or its KubeadmConfig: when its certificates expire, in RFC 3339.
+pub const CERTIFICATES_EXPIRY: &str = "machine.cluster.x-k8s.io/certificates-expiry";
+
 /// Those that change what Kedge does.
 pub(crate) const BEHAVIOURAL: [&str; 2] = [PAUSED, REPLICAS_MANAGED_BY];

@@ -15,6 +15,15 @@ pub const DEPLOYMENT_NAME: &str = "cluster.x-k8s.io/deployment-name";
 /// On a set's machines: the name of the MachineSet.
 pub const SET_NAME: &str = "cluster.x-k8s.io/set-name";
 
+/// With any value, on a Machine: it is part of the control plane.
+pub const CONTROL_PLANE: &str = "cluster.x-k8s.io/control-plane";
+
+/// On a control plane's machines: the name of the KubeadmControlPlane.
+pub const CONTROL_PLANE_NAME: &str = "cluster.x-k8s.io/control-plane-name";
+
+/// On the machines of an external etcd: the name of the EtcdCluster.
+pub const ETCD_CLUSTER: &str = "cluster.x-k8s.io/etcd-cluster";
+
 /// On a deployment's sets and machines: tells those of one template from those of another.
 pub const TEMPLATE_HASH: &str = "machine-template-hash";
 

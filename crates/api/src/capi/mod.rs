@@ -1,4 +1,5 @@
-//! The manifests of Cluster API (CAPI) and its AWS provider (CAPA), as they are stored: in v1beta2.
+//! The manifests of Cluster API (CAPI) and its providers for AWS (CAPA), kubeadm and vSphere (CAPV),
+//! as they are stored: in v1beta2, but vSphere's in v1beta1.
 //!
 //! Enumerated values stay strings, which the checks enforce. No schema holds a default, so a field
 //! that the user left out reads as `None`, and the dialect applies upstream's default.
@@ -15,9 +16,14 @@ mod common;
 mod control_plane;
 mod control_plane_status;
 mod convert;
+mod etcd_cluster;
 mod fargate_profile;
 mod health_check;
 mod identity;
+mod kubeadm_cluster;
+mod kubeadm_config;
+mod kubeadm_control_plane;
+mod kubeadm_node;
 pub mod labels;
 mod launch_template;
 mod machine;
@@ -29,8 +35,11 @@ mod managed_cluster;
 mod managed_pool;
 pub mod naming;
 mod network;
-mod outline;
+pub(crate) mod outline;
 mod selector;
+mod vsphere_cluster;
+mod vsphere_machine;
+mod vsphere_network;
 mod workload;
 
 pub use amount::IntOrPercent;
@@ -45,9 +54,14 @@ pub use control_plane::*;
 pub use control_plane_status::*;
 pub(crate) use convert::{Conversion, duration, tables as conversions};
 pub use convert::{ConversionError, convert};
+pub use etcd_cluster::*;
 pub use fargate_profile::*;
 pub use health_check::*;
 pub use identity::*;
+pub use kubeadm_cluster::*;
+pub use kubeadm_config::*;
+pub use kubeadm_control_plane::*;
+pub use kubeadm_node::*;
 pub use launch_template::*;
 pub use machine::*;
 pub use machine_deployment::*;
@@ -57,6 +71,9 @@ pub use machine_status::*;
 pub use managed_cluster::*;
 pub use managed_pool::*;
 pub use network::*;
+pub use vsphere_cluster::*;
+pub use vsphere_machine::*;
+pub use vsphere_network::*;
 pub use workload::*;
 
 use crate::kinds::Column;
@@ -69,11 +86,15 @@ pub const BOOTSTRAP_GROUP: &str = "bootstrap.cluster.x-k8s.io";
 pub const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
 /// The group of a provider's clusters, pools and identities.
 pub const INFRASTRUCTURE_GROUP: &str = "infrastructure.cluster.x-k8s.io";
+/// The group of external etcd, which is Kedge's own.
+pub const ETCD_GROUP: &str = "etcd.cluster.x-k8s.io";
 
-/// The version in which every kind is stored.
+/// The version in which every kind is stored, but vSphere's.
 pub const VERSION: &str = "v1beta2";
 /// The version in which some kinds are served as well.
 pub const OLDER_VERSION: &str = "v1beta1";
+/// The only version of vSphere's kinds.
+pub const VSPHERE_VERSION: &str = OLDER_VERSION;
 /// The versions that upstream has had before [`VERSION`].
 pub(crate) const PAST_VERSIONS: [&str; 3] = ["v1alpha3", "v1alpha4", OLDER_VERSION];
 

@@ -18,7 +18,7 @@ pub fn render(template: &str, cluster: &str, set: &str, random: &str) -> Result<
         name += text;
         name += match action.trim() {
             ".cluster.name" => cluster,
-            ".machineSet.name" => set,
+            ".machineSet.name" | ".kubeadmControlPlane.name" => set,
             ".random" => random,
             other => return Err(format!("uses {}, which Kedge does not evaluate", quoted(other))),
         };

@@ -7,7 +7,7 @@ use schemars::Schema;
 use serde_json::{Map, Value, json};
 
 /// Any object, with all its fields kept.
-pub(super) fn any_object(schema: &mut Schema) {
+pub(crate) fn any_object(schema: &mut Schema) {
     fill(schema, json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}));
 }
 
@@ -36,6 +36,64 @@ pub(super) fn ignition(schema: &mut Schema) {
         ("tls", object([("certificateAuthorities", list(text()))])),
     ]);
     fill(schema, ignition);
+}
+
+/// Adds what the files of a kubeadm config have, and those of other configs do not.
+pub(super) fn kubeadm_files(schema: &mut Schema) {
+    if let Some(file) = schema.get_mut("items") {
+        file["properties"]["contentFormat"] = text();
+    }
+}
+
+/// Adds what the disks of a kubeadm config have, and lets them lack a label and a layout.
+pub(super) fn kubeadm_disks(schema: &mut Schema) {
+    let Some(disks) = schema.get_mut("properties") else { return };
+    let filesystem = &mut disks["filesystems"]["items"];
+    filesystem["properties"]["replaceFS"] = text();
+    filesystem["required"] = json!(["device", "filesystem"]);
+    let partition = &mut disks["partitions"]["items"];
+    partition["properties"]["diskLayout"] =
+        list(texts("partitionType").with([("percentage", number())]));
+    partition["required"] = json!(["device"]);
+}
+
+/// A kubeadm config's settings of Ignition.
+pub(super) fn container_linux(schema: &mut Schema) {
+    let config = texts("additionalConfig").with([("strict", flag())]);
+    fill(schema, object([("containerLinuxConfig", config)]));
+}
+
+/// The tokens that `kubeadm init` makes.
+pub(super) fn bootstrap_tokens(schema: &mut Schema) {
+    let token = texts("description expires token")
+        .with([("groups usages", list(text())), ("ttlSeconds", seconds())]);
+    fill(schema, list(token));
+}
+
+/// How `kubeadm join` finds a cluster with a kubeconfig.
+pub(super) fn file_discovery(schema: &mut Schema) {
+    let cluster = texts("certificateAuthorityData proxyURL server tlsServerName")
+        .with([("insecureSkipTLSVerify", flag())]);
+    let exec = texts("apiVersion command").with([
+        ("args", list(text())),
+        ("env", list(texts("name value"))),
+        ("provideClusterInfo", flag()),
+    ]);
+    let provider = texts("name").with([("config", map(text()))]);
+    let user = object([("authProvider", provider), ("exec", exec)]);
+    let config = object([("cluster", cluster), ("user", user)]);
+    fill(schema, texts("kubeConfigPath").with([("kubeConfig", config)]));
+}
+
+/// The devices that are passed through to a virtual machine.
+pub(super) fn pci_devices(schema: &mut Schema) {
+    fill(schema, list(texts("customLabel vGPUProfile").with([("deviceId vendorId", number())])));
+}
+
+/// The reservations, limits and shares of a virtual machine.
+pub(super) fn vm_resources(schema: &mut Schema) {
+    let each = |amount| object([("cpu memory", amount)]);
+    fill(schema, object([("limits requests", each(number_or_text())), ("shares", each(number()))]));
 }
 
 /// A Cluster's `spec.topology`.
@@ -144,7 +202,7 @@ pub(super) fn load_balancer(schema: &mut Schema) {
 }
 
 /// Keeps the description that the field has.
-fn fill(schema: &mut Schema, outline: Value) {
+pub(crate) fn fill(schema: &mut Schema, outline: Value) {
     if let Value::Object(outline) = outline {
         schema.ensure_object().extend(outline);
     }
@@ -168,31 +226,31 @@ impl With for Value {
     }
 }
 
-fn object<const N: usize>(fields: Fields<N>) -> Value {
+pub(crate) fn object<const N: usize>(fields: Fields<N>) -> Value {
     json!({"type": "object", "properties": Map::new()}).with(fields)
 }
 
-fn texts(names: &'static str) -> Value {
+pub(crate) fn texts(names: &'static str) -> Value {
     object([(names, text())])
 }
 
-fn list(items: Value) -> Value {
+pub(crate) fn list(items: Value) -> Value {
     json!({"type": "array", "items": items})
 }
 
-fn map(values: Value) -> Value {
+pub(crate) fn map(values: Value) -> Value {
     json!({"type": "object", "additionalProperties": values})
 }
 
-fn text() -> Value {
+pub(crate) fn text() -> Value {
     json!({"type": "string"})
 }
 
-fn flag() -> Value {
+pub(crate) fn flag() -> Value {
     json!({"type": "boolean"})
 }
 
-fn number() -> Value {
+pub(crate) fn number() -> Value {
     json!({"type": "integer"})
 }
 

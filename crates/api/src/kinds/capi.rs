@@ -8,6 +8,7 @@ pub(super) fn kinds() -> Vec<Kind> {
     let in_use = Some(capi::IN_USE_FINALIZER);
     let cluster_scoped = |kind| Kind { namespaced: false, ..kind };
     let scalable = |kind| Kind { is_scalable: true, ..kind };
+    let vsphere = |kind| Kind { version: capi::VSPHERE_VERSION, ..kind };
     vec![
         kind::<capi::ClusterSpec>(&["cl"], Some("cluster.cluster.x-k8s.io"))
             .with_older(&conversions::CLUSTER),
@@ -48,6 +49,22 @@ pub(super) fn kinds() -> Vec<Kind> {
             .with_older(&conversions::EKS_CONFIG_TEMPLATE),
         kind::<capi::NodeadmConfigSpec>(&[], None),
         kind::<capi::NodeadmConfigTemplateSpec>(&["nodeadmct"], None),
+        scalable(kind::<capi::KubeadmControlPlaneSpec>(
+            &["kcp"],
+            Some("kubeadm.controlplane.cluster.x-k8s.io"),
+        )),
+        scalable(kind::<capi::EtcdClusterSpec>(&[], Some("etcd.cluster.x-k8s.io/etcdcluster"))),
+        kind::<capi::KubeadmConfigSpec>(&[], None),
+        kind::<capi::KubeadmConfigTemplateSpec>(&[], None),
+        vsphere(kind::<capi::VsphereClusterSpec>(
+            &[],
+            Some("vspherecluster.infrastructure.cluster.x-k8s.io"),
+        )),
+        vsphere(kind::<capi::VsphereMachineSpec>(
+            &[],
+            Some("vspheremachine.infrastructure.cluster.x-k8s.io"),
+        )),
+        vsphere(kind::<capi::VsphereMachineTemplateSpec>(&[], None)),
         cluster_scoped(kind::<capi::ControllerIdentitySpec>(&["awsci"], in_use)),
         cluster_scoped(kind::<capi::RoleIdentitySpec>(&["awsri"], in_use)),
         cluster_scoped(kind::<capi::StaticIdentitySpec>(&["awssi"], in_use)),

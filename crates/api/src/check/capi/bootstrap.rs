@@ -13,7 +13,7 @@ use crate::check::ack::one_of;
 use crate::check::field::{Field, is_set};
 use crate::check::{aws, metadata};
 
-const CLOUD_INIT: &[(&str, Rule)] = &[
+pub(super) const CLOUD_INIT: &[(&str, Rule)] = &[
     ("files[].path users[].name", Filled),
     ("files[].encoding", OneOf("base64 gzip gzip+base64")),
     ("files[].permissions", Text(permissions)),
@@ -59,7 +59,7 @@ impl CapiSpec for NodeadmConfigTemplateSpec {
     }
 }
 
-fn sources(spec: &Field, files: &Option<Vec<File>>, users: &Option<Vec<User>>) {
+pub(super) fn sources(spec: &Field, files: &Option<Vec<File>>, users: &Option<Vec<User>>) {
     spec.at("files").each(files, |field, file| {
         let secret = ("contentFrom", file.content_from.is_some());
         one_of(field, false, ("content", is_set(&file.content)), secret);

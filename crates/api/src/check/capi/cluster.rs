@@ -3,7 +3,9 @@
 use super::CapiSpec;
 use super::reference::{as_written, reference};
 use super::rule::Rule::{self, OneOf, Range, Text};
-use crate::capi::{ClusterSpec, ControlPlaneSpec, ManagedClusterSpec};
+use crate::capi::{
+    ClusterSpec, ControlPlaneSpec, KubeadmControlPlaneSpec, ManagedClusterSpec, VsphereClusterSpec,
+};
 use crate::check::aws;
 use crate::check::field::Field;
 use crate::{Object, Spec};
@@ -23,17 +25,29 @@ impl CapiSpec for ClusterSpec {
     fn check(&self, root: &Field, object: &Object) {
         root.at("metadata").at("name").at_most(&object.metadata.name, LONGEST_CLUSTER_NAME);
         let (spec, written) = (root.at("spec"), as_written(object));
-        let either = [ManagedClusterSpec::KIND, ControlPlaneSpec::KIND];
+        let planes = [ControlPlaneSpec::KIND, KubeadmControlPlaneSpec::KIND];
+        let all = [ManagedClusterSpec::KIND, ControlPlaneSpec::KIND, VsphereClusterSpec::KIND];
+        let plane = self.control_plane_ref.as_ref().map(|it| it.kind.as_str());
+        let is_kubeadm = plane == Some(KubeadmControlPlaneSpec::KIND.kind);
+        let infrastructure = match plane {
+            _ if is_kubeadm => &all[2..],
+            Some(kind) if kind == ControlPlaneSpec::KIND.kind => &all[..2],
+            _ => &all[..],
+        };
         for (key, target, kinds) in [
-            ("controlPlaneRef", &self.control_plane_ref, &either[1..]),
-            ("infrastructureRef", &self.infrastructure_ref, &either[..]),
+            ("controlPlaneRef", &self.control_plane_ref, &planes[..]),
+            ("infrastructureRef", &self.infrastructure_ref, infrastructure),
         ] {
             if let Some(target) = target {
                 reference(&spec.at(key), target, kinds, &written[key], object);
             }
         }
         if self.control_plane_ref.is_none() && self.topology.is_none() {
-            spec.at("controlPlaneRef").missing("name the cluster's AWSManagedControlPlane");
+            let fix = "name the cluster's AWSManagedControlPlane or KubeadmControlPlane";
+            spec.at("controlPlaneRef").missing(fix);
+        }
+        if is_kubeadm && self.infrastructure_ref.is_none() {
+            spec.at("infrastructureRef").missing("name the cluster's VSphereCluster");
         }
     }
 }

@@ -14,8 +14,8 @@ use crate::capi::{
 use crate::check::field::Field;
 use crate::check::metadata;
 
-/// The name of a deployment or set is the value of a label on each of its machines.
-const LONGEST_NAME: usize = 63;
+/// The name of a group is the value of a label on each of its machines.
+pub(super) const LONGEST_NAME: usize = 63;
 
 const GROUP: &[(&str, Rule)] = &[
     ("", Fields(REPLICATED)),

@@ -11,8 +11,9 @@ use super::rule::{self, LARGEST};
 use crate::FindingCode::ConflictingFields;
 use crate::capi::{
     AwsMachinePoolSpec, AwsMachineSpec, AwsMachineTemplateSpec, EksConfigSpec,
-    EksConfigTemplateSpec, MachinePoolSpec, MachineSpec, MachineTemplate, ManagedPoolSpec,
-    NodeadmConfigSpec, NodeadmConfigTemplateSpec,
+    EksConfigTemplateSpec, KubeadmConfigSpec, KubeadmConfigTemplateSpec, MachinePoolSpec,
+    MachineSpec, MachineTaint, MachineTemplate, ManagedPoolSpec, NodeadmConfigSpec,
+    NodeadmConfigTemplateSpec, VsphereMachineSpec, VsphereMachineTemplateSpec,
 };
 use crate::check::field::{Field, is_set};
 use crate::check::metadata;
@@ -22,7 +23,7 @@ use crate::{GroupKind, Object, Spec};
 pub(super) const IN_CLUSTER: &[(&str, Rule)] =
     &[("clusterName", Filled), ("clusterName", Text(metadata::name))];
 
-const MACHINE: &[(&str, Rule)] = &[
+pub(super) const MACHINE: &[(&str, Rule)] = &[
     ("version", Text(rule::version)),
     ("bootstrap.dataSecretName", Text(metadata::name)),
     (
@@ -54,21 +55,29 @@ pub(super) struct Parts {
     needs_bootstrap: bool,
 }
 
-const CONFIGS: &[GroupKind] = &[EksConfigSpec::KIND, NodeadmConfigSpec::KIND];
+const OF_MACHINE: Parts = Parts {
+    infrastructure: &[AwsMachineSpec::KIND, VsphereMachineSpec::KIND],
+    configs: &[EksConfigSpec::KIND, NodeadmConfigSpec::KIND, KubeadmConfigSpec::KIND],
+    needs_bootstrap: true,
+};
 
-const OF_MACHINE: Parts =
-    Parts { infrastructure: &[AwsMachineSpec::KIND], configs: CONFIGS, needs_bootstrap: true };
+const ON_VSPHERE: [GroupKind; 2] = [VsphereMachineSpec::KIND, VsphereMachineTemplateSpec::KIND];
+const WITH_KUBEADM: [GroupKind; 2] = [KubeadmConfigSpec::KIND, KubeadmConfigTemplateSpec::KIND];
 
 const OF_POOL: Parts = Parts {
     infrastructure: &[ManagedPoolSpec::KIND, AwsMachinePoolSpec::KIND],
-    configs: CONFIGS,
+    configs: &[EksConfigSpec::KIND, NodeadmConfigSpec::KIND],
     needs_bootstrap: false,
 };
 
 /// Those of a deployment or set.
 pub(super) const OF_GROUP: Parts = Parts {
-    infrastructure: &[AwsMachineTemplateSpec::KIND],
-    configs: &[EksConfigTemplateSpec::KIND, NodeadmConfigTemplateSpec::KIND],
+    infrastructure: &[AwsMachineTemplateSpec::KIND, VsphereMachineTemplateSpec::KIND],
+    configs: &[
+        EksConfigTemplateSpec::KIND,
+        NodeadmConfigTemplateSpec::KIND,
+        KubeadmConfigTemplateSpec::KIND,
+    ],
     needs_bootstrap: true,
 };
 
@@ -119,10 +128,15 @@ fn machine(field: &Field, spec: &MachineSpec, parts: &Parts, written: &Value, ob
 
     let (config, bootstrap) = (field.at("bootstrap").at("configRef"), &written["bootstrap"]);
     let is_given = is_set(&spec.bootstrap.data_secret_name);
+    // Machines on vSphere join with kubeadm, and those on AWS join EKS.
+    let is_on_vsphere = ON_VSPHERE.iter().any(|kind| spec.infrastructure_ref.kind == kind.kind);
+    let is_known = parts.infrastructure.iter().any(|it| spec.infrastructure_ref.kind == it.kind);
+    let fits = |config: &GroupKind| !is_known || WITH_KUBEADM.contains(config) == is_on_vsphere;
+    let configs: Vec<_> = parts.configs.iter().copied().filter(fits).collect();
     match &spec.bootstrap.config_ref {
-        Some(to) => reference(&config, to, parts.configs, &bootstrap["configRef"], object),
+        Some(to) => reference(&config, to, &configs, &bootstrap["configRef"], object),
         None if parts.needs_bootstrap && !is_given && !bootstrap.is_null() => {
-            config.missing(format!("name an {}, or set dataSecretName", names(parts.configs)));
+            config.missing(format!("name its {}, or set dataSecretName", names(&configs)));
         }
         None => {}
     }
@@ -132,8 +146,12 @@ fn machine(field: &Field, spec: &MachineSpec, parts: &Parts, written: &Value, ob
             rule::length_of_time(&field.at("deletion").at(&format!("{key}Seconds")), text);
         }
     }
+    taints(field, &spec.taints);
+}
+
+pub(super) fn taints(machine: &Field, taints: &Option<Vec<MachineTaint>>) {
     let mut seen = BTreeSet::new();
-    field.at("taints").each(&spec.taints, |field, taint| {
+    machine.at("taints").each(taints, |field, taint| {
         if !seen.insert((&taint.key, &taint.effect)) {
             let predicate = format!("repeats {} with the same effect", quoted(&taint.key));
             field.at("key").error(ConflictingFields, predicate, "list it once");

@@ -10,14 +10,17 @@ mod control_plane;
 mod group;
 mod health_check;
 mod identity;
+mod kubeadm;
 mod launch;
 mod machine;
+mod members;
 mod network;
 mod pool;
 mod reference;
-mod refused;
-mod rule;
+pub(super) mod refused;
+pub(super) mod rule;
 mod selector;
+mod vsphere;
 
 use serde_json::{Value, json};
 

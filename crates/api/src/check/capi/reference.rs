@@ -7,7 +7,7 @@ use crate::capi::{self, ObjectRef};
 use crate::check::field::Field;
 use crate::check::metadata;
 use crate::text::{alternatives, printable, quoted};
-use crate::{GroupKind, Object};
+use crate::{GroupKind, Object, kinds};
 
 /// The spec in v1beta1, which shows what the stored version has no field for.
 pub(super) fn as_written(object: &Object) -> Value {
@@ -15,7 +15,8 @@ pub(super) fn as_written(object: &Object) -> Value {
     older.map(|mut older| older["spec"].take()).unwrap_or_default()
 }
 
-/// Checks that `to` names one of `kinds`. `written` is the same reference, [`as_written`].
+/// Checks that `to` names one of `kinds`. `written` is the same reference, [`as_written`],
+/// or null in a kind that has one version.
 pub(super) fn reference(
     field: &Field,
     to: &ObjectRef,
@@ -34,7 +35,8 @@ pub(super) fn reference(
             let predicate = format!("does not name the group of {}", kind.kind);
             field.at("apiGroup").error(InvalidValue, predicate, format!("use {}", kind.group));
         }
-        Some(kind) => version(&field.at("apiGroup"), kind.group, &written["apiVersion"]),
+        Some(_) if written.is_null() => {}
+        Some(kind) => version(&field.at("apiGroup"), *kind, &written["apiVersion"]),
     }
     if to.name.is_empty() {
         field.at("name").missing("name the object");
@@ -49,11 +51,12 @@ pub(super) fn reference(
     }
 }
 
-fn version(field: &Field, group: &str, api_version: &Value) {
+fn version(field: &Field, kind: GroupKind, api_version: &Value) {
     let version = api_version.as_str().and_then(|it| it.rsplit_once('/')).map_or("", |it| it.1);
     if version != capi::VERSION && !capi::PAST_VERSIONS.contains(&version) {
         let predicate = format!("comes with the version {}, which does not exist", quoted(version));
-        let fix = format!("write {group}/{}; the reference works all the same", capi::VERSION);
+        let stored = kinds::get(kind.group, kind.kind).map_or(capi::VERSION, |it| it.version);
+        let fix = format!("write {}/{stored}; the reference works all the same", kind.group);
         field.warn(UnknownVersion, predicate, fix);
     }
 }

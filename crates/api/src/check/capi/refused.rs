@@ -15,11 +15,18 @@ const SET: GroupKind = capi::MachineSetSpec::KIND;
 const HEALTH_CHECK: GroupKind = capi::HealthCheckSpec::KIND;
 const AWS_MACHINE: GroupKind = capi::AwsMachineSpec::KIND;
 const AWS_POOL: GroupKind = capi::AwsMachinePoolSpec::KIND;
+const KUBEADM: GroupKind = capi::KubeadmConfigSpec::KIND;
+const VSPHERE_CLUSTER: GroupKind = capi::VsphereClusterSpec::KIND;
+const VM: GroupKind = capi::VsphereMachineSpec::KIND;
 
 pub(super) const OWN_VPC: &str = "remove it; or make the VPC yourself, and give its id instead";
 const PLAIN_ZONES: &str = "remove it, and use only availability zones";
 const CLOUD_INIT: &str =
     "remove it, and use an image that an EKSConfig or a NodeadmConfig can boot";
+const CLOUD_CONFIG: &str = "remove it, and use a template with cloud-init, such as Ubuntu or RHEL";
+const OWN_TOKEN: &str = "remove it; each machine gets a short-lived token of its own";
+const ZONES: &str = "remove it, and give each zone a MachineDeployment with a template of its own";
+const IN_TEMPLATE: &str = "remove it, and set it in the template that is cloned";
 pub(super) const ONE_MACHINE: &str = "remove it; each machine gets its own";
 
 /// The kind, the field, and what to do instead.
@@ -42,6 +49,30 @@ const REFUSED: &[(GroupKind, &str, &str)] = &[
     (AWS_MACHINE, "elasticIpPool", "remove it; publicIP alone gives one of Amazon's addresses"),
     (AWS_MACHINE, "dynamicHostAllocation", "allocate the host yourself, and give its hostID"),
     (AWS_POOL, "ignition", CLOUD_INIT),
+    (KUBEADM, "format=ignition", CLOUD_CONFIG),
+    (KUBEADM, "ignition", CLOUD_CONFIG),
+    (KUBEADM, "files[].contentFormat!=Raw", "remove it, and write the content out"),
+    (KUBEADM, "diskSetup.filesystems[].replaceFS", "remove it, and set overwrite"),
+    (KUBEADM, "diskSetup.partitions[].diskLayout", "set layout, or partition in bootCommands"),
+    (KUBEADM, "initConfiguration.bootstrapTokens", OWN_TOKEN),
+    (KUBEADM, "joinConfiguration.discovery.bootstrapToken.token", OWN_TOKEN),
+    (KUBEADM, "joinConfiguration.discovery.file", OWN_TOKEN),
+    (KUBEADM, "joinConfiguration.discovery.tlsBootstrapToken", OWN_TOKEN),
+    (VSPHERE_CLUSTER, "clusterModules", "remove it, and keep machines apart with a DRS rule"),
+    (VSPHERE_CLUSTER, "failureDomainSelector", ZONES),
+    (VSPHERE_CLUSTER, "identityRef.kind=VSphereClusterIdentity", "name a Secret in this namespace"),
+    (VM, "cryptoKeyID", IN_TEMPLATE),
+    (VM, "cryptoProfile", IN_TEMPLATE),
+    (VM, "failureDomain", ZONES),
+    (VM, "ftEncryptionMode", IN_TEMPLATE),
+    (VM, "migrateEncryption", IN_TEMPLATE),
+    (VM, "namingStrategy.template", "remove it; a virtual machine has the name of its Machine"),
+    (VM, "network.devices[].addressesFromPools", "remove it, and set dhcp4: true"),
+    (VM, "network.preferredAPIServerCidr", "remove it, and list that network's device first"),
+    (VM, "network.routes", "move each route to the device that it goes through"),
+    (VM, "os!=Linux", CLOUD_CONFIG),
+    (VM, "pciDevices", IN_TEMPLATE),
+    (VM, "resources", "remove it, and set reservations, limits and shares on the resource pool"),
 ];
 
 pub(super) fn check(kind: GroupKind, spec: &Field, value: &Value) {
@@ -60,7 +91,7 @@ pub(super) fn check(kind: GroupKind, spec: &Field, value: &Value) {
 }
 
 /// Also for a field that is refused only together with another, which the table cannot say.
-pub(super) fn refuse(field: &Field, fix: &str) {
+pub(in crate::check) fn refuse(field: &Field, fix: &str) {
     field.error(RefusedField, "asks for something that Kedge does not do", fix);
 }
 

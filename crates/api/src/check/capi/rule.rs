@@ -13,7 +13,7 @@ use crate::text::{alternatives, closest, is_made_of, quoted};
 use crate::{Spec, kinds};
 
 /// The largest number that AWS and Kubernetes take for a count.
-pub(super) const LARGEST: i64 = i32::MAX as i64;
+pub(in crate::check) const LARGEST: i64 = i32::MAX as i64;
 
 /// What a field must be, if it is there.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub(crate) enum Rule {
     Fields(&'static [(&'static str, Rule)]),
 }
 
-pub(super) fn apply(rules: &[(&str, Rule)], parent: &Field, value: &Value) {
+pub(in crate::check) fn apply(rules: &[(&str, Rule)], parent: &Field, value: &Value) {
     for (paths, rule) in rules {
         for path in paths.split(' ') {
             visit(parent, value, path, &|field, value| rule.check(field, value));
@@ -51,7 +51,7 @@ pub(super) fn apply(rules: &[(&str, Rule)], parent: &Field, value: &Value) {
 }
 
 /// Calls `found` for each value at a path such as `addons[].name`, where `[]` is every item.
-pub(super) fn visit(parent: &Field, value: &Value, path: &str, found: &dyn Fn(&Field, &Value)) {
+pub(in crate::check) fn visit(parent: &Field, value: &Value, path: &str, found: &dyn Fn(&Field, &Value)) {
     if path.is_empty() {
         return found(parent, value);
     }
@@ -92,7 +92,7 @@ impl Rule {
     }
 }
 
-pub(super) fn word(field: &Field, text: &str, words: &str) {
+pub(in crate::check) fn word(field: &Field, text: &str, words: &str) {
     let words: Vec<_> = words.split(' ').collect();
     if !words.contains(&text) {
         let fix = match closest(text, words.iter().copied()) {
@@ -153,7 +153,7 @@ pub(super) fn version(field: &Field, text: &str) {
     }
 }
 
-pub(super) fn length_of_time(field: &Field, text: &str) {
+pub(in crate::check) fn length_of_time(field: &Field, text: &str) {
     if duration::seconds(text).is_none() {
         field.invalid(text, "a length of time", "write a number and a unit, like 90s, 5m or 1h30m");
     }
