@@ -35,3 +35,15 @@ pub const INHERITED: &str = "kedge/inherited";
 
 /// On a Machine that was moved from another store: when it was first created.
 pub const CREATED: &str = "kedge/created";
+
+/// On a Machine: the keys of further labels of its own that its Node gets, with commas between.
+pub const NODE_LABELS: &str = "kedge/node-labels";
+
+/// On a part of an EKS Anywhere cluster: digests of what it was made from, and of what came of it.
+pub const INPUTS: &str = "kedge/inputs";
+
+/// On a part of an EKS Anywhere cluster: the values that it was made with, and that cannot change.
+pub const FIXED: &str = "kedge/fixed";
+
+/// On an object that Kedge made: an outline of the fields that it set.
+pub const FIELDS: &str = "kedge/fields";

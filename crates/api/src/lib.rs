@@ -2,6 +2,7 @@
 
 pub mod ack;
 pub mod annotations;
+pub mod anywhere;
 pub mod capi;
 mod check;
 mod code;

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Object, ObjectKey, annotations, capi};
+use crate::{Object, ObjectKey, annotations, anywhere, capi};
 
 /// Where an object stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +61,8 @@ pub fn revision(object: &Object) -> String {
     for (name, value) in &object.metadata.annotations {
         let ours = name.starts_with("kedge/")
             || name.contains("services.k8s.aws/")
-            || capi::annotations::BEHAVIOURAL.contains(&name.as_str());
+            || capi::annotations::BEHAVIOURAL.contains(&name.as_str())
+            || anywhere::annotations::BEHAVIOURAL.contains(&name.as_str());
         if ours && name != annotations::RECORD {
             digest.update(format!("\0{name}\0{value}"));
         }

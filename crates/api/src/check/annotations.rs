@@ -10,7 +10,7 @@ use crate::FindingCode::{InvalidAnnotation, UnknownAnnotation};
 use crate::ack::annotations as ack;
 use crate::kinds::Kind;
 use crate::text::{alternatives, closest, quoted};
-use crate::{annotations as kedge, capi};
+use crate::{annotations as kedge, anywhere, capi};
 
 /// What an annotation may be set to.
 #[derive(Clone, Copy)]
@@ -24,6 +24,14 @@ const FLAG: Values = Values::OneOf(&["true", "false"]);
 const DELETION: Values = Values::OneOf(&["delete", "retain"]);
 const REGION: Values = Values::Shaped { fits: aws::is_region, like: "a region, like eu-west-1" };
 const COUNT: Values = Values::Shaped { fits: |it| it.parse::<u32>().is_ok(), like: "a number" };
+const ADDRESS: Values = Values::Shaped {
+    fits: |it| ["/", "file:///", "https://", "http://"].iter().any(|start| it.starts_with(start)),
+    like: "a URL or an absolute path",
+};
+const WORD: Values = Values::Shaped {
+    fits: |it| it.contains(['/', ':']) && !it.starts_with('.'),
+    like: "a reference such as registry.example.com/name:tag",
+};
 
 const KNOWN: &[(&str, Values)] = &[
     (kedge::ADOPT, FLAG),
@@ -38,6 +46,10 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::DISMISSED, Values::Any),
     (kedge::INHERITED, Values::Any),
     (kedge::CREATED, Values::Any),
+    (kedge::NODE_LABELS, Values::Any),
+    (kedge::INPUTS, Values::Any),
+    (kedge::FIELDS, Values::Any),
+    (kedge::FIXED, Values::Any),
     (ack::DELETION_POLICY, DELETION),
     (ack::ADOPTION_POLICY, Values::OneOf(&[ack::ADOPT, ack::ADOPT_OR_CREATE])),
     (ack::ADOPTION_FIELDS, Values::Any),
@@ -54,6 +66,13 @@ const KNOWN: &[(&str, Values)] = &[
     ),
     (ack::FORCE_UPDATE_VERSION, FLAG),
     (ack::FORCE_UPGRADE, FLAG),
+    (anywhere::BUNDLES_URL, ADDRESS),
+    (anywhere::RELEASES_URL, ADDRESS),
+    (anywhere::CILIUM_CHART, WORD),
+    (anywhere::CLOUD_CONTROLLER, FLAG),
+    (anywhere::CONTROLLER_IMAGE, WORD),
+    (anywhere::annotations::PAUSED, FLAG),
+    (anywhere::annotations::SKIP_IP_CHECK, FLAG),
     (capi::annotations::PAUSED, Values::Any),
     (capi::annotations::REPLICAS_MANAGED_BY, Values::Any),
     (capi::annotations::DELETE_MACHINE, Values::Any),
@@ -68,7 +87,8 @@ const KNOWN: &[(&str, Values)] = &[
 pub(super) fn check(all: &BTreeMap<String, String>, kind: &Kind, annotations: &Field) {
     for (name, value) in all {
         let field = annotations.at(name);
-        if capi::is_group(kind.group_kind.group) && name.contains("services.k8s.aws/") {
+        let group = kind.group_kind.group;
+        if (capi::is_group(group) || group == anywhere::GROUP) && name.contains("services.k8s.aws/") {
             let fix = "remove it; the annotations that begin with kedge/ work on every kind";
             field.error(UnknownAnnotation, "has an effect only on ACK's kinds", fix);
         } else if name == capi::annotations::PAUSED && value == "false" {

@@ -4,6 +4,7 @@
 
 mod ack;
 mod annotations;
+mod anywhere;
 mod aws;
 mod capi;
 mod documents;
@@ -16,6 +17,7 @@ mod metadata;
 use std::cell::RefCell;
 
 pub(crate) use ack::{AckSpec, check_ack};
+pub(crate) use anywhere::{AnywhereSpec, check_anywhere};
 pub use aws::is_region;
 pub(crate) use capi::{CapiSpec, check_capi};
 pub(crate) use export::check_export;

@@ -1,5 +1,6 @@
 //! The registry of every kind that Kedge manages, or keeps because those refer to it.
 
+mod anywhere;
 mod capi;
 mod column;
 mod find;
@@ -51,7 +52,7 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
         Kind::referenced(ack::SECURITY_GROUP, "securitygroups"),
         Kind::referenced(ack::KEY, "keys"),
     ];
-    ack.into_iter().chain(capi::kinds()).chain(kept).collect()
+    ack.into_iter().chain(capi::kinds()).chain(anywhere::kinds()).chain(kept).collect()
 });
 
 /// Every kind, the managed ones first.
