@@ -70,6 +70,9 @@ impl Cloud {
     }
 
     pub fn handle(&mut self, request: &Request<Bytes>) -> Reply {
+        if let Some(reply) = self.on_premises(request) {
+            return reply;
+        }
         if let Some((cluster, path)) = crate::kubernetes::addressee(request) {
             return self.kubernetes(cluster, path, request);
         }

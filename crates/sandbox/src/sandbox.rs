@@ -13,7 +13,7 @@ use crate::state::{self, Journal, World};
 use crate::{Assumed, Call, Config, DeclareError, Existing, Fault, Reply, Resource, StorageError};
 use crate::{Instance, arn::Arn, ec2, existing};
 
-/// A simulated AWS. Clones share one world.
+/// A simulated AWS and vSphere. Clones share one world.
 #[derive(Clone)]
 pub struct Sandbox(Arc<Mutex<Cloud>>);
 
@@ -44,7 +44,7 @@ impl Sandbox {
         Ok(state::read(path.as_ref())?.1)
     }
 
-    /// Answers one request to a simulated service. The host that it names is ignored.
+    /// Answers one request to a simulated service. For AWS, its host is ignored.
     pub fn handle(&self, request: Request<Bytes>) -> Reply {
         self.lock().handle(&request)
     }
@@ -183,7 +183,7 @@ impl Sandbox {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn current(&self) -> MutexGuard<'_, Cloud> {
+    pub(crate) fn current(&self) -> MutexGuard<'_, Cloud> {
         let mut cloud = self.lock();
         // What cannot be saved stays on the agenda, and the next AWS call reports why.
         cloud.catch_up().ok();

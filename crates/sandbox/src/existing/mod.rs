@@ -194,7 +194,7 @@ pub fn forget(world: &mut World, arn: Arn) {
     }
 }
 
-fn note(world: &mut World, kind: &str, id: &str) {
+pub fn note(world: &mut World, kind: &str, id: &str) {
     let key = format!("{kind}/{id}");
     if world.assumed.get(&key).is_none() {
         world.assumed.insert(key, Assumed { kind: kind.to_owned(), id: id.to_owned() });

@@ -135,7 +135,7 @@ impl Workloads {
 
     fn change(&self, change: impl FnOnce(&mut Inside, &Nodes) -> Answer) -> bool {
         let mut cloud = self.sandbox.lock();
-        let key = cloud.running(|it| it.name == self.cluster);
+        let key = cloud.named(&self.cluster);
         key.is_some_and(|key| cloud.change_inside(&key, change).is_ok())
     }
 }

@@ -3,16 +3,17 @@
 //! It signs callers in as EKS does, and holds the few kinds that a cluster manager touches. It has
 //! no RBAC: whoever is not an administrator may do nothing.
 
-mod api;
+pub mod api;
 mod auth;
 mod control;
 mod inside;
-mod nodes;
+pub mod nodes;
 mod pods;
 mod token;
 
 use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use self::api::{Answer, Route, refusal};
@@ -21,7 +22,8 @@ pub use self::inside::Inside;
 use self::nodes::Nodes;
 use self::token::Token;
 use crate::cloud::{Cloud, on_the_wire};
-use crate::{Call, Effect, Outcome, Reply};
+use crate::state::World;
+use crate::{Call, Effect, Outcome, Reply, kubeadm};
 
 /// The service that calls to a cluster are logged under, and that faults select them by.
 pub const SERVICE: &str = "kubernetes";
@@ -91,11 +93,23 @@ impl Cloud {
 
     /// Carries out a request such as `GET /api/v1/nodes` for the administrator of a cluster.
     pub fn administer(&mut self, cluster: &str, request: &str, body: &Value) -> Option<Value> {
-        let key = self.running(|it| it.name == cluster)?;
+        let key = self.named(cluster)?;
         let (method, path) = request.split_once(' ')?;
         let (path, query) = path.split_once('?').unwrap_or((path, ""));
-        let route = Route::parse(&Method::try_from(method).ok()?, path, query)?;
-        self.run_inside(&key, &route, body.to_string().as_bytes()).ok()
+        let (method, body) = (&Method::try_from(method).ok()?, body.to_string());
+        if kubeadm::is_key(&key) {
+            let asked =
+                kubeadm::Asked { method, path, query, content_type: "", body: body.as_bytes() };
+            let answer = asked.run(&mut self.world, &key, self.now);
+            return self.commit(self.now).ok().and(answer.ok());
+        }
+        self.run_inside(&key, &Route::parse(method, path, query)?, body.as_bytes()).ok()
+    }
+
+    /// The key of the EKS or kubeadm cluster of this name, if it is up.
+    fn named(&mut self, name: &str) -> Option<String> {
+        let eks = self.running(|it| it.name == name);
+        eks.or_else(|| kubeadm::named(&self.world, name, self.now))
     }
 
     /// The `status` of a TokenReview.
@@ -130,14 +144,8 @@ impl Cloud {
         key: &str,
         change: impl FnOnce(&mut Inside, &Nodes) -> Answer,
     ) -> Answer {
-        let mut inside = Inside::of(&self.world, key);
-        let nodes = Nodes { world: &self.world, key, now: self.now };
-        pods::catch_up(&mut inside, &nodes);
-        let answer = change(&mut inside, &nodes);
-        if self.world.insides.get(key) != Some(&inside) {
-            self.world.insides.insert(key.to_owned(), inside);
-            self.commit(self.now).map_err(|error| refusal(500, error.to_string()))?;
-        }
+        let answer = with_inside(&mut self.world, key, self.now, change);
+        self.commit(self.now).map_err(|error| refusal(500, error.to_string()))?;
         answer
     }
 
@@ -158,6 +166,23 @@ impl Cloud {
             resource,
         }
     }
+}
+
+/// Works on the Nodes and pods of the cluster with this key, once they have caught up.
+pub fn with_inside(
+    world: &mut World,
+    key: &str,
+    now: Timestamp,
+    change: impl FnOnce(&mut Inside, &Nodes) -> Answer,
+) -> Answer {
+    let mut inside = Inside::of(world, key);
+    let nodes = Nodes { world, key, now };
+    pods::catch_up(&mut inside, &nodes);
+    let answer = change(&mut inside, &nodes);
+    if world.insides.get(key) != Some(&inside) {
+        world.insides.insert(key.to_owned(), inside);
+    }
+    answer
 }
 
 fn respond(answer: Answer) -> Reply {

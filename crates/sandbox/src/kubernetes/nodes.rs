@@ -21,6 +21,9 @@ pub struct Nodes<'a> {
 
 impl Nodes<'_> {
     pub fn all(&self, inside: &Inside) -> Vec<Value> {
+        if crate::kubeadm::is_key(self.key) {
+            return inside.nodes.values().filter(|it| !it.is_null()).cloned().collect();
+        }
         let current = |registered: Value| {
             let written = inside.nodes.get(field(&registered, "uid")).cloned();
             Some(written.unwrap_or(registered)).filter(|it| !it.is_null())

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Row, World};
 use crate::context::Context;
 use crate::fault::Faults;
-use crate::{Config, autoscaling, ec2, eks, iam};
+use crate::{Config, autoscaling, ec2, eks, iam, kubeadm, vsphere};
 
 /// A change that the cloud makes by itself, some time after the call that caused it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub enum Event {
     Scaling(String),
     /// A look that something else has caused.
     HealthCheck(String),
+    Vsphere(vsphere::Step),
+    Kubeadm(kubeadm::Step),
 }
 
 impl Event {
@@ -28,6 +30,8 @@ impl Event {
             Self::TokenExpired(key) => drop(world.receipts.remove(&key)),
             Self::LinkedRoleDeletion(key) => iam::finish_deletion(world, &key),
             Self::NatGateway(step) => step.happen(world, at),
+            Self::Vsphere(step) => step.happen(world, at),
+            Self::Kubeadm(step) => step.happen(world, at),
             Self::Eks(step) => step.happen(world, faults, at),
             Self::Instance(key, step) => {
                 Context::unprompted(world, faults, config, &key, at, |cx, id| step.happen(cx, id));

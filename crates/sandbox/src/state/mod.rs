@@ -13,7 +13,7 @@ pub use journal::{Journal, StorageError, read};
 pub use table::{MAX_LAG, Row, Table};
 
 use crate::ec2::{self, Item};
-use crate::{autoscaling, eks, existing, iam, sts, token};
+use crate::{autoscaling, eks, etcd, existing, iam, kubeadm, sts, token, vsphere};
 use table::AnyTable;
 
 macro_rules! world {
@@ -78,6 +78,16 @@ world! {
     pod_identities: eks::Association,
     updates: eks::Update,
     insides: crate::kubernetes::Inside,
+    vcenters: vsphere::Server,
+    vcenter_sessions: vsphere::Session,
+    vcenter_tasks: vsphere::Task,
+    entities: vsphere::Entity,
+    machines: vsphere::Machine,
+    guests: kubeadm::Guest,
+    etcds: etcd::Cluster,
+    kubeadm_clusters: kubeadm::Cluster,
+    objects: kubeadm::Stored,
+    hazards: kubeadm::hazard::Hazard,
 }
 
 impl Row for u64 {}

@@ -6,6 +6,7 @@ mod shell;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use parts::unpacked;
 pub use shell::fails;
 
 /// What user data says about the cluster to join, or what is true of a cluster.

@@ -98,7 +98,8 @@ impl Orders {
     }
 }
 
-fn unpacked(bytes: &[u8]) -> String {
+/// The text of some bytes, which may be gzipped.
+pub fn unpacked(bytes: &[u8]) -> String {
     let mut plain = Vec::new();
     let is_packed = bytes.starts_with(&GZIP)
         && GzDecoder::new(bytes).take(MOST_UNPACKED).read_to_end(&mut plain).is_ok();

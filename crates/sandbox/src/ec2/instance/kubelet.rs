@@ -101,7 +101,7 @@ impl Kubelet {
 }
 
 /// Why a kubelet with these flags does not start.
-pub(super) fn bad_flag(flags: &[String]) -> Option<String> {
+pub fn bad_flag(flags: &[String]) -> Option<String> {
     let is_forbidden = |key: &&str| {
         let domain = format!(".{}", key.split_once('/').unwrap_or_default().0);
         let is_in = |domains: [&str; 2]| domains.iter().any(|it| domain.ends_with(it));
@@ -121,7 +121,7 @@ pub(super) fn bad_flag(flags: &[String]) -> Option<String> {
 }
 
 /// The items of every use of a flag that takes a list.
-fn items<'a>(flags: &'a [String], name: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn items<'a>(flags: &'a [String], name: &'a str) -> impl Iterator<Item = &'a str> {
     let values = flags.iter().enumerate().filter_map(move |(index, word)| {
         match word.strip_prefix(name)? {
             "" => flags.get(index + 1).map(String::as_str),

@@ -22,7 +22,7 @@ pub use calls::{
     console_output, describe, describe_attribute, modify_attribute, modify_interface,
     modify_metadata_options, run, terminate,
 };
-pub use kubelet::{Kubelet, kubelets};
+pub use kubelet::{Kubelet, bad_flag, items as flag_items, kubelets};
 pub use launch::launch;
 pub use life::{Step, end, halt};
 pub use order::Order;
