@@ -42,11 +42,8 @@ struct Grouping {
 fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
     let members = Group::of(cx.family.referrers());
     let counting = headcount::claim(&members, spec.replicas, false);
-    let want = if cx.is_deleting {
-        Want::derived(Disbanding)
-    } else if cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting) {
-        // Kubernetes may come to its Machines first, and takes no new ones.
-        Want::Broken(Code::Deleting.because("its namespace is being deleted"))
+    let want = if let Some(want) = winding_up(cx) {
+        want
     } else {
         let mut sets = Vec::from_iter(members.sets.iter().filter(|it| !it.is_deleting()));
         sets.sort_by_key(|it| std::cmp::Reverse(Group::revision(it)));
@@ -71,8 +68,23 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
             members,
         })
     };
-    let main = Claim::new(Claim::MAIN, Group::id(&cx.object.key()), want);
-    Ok(vec![main.on(Terms { is_last_task: true, ..cx.terms.clone() }), counting])
+    Ok(vec![main_claim(cx, want), counting])
+}
+
+/// The claim on the group of the object that is being lowered.
+pub(super) fn main_claim(cx: &Lowering, want: Want) -> Claim {
+    let claim = Claim::new(Claim::MAIN, Group::id(&cx.object.key()), want);
+    claim.on(Terms { is_last_task: true, ..cx.terms.clone() })
+}
+
+/// What a group wants that is to make no more machines.
+pub(super) fn winding_up(cx: &Lowering) -> Option<Want> {
+    if cx.is_deleting {
+        return Some(Want::derived(Disbanding));
+    }
+    // Kubernetes may come to its Machines first, and takes no new ones.
+    let is_doomed = cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting);
+    is_doomed.then(|| Want::Broken(Code::Deleting.because("its namespace is being deleted")))
 }
 
 /// Waits for the members to go. Being a recipe, it does so whatever is wrong with the spec.
@@ -92,6 +104,10 @@ impl Recipe for Grouping {
             false => survivors(&self.cluster, cx.owner(), cx)?,
         };
         let replicas = self.replicas(&survivors);
+        let version = self.spec.template.spec.as_ref().and_then(|it| it.version.as_deref());
+        version
+            .map_or(Ok(()), |it| self.members.none_newer(&survivors, it))
+            .map_err(|it| it.at("spec.template.spec.version"))?;
         let (blueprint, may_roll) = self.choose(cx)?;
         let roll = roll(&self.spec, replicas);
         let rollout_after = self.spec.rollout.as_ref().and_then(|it| it.after);
@@ -130,6 +146,7 @@ impl Recipe for Grouping {
             replicas,
             rollout_after,
             survivors,
+            quorum: None,
         })))
     }
 }

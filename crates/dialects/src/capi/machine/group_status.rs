@@ -22,14 +22,11 @@ pub(super) fn of_deployment(
     let Some(count) = headcount::reported(cx.report) else { return earlier };
     let desired = count.desired.unwrap_or(0);
     let is_available = count.available >= desired - spare(cx, desired) && !cx.is(State::Deleting);
-    let mut machines =
-        cx.report.observed::<Group>(Claim::MAIN).into_iter().flat_map(|it| &it.machines);
-    let is_remediating = machines.any(|it| it.annotation(DISMISSED) == Some(Group::UNHEALTHY));
 
     let mut conditions = vec![
         cx.unless("Available", is_available),
         cx.condition("RollingOut", count.up_to_date < count.replicas, None),
-        cx.condition("Remediating", is_remediating, None),
+        cx.condition("Remediating", is_remediating(cx), None),
     ];
     conditions.extend(shared_conditions(cx, count));
     let phase = if count.replicas > desired || cx.is(State::Deleting) {
@@ -86,7 +83,14 @@ pub(super) fn of_set(cx: &Reporting, earlier: MachineSetStatus) -> MachineSetSta
     }
 }
 
-fn shared_conditions(cx: &Reporting, count: &Headcount) -> Vec<Condition> {
+/// Whether a machine of the group is on its way out for its health.
+pub(in crate::capi) fn is_remediating(cx: &Reporting) -> bool {
+    let mut machines =
+        cx.report.observed::<Group>(Claim::MAIN).into_iter().flat_map(|it| &it.machines);
+    machines.any(|it| it.annotation(DISMISSED) == Some(Group::UNHEALTHY))
+}
+
+pub(super) fn shared_conditions(cx: &Reporting, count: &Headcount) -> Vec<Condition> {
     let mut conditions = vec![
         cx.unless("MachinesReady", count.ready >= count.replicas),
         cx.unless("MachinesUpToDate", count.up_to_date >= count.replicas),
@@ -108,7 +112,7 @@ fn selector(cx: &Reporting) -> Option<String> {
     LabelSelector::deserialize(&cx.object.spec()["selector"]).ok().map(|it| it.to_string())
 }
 
-fn versions(count: &Headcount) -> Option<Vec<VersionCount>> {
+pub(in crate::capi) fn versions(count: &Headcount) -> Option<Vec<VersionCount>> {
     let versions = count.versions.iter().map(|(version, replicas)| VersionCount {
         version: version.clone(),
         replicas: Some(*replicas),

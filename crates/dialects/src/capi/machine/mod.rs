@@ -6,18 +6,23 @@ mod group_status;
 mod headcount;
 mod health_check;
 mod node;
+mod quorum;
 mod removal;
+mod session;
 mod status;
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::Object;
-use kedge_api::capi::{Condition, ConditionGate, MachineSpec, MachineStatus, annotations};
+use kedge_api::capi::{Condition, ConditionGate, MachineSpec, MachineStatus, annotations, labels};
 use kedge_plan::resources::machine::{Check, Examination, Vitals};
 use kedge_plan::resources::workload::NodeCondition;
 use kedge_plan::{Claim, Code, Pending, Report, Want};
 use serde::Deserialize;
 
+pub(super) use self::group_status::{is_remediating, versions};
 pub(super) use self::node::{passed_on, timeout};
+pub(super) use self::quorum::Governing;
+pub(super) use self::session::Session;
 use super::{CapiKind, Lowering, Reporting};
 use crate::spec::text;
 
@@ -32,7 +37,9 @@ impl CapiKind for MachineSpec {
             Err(cause) if cause.code() != Code::ReferenceMissing => return Err(cause),
             _ => {}
         }
-        let mut claims = vec![node::claim(self, cx, &cluster, &infrastructure)];
+        let mut claims = Vec::from_iter(
+            (!is_nodeless(cx)).then(|| node::claim(self, cx, &cluster, &infrastructure)),
+        );
         if cx.is_deleting {
             claims.extend(removal::claims(self, cx, &cluster, &infrastructure));
         }
@@ -50,6 +57,7 @@ impl CapiKind for MachineSpec {
                 .map(|it| it.condition_type.clone()),
             is_condemned: cx.object.annotation(annotations::REMEDIATE_MACHINE).is_some(),
             outdated_at: blueprint::outdated_at(cx),
+            council: cx.family.group.map(Object::key),
             infrastructure,
             cluster,
             conditions,
@@ -72,6 +80,11 @@ impl CapiKind for MachineSpec {
             spec["providerID"] = computer.provider_id.clone().into();
         }
     }
+}
+
+/// Whether the Machine that is being lowered is of an external etcd, and so never has a Node.
+fn is_nodeless(cx: &Lowering) -> bool {
+    cx.object.metadata.labels.contains_key(labels::ETCD_CLUSTER)
 }
 
 /// The conditions in the Machine's status. Asking has it lowered again whenever that is written.

@@ -1,6 +1,7 @@
 //! A Machine's Node: it has the Machine's labels and taints, and goes after the computer has.
 
 use jiff::SignedDuration;
+use kedge_api::annotations::NODE_LABELS;
 use kedge_api::capi::{MachineSpec, MachineTaint, labels};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::machine::{
@@ -106,8 +107,10 @@ pub(in crate::capi) fn passed_on(spec: &MachineSpec, labels: &Tags, annotations:
             || is_within(prefix, "node-restriction.kubernetes.io")
             || is_within(prefix, DOMAIN)
     };
+    let listed = annotations.get(NODE_LABELS).into_iter().flat_map(|keys| keys.split(','));
+    let listed = listed.filter_map(|key| Some((key.to_owned(), labels.get(key)?.clone())));
     Marks {
-        labels: with_prefix(labels, is_for_node),
+        labels: with_prefix(labels, is_for_node).into_iter().chain(listed).collect(),
         annotations: with_prefix(annotations, |prefix| is_within(prefix, DOMAIN)),
         taints: taints(true),
         first_taints: taints(false),

@@ -1,5 +1,5 @@
 //! What comes before a Machine's computer is deleted, in upstream's order: the pre-drain hooks, the
-//! drain, the volumes, and the pre-terminate hooks.
+//! drain, the volumes, the pre-terminate hooks, and its place in a control plane or in etcd.
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::capi::annotations::{
@@ -8,12 +8,14 @@ use kedge_api::capi::annotations::{
 use kedge_api::capi::{MachineDeletionStatus, MachineSpec};
 use kedge_api::summary::{Actor, State};
 use kedge_api::{Object, ObjectKey};
-use kedge_plan::resources::machine::{DRAIN, DRAIN_POLL, Drain, HOOKS, Host};
+use kedge_plan::resources::etcd::{Duty, Membership};
+use kedge_plan::resources::machine::{DRAIN, DRAIN_POLL, Drain, HOOKS, Host, MEMBER};
 use kedge_plan::resources::workload::Nodes;
 use kedge_plan::{
-    Cause, Claim, ClaimKey, Code, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want,
+    Cause, Claim, ClaimKey, Code, Field, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want,
 };
 
+use super::is_nodeless;
 use super::node::{is_cluster_deleted, linked, no_node, timeout};
 use crate::capi::{Lowering, Reporting};
 
@@ -34,7 +36,8 @@ pub(super) fn claims(
 ) -> Vec<Claim> {
     let (machine, limits) = (cx.object, spec.deletion.clone().unwrap_or_default());
     let stage = |exclusion, seconds| {
-        machine.annotation(exclusion).is_none().then(|| Stage { timeout: timeout(seconds) })
+        (machine.annotation(exclusion).is_none() && !is_nodeless(cx))
+            .then(|| Stage { timeout: timeout(seconds) })
     };
     let terminating = Want::derived(Hooks::of(machine, PRE_TERMINATE_HOOK));
     let (drain, hooks) = if cx.terms.protected == Some(true) {
@@ -42,6 +45,10 @@ pub(super) fn claims(
         (Want::Broken(protection()), terminating)
     } else if cx.terms.retain == Some(true) {
         (Want::Nothing, Want::Nothing)
+    } else if let Some(group) = cx.family.group.filter(|it| it.is_deleting() && has_cluster(cx)) {
+        let cause = Code::InUse
+            .because(format!("{} is being deleted, and its cluster is not", group.key()));
+        (Want::Broken(cause.fix("delete the Cluster, which cannot run without it")), terminating)
     } else if is_cluster_deleted(cx) || cx.context.objects.manifest(infrastructure).is_none() {
         (Want::Nothing, terminating)
     } else {
@@ -57,8 +64,33 @@ pub(super) fn claims(
     let task = |slot, want, after| {
         Claim::nameless(slot, want).on(Terms { is_last_task: true, after, ..cx.terms.clone() })
     };
-    let drained = ClaimKey { object: machine.key(), slot: DRAIN.into() };
-    vec![task(DRAIN, drain, Vec::new()), task(HOOKS, hooks, vec![drained])]
+    let own = |slot: &str| ClaimKey { object: machine.key(), slot: slot.into() };
+    let mut tasks = vec![task(DRAIN, drain, Vec::new()), task(HOOKS, hooks, vec![own(DRAIN)])];
+    if let Some(group) =
+        cx.family.group.filter(|_| has_cluster(cx) && cx.terms.retain != Some(true))
+    {
+        let leaving =
+            task(MEMBER, Want::derived(Leaving(group.key())), vec![own(DRAIN), own(HOOKS)]);
+        let id = Field::new("", Ok(Membership::id(cluster, &machine.key())));
+        tasks.push(Claim { id, ..leaving });
+    }
+    tasks
+}
+
+/// Whether the cluster stays, and so needs its quorum.
+fn has_cluster(cx: &Lowering) -> bool {
+    let is_doomed = cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting);
+    cx.family.cluster.is_some_and(|it| !it.is_deleting()) && !is_doomed
+}
+
+/// Leaving a control plane or an etcd. Being a recipe, it does so whatever is wrong with the spec.
+#[derive(Debug, PartialEq)]
+struct Leaving(ObjectKey);
+
+impl Recipe for Leaving {
+    fn want(&self, _: &mut Inquiry) -> Pending<Want> {
+        Ok(Want::spec::<Membership>(Some(Duty::Leave(self.0.clone()))))
+    }
 }
 
 fn protection() -> Cause {

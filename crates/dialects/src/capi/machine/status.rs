@@ -1,8 +1,9 @@
 //! The status of a Machine.
 
+use jiff::Timestamp;
 use kedge_api::capi::{
     Condition, MachineAddress, MachineDeprecated, MachineInitialization, MachineLegacyStatus,
-    MachineStatus, NodeRef,
+    MachineStatus, NodeRef, labels,
 };
 use kedge_api::summary::State;
 use kedge_plan::Claim;
@@ -19,7 +20,7 @@ pub(super) fn of(cx: &Reporting, earlier: MachineStatus) -> MachineStatus {
     let was_made = was_made == Some(true) || computer.is_some();
     let phase = match stage {
         _ if cx.is(State::Deleting) => "Deleting",
-        Stage::Unknown if earlier.node_ref.is_some() => "Running",
+        Stage::Unknown if earlier.node_ref.is_some() || vitals.has_served => "Running",
         Stage::Unknown if was_made => "Provisioned",
         Stage::Unknown => "Pending",
         Stage::Unborn | Stage::Launching => "Provisioning",
@@ -27,19 +28,20 @@ pub(super) fn of(cx: &Reporting, earlier: MachineStatus) -> MachineStatus {
         Stage::Joined => "Running",
         Stage::Lost => "Failed",
     };
-    let legacy = MachineLegacyStatus {
-        conditions: Some(vec![
-            cx.legacy("Ready", vitals.is_ready, cx.wait()),
-            cx.legacy("BootstrapReady", was_made, cx.wait()),
-            cx.legacy("InfrastructureReady", computer.is_some(), cx.wait()),
-            cx.legacy("NodeHealthy", is_node_healthy(vitals), cx.wait()),
-        ]),
-        ..Default::default()
-    };
+    let mut legacy = vec![
+        cx.legacy("Ready", vitals.is_ready, cx.wait()),
+        cx.legacy("BootstrapReady", was_made, cx.wait()),
+        cx.legacy("InfrastructureReady", computer.is_some(), cx.wait()),
+    ];
+    legacy
+        .extend(has_node(cx).then(|| cx.legacy("NodeHealthy", is_node_healthy(vitals), cx.wait())));
+    let legacy = MachineLegacyStatus { conditions: Some(legacy), ..Default::default() };
+    let expiry =
+        vitals.certificates_expiry.and_then(|it| Timestamp::from_second(it.as_second()).ok());
     let reference = |name: &String| NodeRef { name: Some(name.clone()), ..NodeRef::default() };
     MachineStatus {
         addresses: computer.as_ref().map(addresses).or(earlier.addresses),
-        certificates_expiry_date: earlier.certificates_expiry_date,
+        certificates_expiry_date: expiry.or(earlier.certificates_expiry_date),
         conditions: Some(conditions(cx, vitals, was_made, earlier.conditions.unwrap_or_default())),
         deletion: removal::status(cx, earlier.deletion),
         deprecated: Some(MachineDeprecated { v1beta1: Some(legacy) }),
@@ -62,6 +64,11 @@ pub(super) fn of(cx: &Reporting, earlier: MachineStatus) -> MachineStatus {
 fn addresses(computer: &Computer) -> Vec<MachineAddress> {
     let all = computer.addresses.iter();
     all.map(|it| MachineAddress { address: it.value.clone(), r#type: it.kind.clone() }).collect()
+}
+
+/// A machine of an external etcd is not meant to have one.
+fn has_node(cx: &Reporting) -> bool {
+    !cx.object.metadata.labels.contains_key(labels::ETCD_CLUSTER)
 }
 
 /// Ready, and under no pressure.
@@ -94,9 +101,11 @@ fn conditions(
         cx.condition("UpToDate", vitals.is_up_to_date, None),
         cx.unless("BootstrapConfigReady", was_made),
         cx.unless("InfrastructureReady", vitals.computer.is_some()),
-        judged("NodeHealthy", is_node_healthy(vitals)),
-        judged("NodeReady", vitals.node.as_ref().is_some_and(|it| it.ready)),
     ];
+    if has_node(cx) {
+        conditions.push(judged("NodeHealthy", is_node_healthy(vitals)));
+        conditions.push(judged("NodeReady", vitals.node.as_ref().is_some_and(|it| it.ready)));
+    }
     conditions
         .extend((!vitals.checks.is_empty()).then(|| judged(CHECKED, vitals.ailment.is_none())));
     conditions.extend(cx.common_conditions());

@@ -24,6 +24,8 @@ pub struct Examination {
     pub infrastructure: ObjectKey,
     /// The cluster that it is to join.
     pub cluster: ResourceId,
+    /// Its control plane or its external etcd, if it is a machine of one.
+    pub council: Option<ObjectKey>,
     /// Whether it has a provider ID, and so has had a computer.
     pub was_made: bool,
     /// How long it must be ready to count as available.
@@ -53,6 +55,12 @@ impl Recipe for Examination {
             Err(reading) if reading.code() == Code::Observing => return Err(reading),
             outcome => outcome.err(),
         };
+        vitals.is_settling &= vitals.ailment.is_none();
+        match self.council.as_ref().map(|group| self.recall_service(group, &mut vitals, cx)) {
+            Some(Err(reading)) if reading.code() == Code::Observing => return Err(reading),
+            // The group says itself what is wrong with it.
+            _ => {}
+        }
         if self.is_condemned && vitals.ailment.is_none() {
             vitals.ail(Code::NodeUnhealthy, "is marked for remediation");
         }
@@ -84,11 +92,23 @@ impl Examination {
             Err(cause) => return Err(cause),
         };
         vitals.computer = Some(computer.clone());
+        match &self.council {
+            Some(group) => self.judge_service(group, computer, vitals, cx),
+            None => self.judge_as_node(computer, vitals, cx),
+        }?;
+        cx.await_object(&self.infrastructure)
+    }
+
+    pub(super) fn judge_as_node(
+        &self,
+        computer: &Computer,
+        vitals: &mut Vitals,
+        cx: &mut Inquiry,
+    ) -> Pending<()> {
         match link::find(computer, &self.cluster.name, Nodes::of(&self.cluster, cx)?)? {
             Some(node) => self.judge_node(node, vitals, cx),
             None => self.judge_absence(computer, vitals, cx),
-        }?;
-        cx.await_object(&self.infrastructure)
+        }
     }
 
     /// The wait of a machine without a computer, whose infrastructure object may be `missing`.
@@ -128,19 +148,22 @@ impl Examination {
                 vitals.ailment = Some(Ailment { code: Code::NeverJoined, what, witness });
             }
         }
-        // A stopped computer, say, explains more than that nothing has come.
-        match cx.most_pressing([&self.infrastructure]).filter(|it| it.is_blocked()) {
-            Some(blocked) => Err(cx.waiting_for(blocked)),
+        let joining =
+            Code::Joining.because(format!("waiting for its Node to join cluster {cluster}"));
+        match self.blockage(cx) {
             None if cx.is_prediction() => Ok(()),
-            None => {
-                Err(Code::Joining
-                    .because(format!("waiting for its Node to join cluster {cluster}")))
-            }
+            blockage => Err(blockage.unwrap_or(joining)),
         }
     }
 
+    /// A stopped computer, say, explains more than that nothing has come.
+    pub(super) fn blockage(&self, cx: &Inquiry) -> Option<Cause> {
+        let blocked = cx.most_pressing([&self.infrastructure]).filter(|it| it.is_blocked());
+        blocked.map(|it| cx.waiting_for(it))
+    }
+
     /// The shortest that a check allows. There is none only if every check says so.
-    fn join_limit(&self) -> Option<SignedDuration> {
+    pub(super) fn join_limit(&self) -> Option<SignedDuration> {
         let limits = self.checks.iter().filter_map(|it| it.join_limit);
         limits.chain(self.checks.is_empty().then_some(JOIN_DEADLINE)).min()
     }
@@ -189,7 +212,7 @@ impl Examination {
 }
 
 impl Vitals {
-    fn ail(&mut self, code: Code, what: impl Into<String>) {
+    pub(super) fn ail(&mut self, code: Code, what: impl Into<String>) {
         self.ailment = Some(Ailment { code, what: what.into(), witness: None });
         (self.is_ready, self.is_available) = (false, false);
     }

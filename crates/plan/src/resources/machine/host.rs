@@ -56,6 +56,29 @@ pub struct Computer {
     pub is_interruptible: bool,
 }
 
+impl Computer {
+    /// The IP address at which its cluster reaches it, once its provider knows one.
+    pub fn address(&self) -> Option<&str> {
+        self.addresses.iter().find(|it| it.kind == "InternalIP").map(|it| it.value.as_str())
+    }
+
+    /// Whether this is one of its IP addresses.
+    pub fn has_address(&self, ip: &str) -> bool {
+        self.addresses.iter().any(|it| it.is_ip() && it.value == ip)
+    }
+
+    /// Its host names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.addresses.iter().filter(|it| !it.is_ip()).map(|it| it.value.as_str())
+    }
+}
+
+impl Address {
+    fn is_ip(&self) -> bool {
+        self.kind.ends_with("IP")
+    }
+}
+
 /// An address or a host name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
@@ -83,4 +106,6 @@ pub struct Survivor {
     pub name: String,
     /// Its [`BLUEPRINT`](super::BLUEPRINT).
     pub blueprint: String,
+    /// The Kubernetes version that it was made for, where its provider keeps that.
+    pub version: Option<String>,
 }

@@ -44,8 +44,8 @@ pub fn find<'a>(
     }
     let why = match likeness {
         Likeness { name: false, .. } => "has the machine's UUID, but none of its names",
-        Likeness { uuid: Some(false), .. } => "has the machine's name, but another UUID",
-        Likeness { uuid: None, address: false, .. } => {
+        // Not every kubelet can read the firmware's UUID, and then reports one of its own making.
+        Likeness { uuid: None | Some(false), address: false, .. } => {
             "has the machine's name, but neither its UUID nor its address"
         }
         _ => return Ok(Some(node)),
@@ -78,15 +78,11 @@ struct Likeness {
 
 impl Likeness {
     fn of(node: &Node, computer: &Computer) -> Self {
-        let own = |are_ips: bool| {
-            let all = computer.addresses.iter();
-            all.filter(move |it| it.kind.ends_with("IP") == are_ips).map(|it| it.value.as_str())
-        };
         let uuids =
             Some(&node.info.system_uuid).filter(|it| !it.is_empty()).zip(computer.uuid.as_ref());
         Self {
-            name: own(false).any(|name| same_host(name, &node.name)),
-            address: own(true).any(|ip| node.addresses.iter().any(|it| it.value == ip)),
+            name: computer.names().any(|name| same_host(name, &node.name)),
+            address: node.addresses.iter().any(|it| computer.has_address(&it.value)),
             uuid: uuids.map(|(left, right)| same_uuid(left, right)),
             is_older: node.created_at < computer.started_at,
         }
@@ -105,7 +101,7 @@ impl Likeness {
 }
 
 /// A kubelet may register with or without the domain.
-fn same_host(left: &str, right: &str) -> bool {
+pub(super) fn same_host(left: &str, right: &str) -> bool {
     let is_short_for = |short: &str, long: &str| {
         long.split('.').next().is_some_and(|host| host.eq_ignore_ascii_case(short))
     };
@@ -181,6 +177,7 @@ mod tests {
         let turned = "1E0C1042-3B7A-4F9D-8E21-0123456789AB";
         for node in [
             node("one.lan", None, "10.0.0.1", None),
+            node("one.lan", None, "10.0.0.1", Some("0000")),
             node("one", None, "10.9.9.9", Some(UUID)),
             node("one.lan", None, "10.9.9.9", Some(turned)),
         ] {
@@ -194,7 +191,7 @@ mod tests {
         let proven = |name| node(name, None, "10.0.0.1", None);
         for nodes in [
             vec![node("one.lan", None, "10.9.9.9", None)],
-            vec![node("one.lan", None, "10.0.0.1", Some("0000"))],
+            vec![node("one.lan", None, "10.9.9.9", Some("0000"))],
             vec![node("two.lan", None, "10.0.0.1", Some(UUID))],
             vec![node("one.lan", Some("aws:///eu-west-1a/i-0def"), "10.0.0.1", None)],
             vec![proven("one"), proven("one.lan")],

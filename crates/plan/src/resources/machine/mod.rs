@@ -2,6 +2,7 @@
 //!
 //! A provider only says what it has, as a [`Host`]. All choices are made here.
 
+mod council;
 mod drain;
 mod examination;
 mod group;
@@ -9,12 +10,14 @@ mod health;
 mod host;
 pub mod link;
 mod node;
+mod service;
 mod setbacks;
 mod vitals;
 
+pub use council::{Charter, Council, Endpoints, Role, Seat};
 pub use drain::{Budget, DRAIN_POLL, Drain, DrainAction, Fate, Pod, PodId};
 pub use examination::Examination;
-pub use group::{Blueprint, Edit, Group, Roll, WantedGroup, Write};
+pub use group::{Blueprint, Edit, Group, Quorum, Remedy, Roll, WantedGroup, Write};
 pub use health::{Check, Survey, Tally};
 pub use host::{Address, Clue, Computer, Host, Survivor};
 pub use kedge_api::annotations::{BLUEPRINT, DISMISSED, GROUP};
@@ -34,3 +37,13 @@ pub const DRAIN: &str = "drain";
 
 /// The slot of the last task that waits for its pre-terminate hooks.
 pub const HOOKS: &str = "hooks";
+
+/// The slot of the last task that takes it out of its control plane or its etcd.
+pub const MEMBER: &str = "member";
+
+/// `"true"` on the Machine that starts a control plane or an etcd, and on what is made for it.
+pub const FOUNDER: &str = "kedge/founder";
+
+/// On a Machine, and on what is made for it: the URLs of the external etcd that it was given,
+/// joined by commas.
+pub const ETCD_ENDPOINTS: &str = "kedge/etcd-endpoints";

@@ -26,6 +26,14 @@ pub struct Vitals {
     pub is_up_to_date: bool,
     /// Whether it fails a health check, for however short a time.
     pub is_suspect: bool,
+    /// Of a control plane or of etcd: whether all that it runs is healthy. Its Node need not be ready.
+    pub is_serving: bool,
+    /// Whether that has ever been so.
+    pub has_served: bool,
+    /// Whether it has a computer that is yet to serve, and has time left.
+    pub is_settling: bool,
+    /// When the certificates expire that kubeadm made on it.
+    pub certificates_expiry: Option<Timestamp>,
     /// Why it should be replaced.
     pub ailment: Option<Ailment>,
     /// The MachineHealthChecks that select it.
@@ -44,7 +52,7 @@ pub enum Stage {
     Launching,
     /// Its computer has no Node.
     Booting,
-    /// It has a Node.
+    /// It has a Node, or else is a member of an external etcd.
     Joined,
     /// Its computer has gone.
     Lost,

@@ -7,6 +7,7 @@ mod aws_auth;
 mod bundled;
 mod cni;
 mod nodes;
+mod static_pods;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ pub use aws_auth::{AuthEdit, AwsAuth, Mapping, Mappings, WantedAwsAuth};
 pub use bundled::Bundled;
 pub use cni::{CniEnvironment, EniConfig, EniConfigs, Variable};
 pub use nodes::{Node, NodeCondition, Nodes, Taint};
+pub use static_pods::StaticPods;
 
 use crate::{Code, Pending, Planner, Resource, Step};
 

@@ -45,6 +45,13 @@ impl Blueprint {
         Self { digest, spec, infrastructure, config }
     }
 
+    /// The same, whose machines get this bootstrap config: one that differs only in what changes
+    /// in place.
+    pub fn configured(mut self, spec: Value) -> Self {
+        self.config.iter_mut().for_each(|it| it.spec = spec.clone());
+        self
+    }
+
     /// The spec of the Machine of this name, and the objects that are made for it, which share
     /// that name.
     pub(super) fn cast(&self, name: &str) -> (MachineSpec, Vec<Object>) {

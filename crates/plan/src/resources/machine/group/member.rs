@@ -48,14 +48,11 @@ impl<'a> Member<'a> {
             Some(Vitals { stage: Stage::Unknown, .. }) | None => Fitness::Unknown,
             Some(_) => Fitness::Idle,
         };
-        let is_on = |name| object.annotation(name).is_some_and(|value| value != "false");
         let seat = Seat {
             fitness,
             is_current,
             is_marked: object.annotation(annotations::DELETE_MACHINE).is_some(),
-            is_pinned: is_on(kedge_api::annotations::DELETION_PROTECTION)
-                || is_on(kedge_api::annotations::PAUSED)
-                || object.annotation(annotations::PAUSED).is_some(),
+            is_pinned: is_pinned(object),
         };
         Ok(Self { object, key, made_at, vitals, seat })
     }
@@ -80,6 +77,14 @@ impl<'a> Member<'a> {
     }
 }
 
-fn is_leaving(machine: &Object) -> bool {
+/// Whether a Machine is protected or paused by itself.
+pub(in crate::resources::machine) fn is_pinned(machine: &Object) -> bool {
+    let is_on = |name| machine.annotation(name).is_some_and(|value| value != "false");
+    is_on(kedge_api::annotations::DELETION_PROTECTION)
+        || is_on(kedge_api::annotations::PAUSED)
+        || machine.annotation(annotations::PAUSED).is_some()
+}
+
+pub(in crate::resources::machine) fn is_leaving(machine: &Object) -> bool {
     machine.is_deleting() || machine.annotation(DISMISSED).is_some()
 }

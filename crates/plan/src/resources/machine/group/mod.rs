@@ -1,4 +1,4 @@
-//! The Machines of a MachineDeployment, or of a MachineSet that stands alone.
+//! The Machines of a MachineDeployment, a lone MachineSet, a control plane or an external etcd.
 //!
 //! One planner makes every choice for the whole group, from one consistent read of the store, so
 //! that the bounds of a roll hold through any crash. A deployment's MachineSets only mirror it.
@@ -12,14 +12,16 @@ mod staffing;
 
 use jiff::Timestamp;
 use kedge_api::capi::{
-    self, LabelSelector, MachineDeploymentSpec, MachineNaming, MachineSetSpec, MachineSpec,
-    MachineTemplate, SetDeletion, labels,
+    EtcdClusterSpec, KubeadmControlPlaneSpec, LabelSelector, MachineDeploymentSpec, MachineNaming,
+    MachineSetSpec, MachineSpec, MachineTemplate, SetDeletion, labels,
 };
-use kedge_api::{Metadata, Object, ObjectKey, Spec, annotations};
+use kedge_api::{GroupKind, Metadata, Object, ObjectKey, Spec, annotations};
 
 pub use self::blueprint::Blueprint;
 pub use self::bounds::Roll;
 pub use self::edit::Edit;
+pub(super) use self::member::{is_leaving, is_pinned};
+pub use self::staffing::{Quorum, Remedy};
 use super::Survivor;
 use crate::resources::workload::place;
 use crate::{Claim, Code, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, View};
@@ -27,6 +29,17 @@ use crate::{Claim, Code, Observable, Pending, Planner, Resource, ResourceId, Sco
 /// The note that the group has looked for its [survivors](Survivor). It holds the object's UID,
 /// since a backup may bring the record back without the Machines.
 const SEARCHED: &str = "searched";
+
+/// The note that the search found some, so that the group is older than its record.
+const INHERITED: &str = "inherited";
+
+/// The kinds that have a group, each with the label that bears its name on its members.
+const KINDS: [(GroupKind, &str); 4] = [
+    (MachineSetSpec::KIND, labels::SET_NAME),
+    (MachineDeploymentSpec::KIND, labels::DEPLOYMENT_NAME),
+    (KubeadmControlPlaneSpec::KIND, labels::CONTROL_PLANE_NAME),
+    (EtcdClusterSpec::KIND, labels::ETCD_CLUSTER),
+];
 
 /// The manifests of a group's members, in the order of their names.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,6 +81,8 @@ pub struct WantedGroup {
     pub survivors: Vec<Survivor>,
     /// Any new value ends a back-off.
     pub recheck: String,
+    /// For a control plane or an external etcd, whose [`Council`](super::Council) has the say.
+    pub quorum: Option<Quorum>,
 }
 
 /// One write to the store. A step is a list of them, which ends at the first that fails.
@@ -86,7 +101,7 @@ impl Group {
     /// Why a machine is [dismissed](super::DISMISSED) for its health.
     pub const UNHEALTHY: &str = "unhealthy";
 
-    /// The group of a MachineDeployment or a MachineSet.
+    /// The group of an object that has one.
     pub fn id(object: &ObjectKey) -> ResourceId {
         ResourceId::new::<Self>(Scope::default(), &object.to_string())
     }
@@ -95,16 +110,16 @@ impl Group {
     pub fn key(id: &ResourceId) -> ObjectKey {
         let mut words = id.name.split([' ', '/']).map(str::to_owned);
         let [kind, namespace, name] = [(); 3].map(|()| words.next().unwrap_or_default());
-        ObjectKey { group: capi::GROUP.into(), kind, namespace, name }
+        Self::kind(&kind).0.key(&namespace, &name)
     }
 
     /// The label whose value is the object's name on each of its members.
     pub fn label(object: &ObjectKey) -> &'static str {
-        if object.is(MachineDeploymentSpec::KIND) {
-            labels::DEPLOYMENT_NAME
-        } else {
-            labels::SET_NAME
-        }
+        Self::kind(&object.kind).1
+    }
+
+    fn kind(name: &str) -> (GroupKind, &'static str) {
+        KINDS.into_iter().find(|(it, _)| it.kind == name).unwrap_or(KINDS[0])
     }
 
     /// The group of these members, less all that Kedge's bookkeeping changes.
@@ -128,13 +143,21 @@ impl Group {
 
     /// The place of a MachineSet among those of its deployment: the newest has the highest.
     pub fn revision(set: &Object) -> u64 {
-        set.annotation(capi::annotations::REVISION).and_then(|it| it.parse().ok()).unwrap_or(0)
+        set.annotation(kedge_api::capi::annotations::REVISION)
+            .and_then(|it| it.parse().ok())
+            .unwrap_or(0)
     }
 
     /// Whether the group that is being planned knows of all the computers that it has made.
     pub fn has_searched(view: &View) -> bool {
         let claim = view.claim_in(view.object(), Claim::MAIN);
         claim.is_some_and(|it| it.recall(SEARCHED).as_ref() == Some(&it.entry.uid))
+    }
+
+    /// Whether that search found any.
+    pub(super) fn has_inherited(view: &View) -> bool {
+        view.claim_in(view.object(), Claim::MAIN)
+            .is_some_and(|it| it.recall(INHERITED) == Some(true))
     }
 
     fn insert(&mut self, object: Object) {

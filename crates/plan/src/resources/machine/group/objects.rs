@@ -32,7 +32,7 @@ struct Inherited {
 
 /// Makes the objects of one group.
 pub(super) struct Workshop<'a> {
-    /// The MachineDeployment, or the MachineSet that stands alone.
+    /// The object whose group it is.
     pub group: &'a ObjectKey,
     /// Its proof of ownership.
     pub owner: &'a str,
@@ -52,9 +52,12 @@ impl Workshop<'_> {
         set
     }
 
-    /// The key of the group's MachineSet of this name.
+    /// What owns the Machines of this set. A group that keeps a quorum is its own only set.
     pub fn set_key(&self, name: &str) -> ObjectKey {
-        MachineSetSpec::KIND.key(&self.group.namespace, name)
+        match self.wanted.quorum {
+            Some(_) => self.group.clone(),
+            None => MachineSetSpec::KIND.key(&self.group.namespace, name),
+        }
     }
 
     /// A MachineSet as it mirrors the deployment, with this many machines.
@@ -93,22 +96,26 @@ impl Workshop<'_> {
     }
 
     /// A Machine in a set, and then the objects that it names. `digest` is what its computer was
-    /// made from, or will be.
+    /// made from, or will be, and all of them are annotated with `marks`.
     pub fn machine(
         &self,
         name: &str,
         set: &str,
         blueprint: &Blueprint,
         digest: &str,
+        marks: &Strings,
     ) -> Vec<Object> {
         let (spec, clones) = blueprint.cast(name);
         let mut machine = self.kept_up(&blank(MachineSpec::KIND, name, json!(spec)));
-        machine.metadata.labels.insert(labels::SET_NAME.into(), set.into());
-        machine.metadata.labels.insert(labels::TEMPLATE_HASH.into(), blueprint.digest.clone());
+        if self.wanted.quorum.is_none() {
+            machine.metadata.labels.insert(labels::SET_NAME.into(), set.into());
+            machine.metadata.labels.insert(labels::TEMPLATE_HASH.into(), blueprint.digest.clone());
+        }
         let labels = machine.metadata.labels.clone();
         let mut objects = [vec![machine], clones].concat();
         for object in &mut objects {
             object.metadata.labels.extend(labels.clone());
+            object.metadata.annotations.extend(marks.clone());
             self.sign(object, digest);
         }
         objects

@@ -32,7 +32,7 @@ impl Staffing<'_, '_> {
     }
 
     /// Why a machine is to be replaced now, if it is.
-    fn condemn(&mut self, member: &Member) -> Pending<Option<String>> {
+    pub(super) fn condemn(&mut self, member: &Member) -> Pending<Option<String>> {
         let is_exempt = member.seat.is_pinned
             || member.object.annotation(annotations::SKIP_REMEDIATION).is_some();
         let ailing = member.vitals.and_then(|it| Some((it, it.ailment.as_ref()?)));

@@ -1,18 +1,20 @@
 //! The planner of a group: it heals, then rolls and scales, and has the MachineSets mirror that.
 
+mod governing;
 mod healing;
 mod mirror;
 mod repairs;
 
 use kedge_api::{Object, ObjectKey};
 
+pub use self::governing::{Quorum, Remedy};
 use super::bounds::{Bounds, Fitness};
 use super::member::Member;
 use super::objects::Workshop;
 use super::{Blueprint, Edit, Group, WantedGroup, Write};
 use crate::resources::machine::{DISMISSED, Setbacks};
 use crate::resources::workload::Nodes;
-use crate::{Code, Pending, Planner, Step, Verb};
+use crate::{Code, Pending, Planner, Step, Tags, Verb};
 
 /// The note of how many names the group has given out.
 const NAMED: &str = "named";
@@ -54,20 +56,22 @@ impl<'a> Staffing<'a, '_> {
         let target = self.wanted.blueprint.as_ref().map(|it| (it, self.set_for(it)));
         let mut made = 0;
         self.finish_dismissals();
-        match &target {
-            Some((blueprint, set)) => {
+        match (&target, &self.wanted.quorum) {
+            (Some((blueprint, _)), Some(quorum)) => self.govern(quorum, blueprint)?,
+            (None, Some(_)) => {}
+            (Some((blueprint, set)), None) => {
                 let set = &set
                     .as_ref()
                     .map_or(self.shop.group.name.clone(), |it| it.metadata.name.clone());
-                made = self.reattach(blueprint, set);
+                made = self.reattach(blueprint, set, &Tags::new());
                 if made == 0 {
                     let setbacks = self.heal(blueprint)?;
                     self.shrink()?;
-                    made = self.grow(blueprint, set, &setbacks)?;
+                    made = self.hire(self.room(), blueprint, set, &setbacks, &Tags::new())?;
                     self.complete(blueprint, set)?;
                 }
             }
-            None => self.shrink()?,
+            (None, None) => self.shrink()?,
         }
         for member in &self.staying {
             self.steps.extend(update(member.object, &self.shop.kept_up(member.object)));
@@ -124,11 +128,21 @@ impl<'a> Staffing<'a, '_> {
         self.leaving.push(member);
     }
 
-    /// Makes as many machines as there is room for, or just one while they keep failing.
-    fn grow(&mut self, blueprint: &Blueprint, set: &str, setbacks: &Setbacks) -> Pending<usize> {
+    fn room(&self) -> usize {
         let seats = Vec::from_iter(self.staying.iter().map(|it| it.seat));
+        self.bounds().room(&seats, self.leaving.len()).min(MOST_STEPS)
+    }
+
+    /// Makes as many machines as there is room for, or just one while they keep failing.
+    fn hire(
+        &mut self,
+        mut room: usize,
+        blueprint: &Blueprint,
+        set: &str,
+        setbacks: &Setbacks,
+        marks: &Tags,
+    ) -> Pending<usize> {
         let now = self.cx.view.now();
-        let mut room = self.bounds().room(&seats, self.leaving.len()).min(MOST_STEPS);
         if let Some(due) = setbacks.next_trial().filter(|_| !self.is_proven(setbacks)) {
             let is_on_trial = |it: &Member| it.seat.is_current && setbacks.is_tested_by(it.made_at);
             let allowed = usize::from(now >= due && !self.staying.iter().any(is_on_trial));
@@ -148,7 +162,7 @@ impl<'a> Staffing<'a, '_> {
         let names = (serial..).map(|serial| self.shop.name(set, serial));
         let free = names.filter(|name| !name.as_ref().is_ok_and(|name| self.has_machine(name)));
         for name in free.take(room).collect::<Pending<Vec<_>>>()? {
-            let objects = self.shop.machine(&name, set, blueprint, &blueprint.digest);
+            let objects = self.shop.machine(&name, set, blueprint, &blueprint.digest, marks);
             self.steps.push(create(objects, self.shop.set_key(set), ""));
         }
         Ok(room)
