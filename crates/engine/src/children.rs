@@ -7,7 +7,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use kedge_api::{Object, ObjectKey};
+use kedge_api::{GroupKind, Object, ObjectKey};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::child::{Child, ChildAction};
 use kedge_plan::{Access, Fault, FaultKind, ResourceId, Scope};
@@ -21,6 +21,10 @@ impl Entropy {
     /// Draws from a function, so that a simulation can repeat itself.
     pub fn new(draw: impl Fn() -> [u8; 32] + Send + Sync + 'static) -> Self {
         Self(Arc::new(draw))
+    }
+
+    pub(crate) fn draw(&self) -> [u8; 32] {
+        self.0()
     }
 
     /// A token in hexadecimal, encoded as a Secret's `data` holds it.
@@ -48,6 +52,21 @@ pub(crate) struct Children {
     pub entropy: Entropy,
 }
 
+impl Children {
+    /// A child may be the first in its namespace, which Kubernetes needs an object for.
+    async fn create(&self, object: &Object) -> Result<(), Error> {
+        let namespace = GroupKind::NAMESPACE.key("", &object.metadata.namespace);
+        let missing = format!("namespaces {:?} not found", namespace.name);
+        match self.store.create(object).await {
+            Err(Error::Refused { reason, .. }) if reason == missing => {
+                self.store.create(&Child::blank(&Child::id(&namespace), "v1")).await?;
+                self.store.create(object).await.map(drop)
+            }
+            outcome => outcome.map(drop),
+        }
+    }
+}
+
 pub(crate) fn fault(error: Error) -> Fault {
     let kind = match error {
         Error::Conflict(_) => FaultKind::Busy,
@@ -72,7 +91,7 @@ impl Driver<Child> for Children {
             ChildAction::Create(api_version, edit) => {
                 let mut object = Child::blank(order.id, api_version);
                 edit.apply(&mut object, || self.entropy.token());
-                self.store.create(&object).await.map(drop)
+                self.create(&object).await
             }
             ChildAction::Edit(edit) => {
                 let found = self.store.get(&key).await.map_err(fault)?;
@@ -96,21 +115,29 @@ impl Driver<Child> for Children {
     }
 }
 
-/// The objects that a preview is of.
+/// The objects that a preview is of, and the store for the Secrets that its list hides.
 #[derive(Clone)]
-pub(crate) struct Snapshot(pub Arc<BTreeMap<ObjectKey, Object>>);
+pub(crate) struct Snapshot(pub Arc<BTreeMap<ObjectKey, Object>>, pub Arc<dyn Store>);
+
+impl Snapshot {
+    pub async fn get(&self, key: &ObjectKey) -> Sighting<Object> {
+        match self.0.get(key) {
+            None if self.1.hides(key) => self.1.get(key).await.map_err(fault),
+            found => Ok(found.cloned()),
+        }
+    }
+}
 
 #[async_trait]
 impl Observer<Child> for Snapshot {
     async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Child> {
-        Ok(self.0.get(&Child::key(id)).cloned().map(Child))
+        Ok(self.get(&Child::key(id)).await?.map(Child))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use jiff::{SignedDuration, Timestamp};
-    use kedge_api::GroupKind;
     use kedge_plan::driver::Drivers;
     use kedge_plan::resources::child::WantedChild;
     use kedge_plan::{Claim, Declaration, Field, Model, Settings, Terms, Want};
@@ -125,9 +152,8 @@ mod tests {
     fn parent(tokens: &[&str], deleting: bool) -> Declaration {
         let wanted = WantedChild {
             api_version: "v1".into(),
-            labels: Field::default(),
-            fields: Field::default(),
             tokens: Field::new("", tokens.iter().map(|key| key.to_string()).collect()),
+            ..WantedChild::default()
         };
         Declaration {
             object: GroupKind { group: "example.com", kind: "Parent" }.key("here", "parent"),

@@ -14,6 +14,7 @@ mod exports;
 mod fence;
 mod groups;
 mod holds;
+mod keys;
 mod kubeconfigs;
 mod metrics;
 mod queue;
@@ -25,12 +26,13 @@ use std::sync::Arc;
 
 use kedge_dialects::Defaults;
 use kedge_plan::Settings;
-use kedge_plan::driver::{Admission, Drivers, Identity};
+use kedge_plan::driver::{Drivers, Identity};
 
 pub use children::Entropy;
 pub use clock::Clock;
 pub use engine::Engine;
 pub use fence::Fence;
+pub use keys::Keyring;
 pub use metrics::Metrics;
 pub use survey::{orphans, preview, undeclared};
 
@@ -41,8 +43,8 @@ pub struct Cloud {
     pub drivers: Drivers,
     /// Tells whose credentials the drivers have.
     pub identity: Arc<dyn Identity>,
-    /// Mints the tokens of exported kubeconfigs.
-    pub admission: Arc<dyn Admission>,
+    /// Signs in to clusters, for the drivers and for exported kubeconfigs.
+    pub admission: Arc<Keyring>,
 }
 
 /// The operator's choices.

@@ -5,21 +5,22 @@ use std::sync::Arc;
 
 use futures::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
-use kedge_api::Object;
+use kedge_api::{Object, kinds};
 use kedge_plan::driver::{Drivers, Sighting};
 use kedge_plan::lookups::Listing;
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::hold::Hold;
 use kedge_plan::resources::machine::Group;
 use kedge_plan::{
-    Access, Dynamic, Fault, Model, Reading, ResourceId, Route, Scope, backoff, owner, resources,
+    Access, Dynamic, Fault, Model, Pending, Reading, ResourceId, Route, Scope, backoff, owner, resources,
 };
 use kedge_store::{Change, Store};
 
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
-use crate::children::Snapshot;
+use crate::children::{Snapshot, fault};
 use crate::exports::{Exports, Previewed};
+use crate::keys::{ClusterKeys, Vault};
 use crate::kubeconfigs::Kubeconfigs;
 use crate::{Clock, Cloud, Options};
 
@@ -38,10 +39,13 @@ pub async fn preview(
     clock: &Clock,
     options: &Options,
 ) -> Result<Route, Fault> {
-    let (home, now) = (calls::identify(cloud).await?, clock.now());
-    let snapshot = Snapshot(Arc::new(objects.iter().map(|it| (it.key(), it.clone())).collect()));
+    let (home, now) = (home(&objects, cloud).await?, clock.now());
+    let keyed = objects.iter().map(|it| (it.key(), it.clone()));
+    let snapshot = Snapshot(Arc::new(keyed.collect()), store.clone());
     let kubeconfigs = Kubeconfigs::new(&store, cloud, clock);
-    let targets = Previewed(snapshot.clone(), Exports(store));
+    let (proposed, entropy) = (Some(snapshot.clone()), options.entropy.clone());
+    let vault = Vault { store: store.clone(), proposed, clock: clock.clone(), entropy };
+    let targets = Previewed(snapshot.clone(), Exports(store.clone()));
     let drivers = cloud
         .drivers
         .clone()
@@ -49,9 +53,22 @@ pub async fn preview(
         .lookup::<Group>(snapshot.clone())
         .lookup::<Child>(snapshot)
         .lookup(targets)
+        .lookup(ClusterKeys::new(vault, &cloud.admission))
         .lookup(kubeconfigs);
-    let (_, model) = declared(objects, home, cloud, options, now).await;
-    Ok(Route::find(model, now, async |readings| read_all(&drivers, clock, readings).await).await)
+    let (mut catalog, mut model) = declared(objects, home, cloud, options, now).await;
+    for key in catalog.take_hidden(&*store) {
+        if catalog.get(&key).is_none() {
+            let secret = store.get(&key).await.map_err(fault)?;
+            catalog.set_secret(key, secret);
+        }
+    }
+    catalog.declare(&mut model, now);
+    let read = async |readings: &[Reading]| read_all(&drivers, clock, readings).await;
+    let declare = |model: &mut Model, key, object: Option<&Object>| {
+        catalog.predict(key, object, now);
+        catalog.declare(model, now);
+    };
+    Ok(Route::find(model, now, read, declare).await)
 }
 
 /// The resources that these objects need and do not declare, with the roles that Kedge assumes.
@@ -60,7 +77,7 @@ pub async fn undeclared(
     cloud: &Cloud,
     options: &Options,
 ) -> Result<BTreeSet<ResourceId>, Fault> {
-    let home = calls::identify(cloud).await?;
+    let home = home(&objects, cloud).await?;
     Ok(declared(objects, home, cloud, options, Timestamp::UNIX_EPOCH).await.1.undeclared_needs())
 }
 
@@ -72,7 +89,11 @@ pub async fn orphans(
     cloud: &Cloud,
     options: &Options,
 ) -> Result<Vec<(ResourceId, String)>, Fault> {
-    let (home, clock) = (calls::identify(cloud).await?, Clock::wall());
+    let home = match objects.iter().any(kinds::is_managed) {
+        true => home(&objects, cloud).await?,
+        false => Ok(calls::identify(cloud).await?),
+    };
+    let clock = Clock::wall();
     let (catalog, model) = declared(objects, home, cloud, options, clock.now()).await;
     let mut orphans = BTreeMap::new();
     for access in catalog.accesses() {
@@ -91,14 +112,22 @@ pub async fn orphans(
     Ok(orphans.into_iter().collect())
 }
 
+/// The account of Kedge's own AWS credentials. Those who have nothing there need none.
+async fn home(objects: &[Object], cloud: &Cloud) -> Result<Pending<Scope>, Fault> {
+    match objects.iter().any(kedge_dialects::is_on_aws) {
+        true => calls::identify(cloud).await.map(Ok),
+        false => Ok(Err(calls::unidentified())),
+    }
+}
+
 async fn declared(
     objects: Vec<Object>,
-    home: Scope,
+    home: Pending<Scope>,
     cloud: &Cloud,
     options: &Options,
     now: Timestamp,
 ) -> (Catalog, Model) {
-    let mut catalog = Catalog::new(Ok(home), options.defaults.clone());
+    let mut catalog = Catalog::new(home, options.defaults.clone());
     let mut model = Model::new(options.settings.clone());
     catalog.follow(Change::Reset(objects));
     catalog.declare(&mut model, now);

@@ -108,6 +108,12 @@ codes! {
         "let the part follow, or ask for an earlier version",
         "A node group or an add-on cannot follow the control plane to the version that is asked \
          for. No hop can be taken back, so none starts until all of them can.";
+    TemplateUnfit = "template-unfit", User, Patient, "name another template, or correct this one",
+        "New machines would be cloned from a template whose tags, snapshot or disk do not suit \
+         them. That change waits. What is installed goes on healing and scaling.";
+    EndpointInUse = "endpoint-in-use", User, Patient, "choose an address that nothing uses",
+        "Something already answers at the address that a new cluster is to have. Two holders of \
+         one address would take each other's requests, so nothing is created.";
     ReferenceMissing = "reference-missing", User, Patient,
         "apply the object that is referred to, or correct its name",
         "A reference names an object that the store does not hold, or that lacks the value.";
@@ -197,6 +203,23 @@ codes! {
         "remove the cause; then correct the template, or set kedge/recheck to try again at once",
         "Replacements have failed too. Kedge tries one machine at a time, after a pause that \
          doubles from five minutes to an hour, so that a bad image costs little.";
+    AddressChanged = "address-changed", User, Patient,
+        "give the machine its old address back, and reserve the addresses in DHCP",
+        "A machine of a control plane or of etcd has another IP address than its certificates and \
+         its peers know. It is replaced if the others have a quorum without it.";
+    QuorumAtStake = "quorum-at-stake", Kedge, Patient, NOTHING,
+        "A machine of a control plane or of etcd is to go, and the others cannot do without it \
+         yet. It stays until a replacement has joined, or an unhealthy member has gone.";
+    QuorumLost = "quorum-lost", User, Patient,
+        "bring the machines back, or open port 2379 to Kedge; if they are lost, restore etcd from a snapshot",
+        "Fewer than a majority of etcd's members answer Kedge and know a leader, or no machine is \
+         left. No machine is made or removed, and the cluster is never founded again.";
+    EtcdStranger = "etcd-stranger", User, Patient, "remove the member from etcd",
+        "etcd has a healthy member that belongs to no Machine. Kedge leaves it alone, and lets no \
+         machine join meanwhile.";
+    NewerFound = "newer-found", User, Patient, "apply the manifests that the cluster was last given",
+        "Machines run a newer Kubernetes than the spec asks for, as they do when an old backup of \
+         the store is restored. Their group creates, deletes and downgrades nothing.";
     DeletionHook = "deletion-hook", Cloud, Patient,
         "if it lasts, look at the hook's owner, or remove its annotation from the Machine",
         "Another controller has put a pre-drain or pre-terminate hook on the Machine.";
@@ -212,9 +235,30 @@ codes! {
         "The cluster's own Kubernetes API does not let Kedge in, or allows it too little. That is \
          usual in a cluster that was made with other credentials. Only what is inside the cluster \
          waits: changes in AWS, and deletion, go on.";
+    KeysLost = "keys-lost", User, Patient, "restore the Secret from a backup of the store",
+        "A Secret with keys of a kubeadm cluster is missing or damaged. The cluster's machines trust \
+         those keys and no others, so Kedge makes new ones only for a cluster without machines. \
+         Until they are back it makes no machine; the cluster runs on, and can be deleted.";
     Unreadable = "unreadable", User, Patient, "repair it by hand",
         "Something that Kedge shares with others, such as the aws-auth ConfigMap, cannot be \
          parsed. Kedge never overwrites it, since that would lose what the others put there.";
+    AddonNotReady = "addon-not-ready", Cloud, Brisk,
+        "if it lasts, look at its pods with `kubectl -n kube-system describe pods`",
+        "An add-on, such as Cilium, is installed and its pods are not all ready yet.";
+    HelmMissing = "helm-missing", User, Patient, "install Helm 3.13 or later on Kedge's PATH",
+        "Kedge runs `helm template` to render Cilium, when it installs it and when its version or \
+         its settings change.";
+    ChartFailed = "chart-failed", User, Patient,
+        "correct helmValues, or name a chart that can be had with the annotation kedge/cilium-chart",
+        "Helm could not fetch or render a chart. What is installed stays as it is.";
+    BundleUnavailable = "bundle-unavailable", User, Patient,
+        "apply a Bundles manifest and name it in spec.bundlesRef, or set kedge/bundles-url",
+        "A Bundles manifest says which versions and images go with a version of Kubernetes. It \
+         cannot be had, or lacks that version. What is installed stays as it is.";
+    SelfHosted = "self-hosted", User, Patient,
+        "move the store out of the cluster with `kedge move`, and delete the cluster from there",
+        "The store is in the very cluster that is to be deleted. Kedge would end halfway, and \
+         leave machines that nothing knows of.";
 
     // Held on purpose.
     Paused = "paused", User, Patient, "remove the annotation kedge/paused",

@@ -91,6 +91,32 @@ pub trait Admission: Send + Sync {
 
     /// Says that a token was refused, so that the next is made from nothing that was kept.
     fn distrust(&self, access: &Access);
+
+    /// A short-lived certificate, for a cluster whose keys are in the store. It takes the place of
+    /// a token, and is as cheap.
+    async fn certificate(&self, _cluster: &ResourceId, _for: Service) -> Sighting<Certificate> {
+        Ok(None)
+    }
+}
+
+/// What a [`Certificate`] signs in to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Service {
+    /// A cluster's API servers.
+    Kubernetes,
+    /// The members of its etcd.
+    Etcd,
+}
+
+/// A client certificate, all as PEM. It can be neither printed nor serialised.
+#[derive(Clone, PartialEq)]
+pub struct Certificate {
+    /// The certificate of the authority, which also vouches for the servers.
+    pub authority: String,
+    /// The client's certificate.
+    pub certificate: String,
+    /// Its private key.
+    pub key: String,
 }
 
 /// Where a cluster answers.

@@ -2,8 +2,10 @@
 
 use bytes::Bytes;
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
+use http::request::Builder;
 use http::{HeaderValue, Method, Request, Response, StatusCode};
-use kedge_plan::driver::{ApiServer, Order, Sighting};
+use kedge_net::{ClientCertificate, Tls, Trust};
+use kedge_plan::driver::{ApiServer, Certificate, Order, Service, Sighting};
 use kedge_plan::resources::machine::PodId;
 use kedge_plan::{Access, Fault, FaultKind, ResourceId};
 use serde::Deserialize;
@@ -14,6 +16,9 @@ use crate::Workload;
 
 /// What kubectl asks for at once.
 const PAGE: &str = "500";
+
+/// The query of a server-side apply, which takes back the fields that others have changed.
+const APPLYING: &str = "?fieldManager=kedge&force=true";
 
 const OPERATION: &str = "kubernetes";
 
@@ -41,7 +46,17 @@ impl Workload {
     ) -> Sighting<Api<'a>> {
         let Some(cluster) = id.parent() else { return Ok(None) };
         let server = self.admission.api_server(access, cluster).await?;
-        Ok(server.map(|server| Api { workload: self, access, cluster, server }))
+        Ok(server.map(|server| self.api_at(access, cluster, server)))
+    }
+
+    /// The API of a cluster, whether or not that is known to be up.
+    pub(crate) fn api_at<'a>(
+        &'a self,
+        access: &'a Access,
+        cluster: &'a ResourceId,
+        server: ApiServer,
+    ) -> Api<'a> {
+        Api { workload: self, access, cluster, server }
     }
 
     /// The API that an order is carried out through.
@@ -53,6 +68,10 @@ impl Workload {
 /// The fault of a step that was planned for something other than what is there now.
 pub(crate) fn changed(how: &str) -> Fault {
     Fault::new(FaultKind::Busy, OPERATION, how)
+}
+
+fn unusable(error: http::Error) -> Fault {
+    Fault::new(FaultKind::Invalid, OPERATION, error.to_string())
 }
 
 /// What the API server says of a refusal.
@@ -120,6 +139,12 @@ impl Api<'_> {
         patched.map(drop).ok_or_else(|| changed("it has gone in the meantime"))
     }
 
+    /// Applies an object on the server's side, and gives what the server made of it.
+    pub async fn apply(&self, path: &str, object: &Value) -> Result<Value, Fault> {
+        let stored = self.call(Method::PATCH, &format!("{path}{APPLYING}"), Some(object)).await?;
+        stored.ok_or_else(|| changed("the cluster lacks its namespace or its kind"))
+    }
+
     /// Asks for the eviction of a pod. One that has gone, or was replaced, counts as evicted.
     pub async fn evict(&self, pod: &PodId) -> Result<(), Fault> {
         let PodId { namespace, name, uid } = pod;
@@ -183,26 +208,35 @@ impl Api<'_> {
         path: &str,
         body: &Bytes,
     ) -> Result<Response<Bytes>, Fault> {
-        let token = self.workload.admission.token(self.access, self.cluster).await?;
-        let unusable =
-            |error: http::Error| Fault::new(FaultKind::Invalid, OPERATION, error.to_string());
-        let bearer = HeaderValue::try_from(format!("Bearer {}", token.text));
-        let mut bearer = bearer.map_err(|error| unusable(error.into()))?;
-        bearer.set_sensitive(true);
         let format = match *method {
+            Method::PATCH if path.ends_with(APPLYING) => "application/apply-patch+yaml",
             Method::PATCH => "application/merge-patch+json",
             _ => "application/json",
         };
-        let request = Request::builder()
+        let request = (self.signed_in().await?)
             .method(method)
             .uri(path)
-            .header(AUTHORIZATION, bearer)
             .header(ACCEPT, "application/json")
             .header(CONTENT_TYPE, format)
             .header("user-agent", "kedge");
         let request = request.body(body.clone()).map_err(unusable)?;
         let response = self.workload.transport.send(self.cluster, &self.server, request).await;
         response.map_err(|why| self.unreachable(&why))
+    }
+
+    /// The beginning of a request, with a certificate or a token.
+    async fn signed_in(&self) -> Result<Builder, Fault> {
+        let admission = &self.workload.admission;
+        if let Some(found) = admission.certificate(self.cluster, Service::Kubernetes).await? {
+            let Certificate { authority, certificate, key } = found;
+            let client = Some(ClientCertificate { certificate, key });
+            return Ok(Request::builder().extension(Tls { trust: Trust::Authority(authority), client }));
+        }
+        let token = admission.token(self.access, self.cluster).await?;
+        let bearer = HeaderValue::try_from(format!("Bearer {}", token.text));
+        let mut bearer = bearer.map_err(|error| unusable(error.into()))?;
+        bearer.set_sensitive(true);
+        Ok(Request::builder().header(AUTHORIZATION, bearer))
     }
 
     fn unreachable(&self, why: &str) -> Fault {

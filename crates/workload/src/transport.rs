@@ -10,6 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
 use futures::future::BoxFuture;
 use http::{Request, Response, Uri};
+use kedge_net::{Network, Tls, Transport as _};
 use kedge_plan::ResourceId;
 use kedge_plan::driver::ApiServer;
 use kube::{Client, Config};
@@ -23,13 +24,21 @@ const CONNECTING: Duration = Duration::from_secs(4);
 type Function = dyn Fn(Request<Bytes>) -> BoxFuture<'static, Option<Response<Bytes>>> + Send + Sync;
 
 pub(crate) enum Transport {
-    /// A client for each cluster. None holds credentials.
-    Network(Mutex<BTreeMap<ResourceId, (ApiServer, Client)>>),
+    Network(Box<Connections>),
     Function(Box<Function>),
 }
 
+#[derive(Default)]
+pub(crate) struct Connections {
+    /// A client for each cluster that takes tokens. None holds credentials.
+    clients: Mutex<BTreeMap<ResourceId, (ApiServer, Client)>>,
+    /// Those that were made with a certificate, and serve only requests that have the same.
+    signed: Network,
+}
+
 impl Transport {
-    /// The answer, or why there is none. The request's URI is a path.
+    /// The answer, or why there is none. The request's URI is a path. One that signs in with a
+    /// certificate has a [`Tls`] among its extensions.
     pub async fn send(
         &self,
         cluster: &ResourceId,
@@ -37,11 +46,16 @@ impl Transport {
         mut request: Request<Bytes>,
     ) -> Result<Response<Bytes>, String> {
         let exchange = async {
-            let clients = match self {
-                Self::Network(clients) => clients,
-                Self::Function(send) => {
-                    let uri = format!("{}{}", server.url, request.uri()).parse::<Uri>();
-                    *request.uri_mut() = uri.map_err(|error| root_cause(&error))?;
+            let uri = format!("{}{}", server.url, request.uri()).parse::<Uri>();
+            let uri = uri.map_err(|error| root_cause(&error))?;
+            let clients = match (self, request.extensions().get::<Tls>().cloned()) {
+                (Self::Network(network), None) => &network.clients,
+                (Self::Network(network), Some(tls)) => {
+                    *request.uri_mut() = uri;
+                    return network.signed.send(request, &tls).await.map_err(|it| it.to_string());
+                }
+                (Self::Function(send), _) => {
+                    *request.uri_mut() = uri;
                     return send(request).await.ok_or_else(|| "the connection was lost".into());
                 }
             };
@@ -60,8 +74,8 @@ impl Transport {
         let late = |_| Err(format!("no answer came within {}s", DEADLINE.as_secs()));
         let answer = tokio::time::timeout(DEADLINE, exchange).await.unwrap_or_else(late);
         // The next request is not to go down a connection that has died silently.
-        if let (Err(_), Self::Network(clients)) = (&answer, self) {
-            clients.lock().unwrap_or_else(PoisonError::into_inner).remove(cluster);
+        if let (Err(_), Self::Network(network)) = (&answer, self) {
+            network.clients.lock().unwrap_or_else(PoisonError::into_inner).remove(cluster);
         }
         answer
     }

@@ -9,7 +9,7 @@ use futures::FutureExt;
 use jiff::Timestamp;
 use kedge_api::capi::INFRASTRUCTURE_GROUP;
 use kedge_aws::Aws;
-use kedge_engine::{Clock, Cloud, Engine, Options};
+use kedge_engine::{Clock, Cloud, Engine, Keyring, Options};
 use kedge_plan::resources::kubeconfig::Kubeconfig;
 use kedge_sandbox::{Config, Reply, Sandbox};
 use kedge_sim::capi::{Eks, Pool, object};
@@ -36,7 +36,7 @@ async fn run_engine(source: Source, sandbox: Sandbox, clock: Clock) {
     let time = clock.clone();
     let aws = Arc::new(Aws::in_process(ACCOUNT, REGION, move || time.now(), send));
     let drivers = Workload::new(aws.clone()).join(aws.drivers());
-    let cloud = Cloud { drivers, identity: aws.clone(), admission: aws };
+    let cloud = Cloud { drivers, identity: aws.clone(), admission: Keyring::around(aws).into() };
     Engine::new(Arc::new(store), cloud, clock, Options::new("prod")).run().await;
 }
 

@@ -5,6 +5,7 @@
 mod accounts;
 mod home;
 mod objects;
+mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::future::{poll_fn, ready};
@@ -17,6 +18,7 @@ use kedge_api::ObjectKey;
 use kedge_plan::driver::{Receipt, Sighting};
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::export::DataKey;
+use kedge_plan::resources::kubeadm;
 use kedge_plan::resources::kubeconfig::Kubeconfig;
 use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Renewal, ResourceId, Scope};
 use kedge_store::Store;
@@ -24,6 +26,7 @@ use tokio::task::JoinSet;
 
 use self::accounts::Traced;
 use self::objects::{Setback, Written};
+use self::secrets::Fetched;
 use crate::budget::{Budget, Permit, Usage};
 use crate::calls::{self, Read};
 use crate::catalog::Catalog;
@@ -32,6 +35,7 @@ use crate::clock::Work;
 use crate::exports::{self, Exports};
 use crate::groups::Groups;
 use crate::holds::Holds;
+use crate::keys::{ClusterKeys, Vault};
 use crate::kubeconfigs::Kubeconfigs;
 use crate::metrics::Recorder;
 use crate::queue::Queue;
@@ -56,6 +60,7 @@ pub struct Engine {
     /// The objects with a write under way. Each has at most one.
     writing: BTreeSet<ObjectKey>,
     setbacks: BTreeMap<ObjectKey, Setback>,
+    is_identifying: bool,
 }
 
 /// The end of a task.
@@ -71,6 +76,7 @@ enum Event {
         permit: Permit,
     },
     Traced(Box<Traced>),
+    Fetched(Box<Fetched>),
     Written(Box<Written>),
     Executed {
         batch: Box<Batch>,
@@ -93,16 +99,20 @@ impl Engine {
         cloud.drivers =
             cloud.drivers.resource(Holds(store.clone())).resource(Groups(store.clone()));
         let kubeconfigs = Kubeconfigs::new(&store, &cloud, &clock);
-        cloud.drivers = cloud.drivers.resource(kubeconfigs);
+        let entropy = options.entropy.clone();
+        let vault = Vault { store: store.clone(), proposed: None, clock: clock.clone(), entropy };
+        let keys = ClusterKeys::new(vault, &cloud.admission);
+        cloud.drivers = cloud.drivers.resource(kubeconfigs).resource(keys);
         Self {
             model: Model::new(options.settings.clone()),
-            catalog: Catalog::new(Err(home::unknown()), options.defaults.clone()),
+            catalog: Catalog::new(Err(calls::unidentified()), options.defaults.clone()),
             budget: Budget::default(),
             recorder: options.metrics.record(clock.clone()),
             tasks: JoinSet::new(),
             unattended: Queue::default(),
             writing: BTreeSet::new(),
             setbacks: BTreeMap::new(),
+            is_identifying: false,
             cloud: Arc::new(cloud),
             store,
             clock,
@@ -123,7 +133,6 @@ impl Engine {
     }
 
     async fn coordinate(mut self) {
-        self.identify_at(self.clock.now(), 0);
         loop {
             // A new watch begins with a full list, which makes up for any event that was lost.
             let mut watch = self.store.watch().ready_chunks(BURST).fuse();
@@ -154,15 +163,20 @@ impl Engine {
         self.recorder.planning(true);
         for key in self.catalog.declare(&mut self.model, now) {
             self.recorder.object(&key, self.catalog.get(&key));
+            self.identify_for(&key, now);
             self.model.reread(&Child::id(&key), now);
             if exports::is_target(&key) {
                 let is_in_it = |id: &ResourceId| {
                     (id.is::<DataKey>() && DataKey::place(id).0 == key)
                         || (id.is::<Kubeconfig>() && Kubeconfig::key(id) == key)
+                        || kubeadm::Cluster::is_kept_in(id, &key)
                 };
                 self.model.reread_where(is_in_it, now);
             }
             self.unattended.push(key);
+        }
+        for key in self.catalog.take_hidden(&*self.store) {
+            self.fetch_at(key, now);
         }
         for access in self.catalog.take_untraced() {
             self.trace_at(access, now, 0);
@@ -237,6 +251,7 @@ impl Engine {
                 read.split().for_each(|read| self.budget.queue(read));
             }
             Ok(Event::Traced(traced)) => self.traced(*traced, now),
+            Ok(Event::Fetched(fetched)) => self.fetched(*fetched, now),
             Ok(Event::Written(written)) => self.written(*written, now),
             Ok(Event::Executed { batch, answers, permit }) => {
                 self.budget.give_back(permit, usage(&answers), now);

@@ -218,6 +218,10 @@ impl Model {
         let readers = self.readers.get(&Topic::Observation(id.clone()));
         let readers = readers.filter(|key| is_news || self.claims.get(key).is_some_and(cares));
         self.dirty.extend(readers.cloned());
+        // Until Kedge could sign in to a kubeadm cluster, all that is inside it was absent.
+        if is_news && id.is::<crate::resources::kubeadm::Cluster>() && !self.predicting {
+            self.reread_where(|part| part.parent() == Some(id), now);
+        }
     }
 
     /// Says that a resource is known to have changed. It is read again if a planner cares.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::encoding::yaml;
 use crate::spec::text;
 
-pub(super) struct CloudConfig<'a> {
+pub(in crate::capi) struct CloudConfig<'a> {
     pub files: &'a Option<Vec<File>>,
     pub users: &'a Option<Vec<User>>,
     pub ntp: &'a Option<Ntp>,
@@ -18,6 +18,13 @@ pub(super) struct CloudConfig<'a> {
 impl CloudConfig<'_> {
     /// Its MIME part, unless it asks for nothing.
     pub fn part(&self) -> Option<(&'static str, String)> {
+        let used = self.modules();
+        (!used.is_empty())
+            .then(|| ("text/cloud-config", format!("#cloud-config\n{}", yaml(&used.into()))))
+    }
+
+    /// The settings of the modules that it uses.
+    pub fn modules(&self) -> Map<String, Value> {
         let DiskSetup { filesystems, partitions } = self.disks.clone().unwrap_or_default();
         let tables = partitions.iter().flatten().map(|it| (it.device.clone(), table(it)));
         let modules = [
@@ -31,9 +38,7 @@ impl CloudConfig<'_> {
         ];
         let is_used = |value: &Value| ![Value::Null, json!([]), json!({})].contains(value);
         let used = modules.into_iter().filter(|(_, value)| is_used(value));
-        let used: Map<_, _> = used.map(|(name, value)| (name.to_owned(), value)).collect();
-        (!used.is_empty())
-            .then(|| ("text/cloud-config", format!("#cloud-config\n{}", yaml(&used.into()))))
+        used.map(|(name, value)| (name.to_owned(), value)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 const BOUNDARY: &str = "==KEDGE==";
 
 /// One word of a shell command.
-pub(super) fn shell_word(text: &str) -> String {
+pub(in crate::capi) fn shell_word(text: &str) -> String {
     let is_plain = |it: char| it.is_ascii_alphanumeric() || "-_./:=+,@".contains(it);
     match !text.is_empty() && text.chars().all(is_plain) {
         true => text.into(),
@@ -15,7 +15,7 @@ pub(super) fn shell_word(text: &str) -> String {
 }
 
 /// A document in YAML's block style, without its null members. Every text is quoted.
-pub(super) fn yaml(document: &Value) -> String {
+pub(in crate::capi) fn yaml(document: &Value) -> String {
     block(document).join("\n") + "\n"
 }
 

@@ -24,6 +24,8 @@ use kedge_plan::{Code, Pending, View};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub(super) use self::cloud_config::CloudConfig;
+pub(super) use self::encoding::{shell_word, yaml};
 pub(super) use self::packing::Packing;
 use crate::spec::{checked, spec_of};
 
@@ -103,8 +105,7 @@ impl Bootstrap {
             Self::Nodeadm(config) => (&mut config.files, &mut config.users),
             Self::Secret(_) => return Ok(resolved),
         };
-        files.iter_mut().flatten().try_for_each(|file| fill_file(file, secrets))?;
-        users.iter_mut().flatten().try_for_each(|user| fill_user(user, secrets))?;
+        fill_in(files, users, secrets)?;
         Ok(resolved)
     }
 
@@ -192,6 +193,16 @@ fn essence(config: &impl Serialize) -> Value {
     let mut fields = crate::fields(config);
     fields.retain(|_, value| ![json!(""), json!([]), json!({})].contains(value));
     fields.into()
+}
+
+/// Writes out what files and users take from Secrets.
+pub(super) fn fill_in(
+    files: &mut Option<Vec<File>>,
+    users: &mut Option<Vec<User>>,
+    secrets: Secrets,
+) -> Pending<()> {
+    files.iter_mut().flatten().try_for_each(|file| fill_file(file, secrets))?;
+    users.iter_mut().flatten().try_for_each(|user| fill_user(user, secrets))
 }
 
 fn fill_file(file: &mut File, secrets: Secrets) -> Pending<()> {

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use kedge_api::capi::NodeInfo;
 use serde::{Deserialize, Serialize};
 
+use crate::resources::kubeadm;
 use crate::resources::machine::Address;
 use crate::{Code, Observable, Pending, Phase, ResourceId, Tags, View};
 
@@ -103,6 +104,9 @@ impl Nodes {
 
     /// The Nodes of a cluster of any kind that is up. One that is only predicted has none.
     pub fn of<'a>(cluster: &ResourceId, view: &View<'a>) -> Pending<&'a [Node]> {
+        if cluster.is::<kubeadm::Cluster>() {
+            return kubeadm::Cluster::nodes(cluster, view);
+        }
         let declared = view.declared(cluster);
         let is_at_hand = declared.is_none_or(|it| it.is_held() && !it.is_deleting());
         if !is_at_hand || view.facts(cluster)?.is_none_or(|it| it.phase != Phase::Live) {
@@ -120,11 +124,16 @@ impl Nodes {
         view: &View<'a>,
     ) -> Pending<&'a [Node]> {
         let nodes = Self::of(cluster, view)?;
+        view.observe::<Self>(&Self::id(cluster)).known()?;
         view.refresh([&Self::id(cluster)], time).map(|()| nodes)
     }
 
     /// Whether a cluster is going or gone, and takes its Nodes with it.
     pub fn are_going(cluster: &ResourceId, view: &View) -> bool {
+        // A kubeadm cluster runs on without its keys.
+        if let Some(declared) = view.declared(cluster).filter(|_| cluster.is::<kubeadm::Cluster>()) {
+            return declared.is_deleting();
+        }
         view.declared(cluster).is_some_and(|it| it.is_deleting())
             || view.facts(cluster).is_ok_and(|it| it.is_none_or(|it| it.phase == Phase::Deleting))
     }
