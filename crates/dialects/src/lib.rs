@@ -4,8 +4,10 @@
 //! it words the model's report as that dialect's status. It decides nothing about the cloud.
 
 mod ack;
+mod anywhere;
 mod capi;
 mod context;
+mod hosting;
 mod spec;
 mod terms;
 
@@ -46,13 +48,18 @@ impl Lowered {
 
 fn translator(object: &Object) -> Option<&'static Translator> {
     let key = object.key();
-    ack::KINDS.iter().chain(capi::KINDS).find(|translator| key.is(translator.kind))
+    ack::KINDS.iter().chain(capi::KINDS).chain(anywhere::KINDS).find(|it| key.is(it.kind))
 }
 
 /// What an object wants; `None` for one that Kedge does not manage.
 pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
     let lower = translator(object).filter(|_| kinds::is_managed(object))?.lower;
-    let lowered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(object, context)));
+    let lowered = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        match hosting::would_end_kedge(object, context) {
+            true => hosting::held_back(context),
+            false => lower(object, context),
+        }
+    }));
     let Lowered { access, terms, claims, unsure, goes_with } = lowered.unwrap_or_else(|panic| {
         // Without credentials nothing is done, not even to what the record shows.
         let cause = Cause::from_panic(&*panic);
@@ -73,6 +80,13 @@ pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
         claims,
         unsure,
     })
+}
+
+/// Whether an object needs credentials for AWS, for itself or for the others of its cluster.
+pub fn is_on_aws(object: &Object) -> bool {
+    let key = object.key();
+    let is_acks = ack::KINDS.iter().any(|translator| key.is(translator.kind));
+    is_acks || key.is(<kedge_api::capi::ControlPlaneSpec as kedge_api::Spec>::KIND)
 }
 
 /// The status that an object should have. It equals the stored one unless something has changed.
