@@ -12,6 +12,9 @@ pub const DELETION_PROTECTION: &str = "kedge/deletion-protection";
 /// `delete` or `retain`: what becomes of the resource when its object is deleted.
 pub const DELETION_POLICY: &str = "kedge/deletion-policy";
 
+/// `"true"` on a VSphereCluster without a thumbprint: believe whatever certificate vCenter shows.
+pub const INSECURE: &str = "kedge/insecure";
+
 /// Any new value makes the engine read the object's resources again, and retry at once.
 pub const RECHECK: &str = "kedge/recheck";
 

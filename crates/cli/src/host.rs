@@ -6,10 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use futures::{FutureExt, StreamExt};
 use kedge_api::{annotations, kinds};
-use kedge_aws::Aws;
 use kedge_engine::{Clock, Engine, Options};
 use kedge_store::{Change, Store};
-use kedge_workload::Workload;
 use tokio::task::JoinSet;
 
 use crate::candidate::{Seat, watch_for_rivals};
@@ -33,7 +31,7 @@ impl Host {
     ) -> Result<Self> {
         let mut tasks = JoinSet::new();
         let cloud = match site.rehearsal() {
-            None => site::cloud(Aws::from_env().await, Workload::new),
+            None => site::real_cloud().await,
             Some(rehearsal) => {
                 // The last holder of the seat may have taken the world past our time.
                 clock.catch_up(rehearsal.now()?);

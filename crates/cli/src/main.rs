@@ -6,6 +6,7 @@ mod candidate;
 mod commands;
 mod follow;
 mod host;
+mod hosting;
 mod logging;
 mod manifests;
 mod monitor;
@@ -17,8 +18,6 @@ mod site;
 mod terminal;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use crate::render::{Line, Tone};
 use crate::terminal::Stream;
@@ -35,7 +34,7 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    let exit = run(commands::Cli::parse()).unwrap_or_else(|error| {
+    let exit = run(commands::Cli::read()).unwrap_or_else(|error| {
         let line = Line::of(Tone::Bad, "error: ").plain(error.to_string());
         Stream::Err.print(&[line]).ok();
         Exit::Failed
@@ -46,6 +45,7 @@ fn main() -> ExitCode {
 fn run(cli: commands::Cli) -> anyhow::Result<Exit> {
     let runtime = tokio::runtime::Runtime::new()?;
     let exit = runtime.block_on(cli.run());
+    runtime.block_on(site::VSPHERE.close());
     // Long enough for a transaction to end; a name lookup that hangs must not keep the process.
     runtime.shutdown_timeout(std::time::Duration::from_secs(1));
     exit

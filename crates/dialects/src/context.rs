@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kedge_api::{GroupKind, Object, ObjectKey};
-use kedge_plan::{Access, Pending, Scope, Tags};
+use kedge_plan::{Access, Keys, Pending, Scope, Tags};
 
 /// The other objects. An implementation may note what is asked for, to lower again on a change.
 pub trait Objects {
@@ -50,6 +50,10 @@ pub struct Defaults {
     pub namespaces_are_objects: bool,
     /// Tags for every new resource.
     pub tags: Tags,
+    /// The user and the password for a vCenter whose cluster names none.
+    pub vsphere: Option<Keys>,
+    /// The EKS Anywhere cluster that holds the store, if it is one of the store's own.
+    pub hosted_by: Option<String>,
 }
 
 impl Default for Defaults {
@@ -60,6 +64,8 @@ impl Default for Defaults {
             system_namespace: "kedge-system".into(),
             namespaces_are_objects: false,
             tags: Tags::new(),
+            vsphere: None,
+            hosted_by: None,
         }
     }
 }

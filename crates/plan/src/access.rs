@@ -14,9 +14,28 @@ pub struct Access {
     pub keys: Option<Keys>,
     /// The roles to assume from there, each with the session of the one before.
     pub roles: Vec<Assumption>,
+    /// Which server to believe, where the manifests say where to go.
+    pub trust: Trust,
+}
+
+/// Which server to believe.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// One that the system's authorities vouch for.
+    #[default]
+    System,
+    /// The one whose certificate has this SHA-1 or SHA-256.
+    Thumbprint(String),
+    /// Any.
+    Insecure,
 }
 
 impl Access {
+    /// A user's way into a vCenter. The keys' ID is the user's name, and their secret the password.
+    pub fn vsphere(server: &str, keys: Keys, trust: Trust) -> Self {
+        Self { scope: Scope::vsphere(server), keys: Some(keys), roles: Vec::new(), trust }
+    }
+
     /// The same credentials, for the region that a resource on record is in.
     pub fn in_region_of(&self, id: &ResourceId) -> Self {
         let scope = Scope { region: id.scope.region.clone(), ..self.scope.clone() };

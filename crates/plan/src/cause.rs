@@ -80,6 +80,12 @@ impl Cause {
         self
     }
 
+    /// Calls something by another name in the message.
+    pub(crate) fn naming(mut self, old: &str, new: &str) -> Self {
+        self.0.message = self.0.message.replace(old, new);
+        self
+    }
+
     pub(crate) fn behind(mut self, claim: &ClaimKey) -> Self {
         self.0.waits_for = Some(claim.clone());
         self

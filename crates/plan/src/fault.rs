@@ -76,7 +76,17 @@ impl Fault {
     /// The wait for having failed to do `what`, such as "create IAM role tern".
     pub fn cause(&self, what: &str) -> Cause {
         let cause = self.kind.code().because(format!("cannot {what}: {}", self.message));
+        let is_vsphere = self.operation.starts_with("vsphere:");
         match self.kind {
+            FaultKind::Credentials if is_vsphere => {
+                cause.code().because(&self.message).fix(match self.operation.as_str() {
+                    "vsphere:trust" => "if that is the right server, set its thumbprint in the spec",
+                    _ => "correct the user name and the password, as docs/vsphere.md describes",
+                })
+            }
+            FaultKind::Denied if is_vsphere => {
+                cause.fix("grant the privileges that docs/vsphere.md lists to the vSphere user")
+            }
             // It is the same matter for all that needs the cluster, and is said once.
             FaultKind::Unreachable | FaultKind::Unadmitted => cause.code().because(&self.message),
             FaultKind::Denied => cause.fix(format!("allow {} to Kedge's role", self.operation)),

@@ -10,10 +10,10 @@ use crate::{Observable, resources};
 /// in the store has none of the three.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Scope {
-    /// `aws`, `aws-cn` or `aws-us-gov`.
+    /// `aws`, `aws-cn`, `aws-us-gov` or `vsphere`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub partition: String,
-    /// The account's ID.
+    /// The account's ID, or the vCenter's address.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub account: String,
     /// The region.
@@ -22,6 +22,16 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// A vCenter, by its host name and perhaps a port.
+    pub fn vsphere(server: &str) -> Self {
+        Self { partition: "vsphere".into(), account: server.into(), region: String::new() }
+    }
+
+    /// Whether it is a vCenter.
+    pub fn is_vsphere(&self) -> bool {
+        self.partition == "vsphere"
+    }
+
     /// The same account, for a service that has no regions.
     pub fn global(&self) -> Self {
         Self { region: String::new(), ..self.clone() }

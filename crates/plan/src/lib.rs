@@ -33,7 +33,7 @@ mod step;
 mod view;
 mod waiting;
 
-pub use access::{Access, Assumption, Keys};
+pub use access::{Access, Assumption, Keys, Trust};
 pub use arn::Arn;
 pub use cause::{Cause, Pending};
 pub use claim::{Claim, ClaimKey, Declaration, Field, Guardians, Link, Naming, Terms, Want};

@@ -1,7 +1,7 @@
 //! Lookups that every driver answers for its own kind.
 
 use crate::resources::KINDS;
-use crate::{Observable, Resource, ResourceId, Scope};
+use crate::{Kind, Observable, Resource, ResourceId, Scope};
 
 /// All resources of one kind in a scope, or in a parent.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,8 @@ impl Listing {
 
     /// One listing for each kind that stands alone.
     pub fn of_everything(scope: &Scope) -> Vec<ResourceId> {
-        let kinds = KINDS.iter().filter(|kind| kind.part_of.is_none());
+        let is_there = |kind: &&Kind| kind.name.starts_with("vsphere-") == scope.is_vsphere();
+        let kinds = KINDS.iter().filter(|kind| kind.part_of.is_none()).filter(is_there);
         kinds.map(|kind| ResourceId::new::<Self>(scope.clone(), kind.name)).collect()
     }
 

@@ -48,6 +48,11 @@ pub trait Resource: Observable {
     /// Its proof of ownership: the value of [`owner::TAG`](crate::owner::TAG), or its like.
     fn owner(&self) -> Option<&str>;
 
+    /// Whether the cloud is still making it, and does not show yet whose it is.
+    fn is_forming(&self) -> bool {
+        false
+    }
+
     /// Why no object can own it, if the cloud manages it as a part of something else.
     fn managed_elsewhere(&self, _id: &ResourceId) -> Option<Cause> {
         None

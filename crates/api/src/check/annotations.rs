@@ -38,6 +38,7 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::PAUSED, FLAG),
     (kedge::DELETION_PROTECTION, FLAG),
     (kedge::DELETION_POLICY, DELETION),
+    (kedge::INSECURE, FLAG),
     (kedge::RECHECK, Values::Any),
     (kedge::OWNER, Values::Any),
     (kedge::RECORD, Values::Any),

@@ -3,6 +3,7 @@
 mod flags;
 mod moving;
 mod policy;
+mod vsphere;
 
 use std::fs::DirBuilder;
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
 use kedge_store::{Profile, Store};
 use kedge_workload::Workload;
 pub use policy::{Policy, resource_tag};
+pub use vsphere::VSPHERE;
 
 use crate::rehearsal::Rehearsal;
 use crate::terminal;
@@ -200,6 +202,10 @@ impl Site {
         options.defaults.system_namespace.clone_from(&self.system_namespace);
         options.defaults.namespaces_are_objects = self.kubernetes().is_some();
         self.policy.iter().for_each(|policy| policy.shape_plans(&mut options));
+        options.defaults.vsphere = match self.rehearsal() {
+            Some(_) => Some(crate::rehearsal::vsphere_login()),
+            None => vsphere::login(),
+        };
         options
     }
 
@@ -226,7 +232,7 @@ impl Site {
         clock: &Clock,
     ) -> Result<(Cloud, Vec<Assumed>)> {
         let Some(rehearsal) = self.rehearsal() else {
-            return Ok((cloud(Aws::from_env().await, Workload::new), Vec::new()));
+            return Ok((real_cloud().await, Vec::new()));
         };
         let world = rehearsal.copy(clock)?;
         world.assume_undeclared(objects.to_vec(), &self.options()).await?;
@@ -244,12 +250,15 @@ impl std::fmt::Display for Site {
     }
 }
 
+/// All that the network leads to.
+pub async fn real_cloud() -> Cloud {
+    let cloud = cloud(Aws::from_env().await, Workload::new);
+    Cloud { drivers: VSPHERE.clone().join(cloud.drivers), ..cloud }
+}
+
 /// The engine's view of an AWS client, and of the clusters that it leads to.
 pub fn cloud(aws: Aws, workload: impl FnOnce(Arc<dyn Admission>) -> Workload) -> Cloud {
     let aws = Arc::new(aws);
-    Cloud {
-        drivers: workload(aws.clone()).join(aws.drivers()),
-        identity: aws.clone(),
-        admission: aws,
-    }
+    let admission = Arc::new(kedge_engine::Keyring::around(aws.clone()));
+    Cloud { drivers: workload(admission.clone()).join(aws.drivers()), identity: aws, admission }
 }

@@ -29,7 +29,7 @@ pub(super) fn of(object: &Object, context: &Context) -> Pending<Access> {
     };
     let account = role.as_ref().map_or(home.account, |role| role.scope().account);
     let scope = Scope { partition: home.partition, account, region };
-    Ok(Access { scope, keys: None, roles: Vec::from_iter(role.map(Assumption::of)) })
+    Ok(Access { scope, roles: Vec::from_iter(role.map(Assumption::of)), ..Access::default() })
 }
 
 /// It becomes part of a host name, and nothing has checked what came through kubectl.

@@ -9,12 +9,15 @@ mod bootstrap_config;
 mod cluster;
 mod control_plane;
 mod credentials;
+mod etcd_cluster;
 mod facts;
 mod family;
 mod fargate_profile;
 mod identity;
 mod joining;
 mod kin;
+mod kubeadm;
+mod kubeadm_control_plane;
 mod launch;
 mod machine;
 mod machine_pool;
@@ -26,16 +29,17 @@ mod status;
 mod tenancy;
 mod terms;
 mod user_data;
+pub(crate) mod vsphere;
 mod workload;
 
 use kedge_api::{Object, Spec};
-use kedge_plan::{Access, Claim, Guardians, Pending, Report, Terms, Want};
+use kedge_plan::resources::machine::Survivor;
+use kedge_plan::{Access, Claim, Guardians, Pending, Report, ResourceId, Terms, View, Want};
 
-use self::aws_machine::survivors;
 pub use self::family::references;
 use self::family::{Eks, Family};
 use self::kin::Kin;
-use self::status::Reporting;
+pub(crate) use self::status::Reporting;
 use crate::spec::{checked, spec_of};
 use crate::{Context, Lowered, Translator};
 
@@ -44,6 +48,8 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::capi::ClusterSpec>(),
     translator::<kedge_api::capi::ManagedClusterSpec>(),
     translator::<kedge_api::capi::ControlPlaneSpec>(),
+    translator::<kedge_api::capi::KubeadmControlPlaneSpec>(),
+    translator::<kedge_api::capi::EtcdClusterSpec>(),
     translator::<kedge_api::capi::MachineDeploymentSpec>(),
     translator::<kedge_api::capi::MachineSetSpec>(),
     translator::<kedge_api::capi::MachineSpec>(),
@@ -54,10 +60,15 @@ pub(crate) static KINDS: &[Translator] = &[
     translator::<kedge_api::capi::FargateProfileSpec>(),
     translator::<kedge_api::capi::AwsMachineSpec>(),
     translator::<kedge_api::capi::AwsMachineTemplateSpec>(),
+    translator::<kedge_api::capi::VsphereClusterSpec>(),
+    translator::<kedge_api::capi::VsphereMachineSpec>(),
+    translator::<kedge_api::capi::VsphereMachineTemplateSpec>(),
     translator::<kedge_api::capi::EksConfigSpec>(),
     translator::<kedge_api::capi::EksConfigTemplateSpec>(),
     translator::<kedge_api::capi::NodeadmConfigSpec>(),
     translator::<kedge_api::capi::NodeadmConfigTemplateSpec>(),
+    translator::<kedge_api::capi::KubeadmConfigSpec>(),
+    translator::<kedge_api::capi::KubeadmConfigTemplateSpec>(),
     translator::<kedge_api::capi::ControllerIdentitySpec>(),
     translator::<kedge_api::capi::RoleIdentitySpec>(),
     translator::<kedge_api::capi::StaticIdentitySpec>(),
@@ -112,8 +123,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// The cluster that its machines join, whatever provides that.
-    fn workload_cluster(&self) -> Pending<kedge_plan::ResourceId> {
-        Ok(self.eks()?.id)
+    fn workload_cluster(&self) -> Pending<ResourceId> {
+        match self.family.cluster_key.as_ref().filter(|_| self.family.is_kubeadm()) {
+            Some(key) => Ok(kedge_plan::resources::kubeadm::Cluster::id(&key.namespace, &key.name)),
+            None => Ok(self.eks()?.id),
+        }
+    }
+}
+
+/// The computers that were made for a group of a cluster, whatever provides them.
+fn survivors(cluster: &ResourceId, group: &str, view: &View) -> Pending<Vec<Survivor>> {
+    match cluster.is::<kedge_plan::resources::kubeadm::Cluster>() {
+        true => vsphere::survivors(cluster, group, view),
+        false => aws_machine::survivors(cluster, group, view),
     }
 }
 
@@ -124,6 +146,9 @@ const fn translator<K: CapiKind>() -> Translator {
 fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
     let family = Family::of(object, context.objects);
     let access = match K::is_in_cloud(&family) {
+        true if family.is_kubeadm() => {
+            family.vsphere_cluster().and_then(|it| vsphere::access(it, context))
+        }
         true => family.control_plane().and_then(|it| credentials::access(it, context)),
         false => Ok(Access::default()),
     };
@@ -163,4 +188,12 @@ fn amend<K: CapiKind>(object: &mut Object, report: &Report) {
         Kin::reported(report).into_iter().for_each(|kin| kin.mark(&mut object.metadata));
         K::amend(object, report);
     }
+}
+
+/// The version of a control plane's oldest API server, once one has answered.
+pub(crate) fn served_version(
+    control_plane: &kedge_api::ObjectKey,
+    view: &kedge_plan::View,
+) -> Option<kedge_plan::Minor> {
+    view.claim_in(control_plane, facts::Outlook::SLOT)?.known::<facts::Outlook>()?.version
 }

@@ -206,6 +206,12 @@ impl Memory {
         self.attempts.values().any(|it| matches!(it.progress, Progress::Running(_)))
     }
 
+    /// Whether that step is the create, whose resource may not show before it ends.
+    pub fn is_creating(&self) -> bool {
+        let mut creates = self.attempts.values().filter(|it| it.verb == Verb::Create);
+        creates.any(|it| matches!(it.progress, Progress::Running(_)))
+    }
+
     /// Writes down that a step is about to be sent, and returns its idempotency token.
     pub fn begin(&mut self, proposal: &Proposal, new_token: String, now: Timestamp) -> String {
         let Proposal { key, step } = proposal;

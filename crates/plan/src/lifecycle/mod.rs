@@ -131,6 +131,9 @@ impl<'a, R: Resource> Planner<'a, R> {
         observed.into_iter().for_each(|it| self.keep_fresh(it));
         let since = self.scratch.edited_at.max(self.scratch.acted_at.unwrap_or(Timestamp::MIN));
         self.view.refresh([self.id], since)?;
+        if observed.is_some_and(R::is_forming) {
+            return Err(Code::Creating.because(format!("{} is being created", self.id)));
+        }
         Ok(observed)
     }
 
@@ -147,6 +150,9 @@ impl<'a, R: Resource> Planner<'a, R> {
     /// After a create or an adoption, answered or not, "absent" and "untagged" prove nothing.
     pub(crate) fn settle_claim(&mut self) -> Pending<()> {
         let id = self.id;
+        if self.memory.is_creating() && !self.view.is_prediction() {
+            return Err(Code::Creating.because(format!("{id} is being created")));
+        }
         let claimed_at = self.memory.claimed_at;
         claimed_at.map_or(Ok(()), |at| self.settle(at, || format!("waiting for {id} to show")))
     }

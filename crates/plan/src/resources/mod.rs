@@ -1,15 +1,19 @@
 //! Every kind of resource, shared by all dialects.
 
+pub mod addons;
 pub mod autoscaling;
 pub mod child;
 pub mod ec2;
 pub mod eks;
+pub mod etcd;
 pub mod export;
 pub mod hold;
 pub mod iam;
+pub mod kubeadm;
 pub mod kubeconfig;
 pub mod machine;
 mod tags;
+pub mod vsphere;
 pub mod workload;
 
 pub use tags::Retag;
@@ -18,6 +22,7 @@ use crate::Kind;
 
 /// The registry.
 pub static KINDS: &[Kind] = &[
+    Kind::of::<addons::Addon>(),
     Kind::of::<autoscaling::LifecycleHook>(),
     Kind::of::<autoscaling::PoolGroup>(),
     Kind::of::<autoscaling::ScalingGroup>(),
@@ -36,6 +41,7 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<eks::node_access::NodeMappings>(),
     Kind::of::<eks::Nodegroup>(),
     Kind::of::<eks::PodIdentity>(),
+    Kind::of::<etcd::Membership>(),
     Kind::of::<export::DataKey>(),
     Kind::of::<hold::Hold>(),
     Kind::of::<iam::Group>(),
@@ -45,9 +51,14 @@ pub static KINDS: &[Kind] = &[
     Kind::of::<iam::Role>(),
     Kind::of::<iam::ServiceLinkedRole>(),
     Kind::of::<iam::User>(),
+    Kind::of::<kubeadm::Cluster>(),
+    Kind::of::<kubeadm::JoinToken>(),
+    Kind::of::<kubeadm::upkeep::Settings>(),
+    Kind::of::<kubeadm::upkeep::SystemImage>(),
     Kind::of::<kubeconfig::Kubeconfig>(),
     Kind::of::<machine::Group>(),
     Kind::of::<machine::Drain>(),
+    Kind::of::<vsphere::VirtualMachine>(),
     Kind::of::<workload::AwsAuth>(),
     Kind::of::<workload::Bundled>(),
     Kind::of::<workload::CniEnvironment>(),

@@ -1,0 +1,100 @@
+//! How Kedge signs in to a vCenter, and whom it believes to be that vCenter.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kedge_api::capi::VsphereClusterSpec;
+use kedge_api::{GroupKind, Object, ObjectKey, annotations, anywhere};
+use kedge_plan::{Access, Code, Keys, Pending, Trust};
+
+use crate::Context;
+use crate::spec::{checked, faulty, spec_of, text};
+
+/// Where EKS Anywhere keeps them.
+const SHARED_SECRET: &str = "vsphere-credentials";
+
+/// The way into the vCenter of a VSphereCluster.
+pub(in crate::capi) fn access(cluster: &Object, context: &Context) -> Pending<Access> {
+    let key = cluster.key();
+    let spec: VsphereClusterSpec = spec_of(cluster).map_err(|cause| faulty(cluster, &cause))?;
+    let server = text(&spec.server).ok_or_else(|| {
+        Code::InvalidSpec.because(format!("{key} names no vCenter")).fix("set its spec.server")
+    })?;
+    // An error in any other field must not stand in the way of a deletion.
+    if !is_host(&server) || spec.identity_ref.as_ref().is_some_and(|it| it.kind != "Secret") {
+        let cause = checked(cluster).err();
+        let unusable = || Code::InvalidSpec.because("spec.server or spec.identityRef is unusable");
+        return Err(faulty(cluster, &cause.unwrap_or_else(unusable)));
+    }
+    let keys = match identity(&spec, cluster) {
+        Some(secret) => keys_in(&secret, context)?.ok_or_else(|| {
+            let message = format!("{secret}, which {key} signs in with, does not exist");
+            Code::NoCredentials.because(message).fix("create it, with a username and a password")
+        })?,
+        None => usual_keys(&server, context)?,
+    };
+    let is_insecure = cluster.annotation(annotations::INSECURE) == Some("true");
+    Ok(Access::vsphere(&server, keys, trust(spec.thumbprint.as_deref(), is_insecure)))
+}
+
+/// The way into a vCenter, with the credentials of a cluster that names none.
+pub(crate) fn access_to(
+    server: &str,
+    thumbprint: Option<&str>,
+    is_insecure: bool,
+    context: &Context,
+) -> Pending<Access> {
+    if !is_host(server) {
+        // It may hold a password, so it is not repeated.
+        let cause = Code::InvalidSpec.because("the vCenter's address is not a host name");
+        return Err(cause.fix("write only the host, and a port if it is not 443"));
+    }
+    Ok(Access::vsphere(server, usual_keys(server, context)?, trust(thumbprint, is_insecure)))
+}
+
+/// The Secret that a VSphereCluster names.
+pub(super) fn identity(spec: &VsphereClusterSpec, cluster: &Object) -> Option<ObjectKey> {
+    let named = spec.identity_ref.as_ref().filter(|it| it.kind == "Secret")?;
+    Some(GroupKind::SECRET.key(&cluster.metadata.namespace, &named.name))
+}
+
+fn is_host(server: &str) -> bool {
+    let is_fit = |it: char| it.is_ascii_alphanumeric() || "-._:[]".contains(it);
+    !server.is_empty() && server.chars().all(is_fit)
+}
+
+fn trust(thumbprint: Option<&str>, is_insecure: bool) -> Trust {
+    match thumbprint.filter(|it| !it.is_empty()) {
+        Some(thumbprint) => Trust::Thumbprint(thumbprint.into()),
+        None if is_insecure => Trust::Insecure,
+        None => Trust::System,
+    }
+}
+
+fn usual_keys(server: &str, context: &Context) -> Pending<Keys> {
+    if let Some(keys) = &context.defaults.vsphere {
+        return Ok(keys.clone());
+    }
+    let secret = GroupKind::SECRET.key(anywhere::SYSTEM_NAMESPACE, SHARED_SECRET);
+    keys_in(&secret, context)?.ok_or_else(|| {
+        Code::NoCredentials.because(format!("there are no credentials for vCenter {server}")).fix(
+            format!(
+                "set EKSA_VSPHERE_USERNAME and EKSA_VSPHERE_PASSWORD, or create {secret} with a \
+                 username and a password"
+            ),
+        )
+    })
+}
+
+fn keys_in(key: &ObjectKey, context: &Context) -> Pending<Option<Keys>> {
+    let Some(secret) = context.objects.get(key) else { return Ok(None) };
+    let value = |name: &str| {
+        let encoded = secret.body.get("data").and_then(|data| data[name].as_str());
+        let text = encoded.and_then(|it| String::from_utf8(BASE64_STANDARD.decode(it).ok()?).ok());
+        // A file, or `echo`, leaves a line break at the end.
+        let text = text.map(|it| it.trim_end_matches(['\r', '\n']).to_owned());
+        text.filter(|it| !it.is_empty()).ok_or_else(|| {
+            let cause = Code::NoCredentials.because(format!("{key} has no {name}"));
+            cause.fix("give the Secret the keys username and password")
+        })
+    };
+    Ok(Some(Keys { id: value("username")?, secret: value("password")?, token: None }))
+}

@@ -1,0 +1,53 @@
+//! Finding the VMs of a cluster, whatever the store remembers.
+
+use super::inventory::look_up;
+use super::{BLUEPRINT, GROUP, VERSION, VirtualMachine, Vm};
+use crate::resources::machine::Survivor;
+use crate::{Observable, Pending, ResourceId, View, owner};
+
+/// The VMs that any Kedge instance made for one cluster. The lookup's name is
+/// `<namespace>/<cluster>`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fleet(pub Vec<ResourceId>);
+
+impl Observable for Fleet {
+    const KIND: &'static str = "vsphere-cluster-vms";
+}
+
+impl Fleet {
+    /// The VMs of a Cluster, in the view's vCenter.
+    pub fn of<'a>(namespace: &str, cluster: &str, view: &View<'a>) -> Pending<Vec<&'a Vm>> {
+        Ok(Self::machines(namespace, cluster, view)?.into_iter().map(|it| &it.first).collect())
+    }
+
+    /// Those that this Kedge instance made for a group, which goes by its proof of ownership.
+    pub fn survivors(
+        namespace: &str,
+        cluster: &str,
+        group: &str,
+        view: &View,
+    ) -> Pending<Vec<Survivor>> {
+        let mut machines = Self::machines(namespace, cluster, view)?;
+        machines.retain(|VirtualMachine { first, .. }| {
+            first.owner().map(owner::instance) == Some(owner::instance(view.owner()))
+                && first.mark(GROUP) == Some(group)
+        });
+        let survivor = |VirtualMachine { id, first, .. }: &VirtualMachine| Survivor {
+            name: VirtualMachine::name(id).into(),
+            blueprint: first.mark(BLUEPRINT).unwrap_or_default().into(),
+            version: first.mark(VERSION).map(Into::into),
+        };
+        Ok(machines.into_iter().map(survivor).collect())
+    }
+
+    fn machines<'a>(
+        namespace: &str,
+        cluster: &str,
+        view: &View<'a>,
+    ) -> Pending<Vec<&'a VirtualMachine>> {
+        let Self(ids) = look_up(&format!("{namespace}/{cluster}"), "the VMs", view)?;
+        // The list can be minutes old, but a VM is read again whenever Kedge changes it.
+        let read = Vec::from_iter(ids.iter().map(|id| view.observe(id).known()));
+        read.into_iter().filter_map(Result::transpose).collect()
+    }
+}
