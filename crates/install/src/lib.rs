@@ -10,8 +10,8 @@ pub mod rivals;
 mod server;
 mod settings;
 
-pub use deployed::{check_system_namespace, deployed_arguments};
+pub use deployed::{check_system_namespace, deployed_arguments, is_running};
 pub use error::Error;
 pub use narrowing::Loss;
 pub use plan::{Earlier, Plan, Step};
-pub use settings::{DEFAULT_IMAGE, DEFAULT_REPLICAS, Settings};
+pub use settings::{DEFAULT_IMAGE, DEFAULT_REPLICAS, HOSTED_BY, Settings};

@@ -10,6 +10,9 @@ pub const DEFAULT_IMAGE: &str = concat!("kedge:", env!("CARGO_PKG_VERSION"));
 /// One leader, and one that is ready to take over.
 pub const DEFAULT_REPLICAS: u16 = 2;
 
+/// The controller's flag that names the cluster which it both runs in and manages.
+pub const HOSTED_BY: &str = "hosted-by";
+
 /// The choices that were made. What is unset has its default. They are kept in the cluster, so
 /// that an upgrade does not undo those that it leaves out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

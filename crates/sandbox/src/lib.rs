@@ -29,6 +29,7 @@ mod instances;
 mod kubeadm;
 mod kubernetes;
 mod premises;
+mod releases;
 mod sandbox;
 mod server;
 mod ssm;

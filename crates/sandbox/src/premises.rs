@@ -1,4 +1,4 @@
-//! The way of a request to what is not AWS: a vCenter, an etcd member or a kubeadm cluster.
+//! The way of a request to what is not AWS: a vCenter, etcd, a kubeadm cluster or a manifest.
 
 use bytes::Bytes;
 use http::{Method, Request};
@@ -11,6 +11,7 @@ enum Addressee {
     VCenter,
     Etcd,
     Kubeadm,
+    Releases,
 }
 
 /// Whatever goes to AWS or to an EKS cluster has an `Authorization` header.
@@ -21,6 +22,8 @@ fn addressee(request: &Request<Bytes>) -> Option<Addressee> {
         Some(Addressee::VCenter)
     } else if uri.port_u16() == Some(etcd::PORT) {
         Some(Addressee::Etcd)
+    } else if !uri.path().starts_with("/api") && request.extensions().get() == Some(&Tls::default()) {
+        Some(Addressee::Releases)
     } else {
         (!request.headers().contains_key("authorization")).then_some(Addressee::Kubeadm)
     }
@@ -32,6 +35,7 @@ pub fn is_write_on_premises(request: &Request<Bytes>) -> Option<bool> {
         Addressee::VCenter => vsphere::is_write(request),
         Addressee::Etcd => etcd::is_write(request.uri().path()),
         Addressee::Kubeadm => request.method() != Method::GET,
+        Addressee::Releases => false,
     })
 }
 
@@ -46,6 +50,7 @@ impl Cloud {
             Addressee::VCenter => self.vcenter(request),
             Addressee::Etcd => self.etcd(request),
             Addressee::Kubeadm => self.kubeadm(request),
+            Addressee::Releases => self.releases(request),
         })
     }
 }

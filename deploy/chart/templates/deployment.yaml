@@ -1,8 +1,8 @@
 {{- $pods := .Values.deployment }}
 {{- $clusterAPI := include "kedge.clusterAPI" . }}
 {{- $credentials := .Values.aws.credentials }}
-{{- $mounts := $pods.extraVolumeMounts }}
-{{- $volumes := $pods.extraVolumes }}
+{{- $mounts := prepend $pods.extraVolumeMounts (dict "name" "tmp" "mountPath" "/tmp") }}
+{{- $volumes := prepend $pods.extraVolumes (dict "name" "tmp" "emptyDir" dict) }}
 {{- $variables := dict "AWS_REGION" .Values.aws.region "AWS_ENDPOINT_URL" .Values.aws.endpoint_url }}
 {{- if ne .Values.log.level "info" }}
   {{- $_ := set $variables "KEDGE_LOG" (printf "kedge=%s" .Values.log.level) }}

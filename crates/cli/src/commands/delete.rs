@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use kedge_api::summary::{State, Wait};
-use kedge_api::{GroupKind, Object, ObjectKey, annotations, kinds};
-use kedge_plan::Code;
+use kedge_api::{GroupKind, Object, ObjectKey, Spec, annotations, anywhere, capi, kinds};
+use kedge_plan::{Code, owner};
 
+use super::get::meant_kind;
 use super::on_cluster;
 use crate::Exit;
 use crate::args::ChangeArgs;
@@ -52,76 +53,90 @@ impl Delete {
             named.extend(names.iter().map(|name| kind.group_kind.key(namespace, name)));
         }
 
-        let mut site = site.locate_to_write(&[]).await?;
-        let (mut objects, now) = (stored(&site, &named).await?, site.now()?);
+        let site = site.locate_to_write(&[]).await?;
         if let Some(typed) = &kind {
-            let found: Vec<_> =
-                objects.iter().map(Object::key).filter(|key| named.contains(key)).collect();
-            let kind = kinds::find_held(typed, |it| found.iter().any(|key| key.is(it.group_kind)))?;
+            let mut found = stored(&site, &named).await?;
+            found.retain(|it| named.contains(&it.key()));
+            let kind = meant_kind(typed, &found)?;
             named.retain(|key| key.is(kind.group_kind));
         }
-        let cluster = site.kubernetes().cloned();
-        let doomed = select(&named, &objects);
-        note_unapplied(&manifests, &objects);
-        if doomed.is_empty() {
-            terminal::say("Nothing to delete.");
-            if change.output.is_json() {
-                Stream::Out.write(&json::objects(&Board::default(), now))?;
-            }
-            return Ok(Exit::Done);
-        }
-        let board = Board::of(&objects, now);
-        // The other kinds go last, since a deletion may need the settings that they hold.
-        let (managed, inputs): (Vec<_>, Vec<_>) =
-            doomed.iter().cloned().partition(|key| board.0.contains_key(key));
-        let goals: Goals = managed.iter().map(|key| (key.clone(), Goal::Gone)).collect();
-        for object in objects.iter_mut().filter(|it| goals.contains_key(&it.key())) {
-            if cluster.is_some() {
-                on_cluster::hold(object);
-            }
-            object.metadata.deletion_timestamp.get_or_insert(now);
-        }
-        let mut proposal = Proposal::find(&site, objects).await?;
-        let is_protected = |(key, wait): &&(ObjectKey, Wait)| {
-            wait.code == Code::DeletionProtected.as_str() && goals.contains_key(key)
-        };
-        let protected: Vec<_> = proposal.route.waits.iter().filter(is_protected).collect();
-        if !protected.is_empty() {
-            return refuse(board, &protected, change);
-        }
-        if let Some(cluster) = &cluster {
-            on_cluster::check_delete(cluster, &doomed).await?;
-            proposal.side_effects = on_cluster::effects_of_delete(&inputs);
-        }
-        proposal.agree(&site, change, input.reads_stdin())?;
-
-        let (stop, started) = (Stop::listen()?, Instant::now());
-        let store = site.writer(&proposal.clock).await?;
-        if let Some(cluster) = &cluster {
-            on_cluster::hold_stored(cluster, &managed).await?;
-        }
-        store.delete(&managed).await?;
-        proposal.recheck(&store, &managed).await?;
-        let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;
-        let exit = outcome.report(change)?;
-        if !outcome.is_reached() {
-            let advice = cluster.map(|_| on_cluster::how_to_keep());
-            let advice = advice.as_deref().unwrap_or("to keep it, apply it again");
-            terminal::note(format!("what is left stays marked for deletion; {advice}"));
-            return Ok(exit);
-        }
-        store.delete(&inputs).await?;
-        let time_left = change.timeout.saturating_sub(started.elapsed());
-        if let Some(cluster) = &cluster
-            && let Some(key) = on_cluster::await_gone(cluster, &inputs, time_left).await?
-        {
-            let message = format!("the cluster has not removed {key} yet.");
-            terminal::remark(Tone::Busy, "Not settled: ", message);
-            return Ok(Exit::Unsettled);
-        }
-        terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
-        Ok(exit)
+        remove(site, &named, &manifests, change, input.reads_stdin()).await
     }
+}
+
+/// Shows what deleting the `named` objects does, asks, and follows them until they are gone.
+/// `manifests` are those that named them, if any did.
+pub async fn remove(
+    mut site: Site,
+    named: &BTreeSet<ObjectKey>,
+    manifests: &[Object],
+    change: ChangeArgs,
+    stdin_was_input: bool,
+) -> Result<Exit> {
+    let (mut objects, now) = (stored(&site, named).await?, site.now()?);
+    let cluster = site.kubernetes().cloned();
+    let doomed = select(named, &objects);
+    refuse_vital_parts(&doomed, &objects)?;
+    note_unapplied(manifests, &objects);
+    if doomed.is_empty() {
+        terminal::say("Nothing to delete.");
+        if change.output.is_json() {
+            Stream::Out.write(&json::objects(&Board::default(), now))?;
+        }
+        return Ok(Exit::Done);
+    }
+    let board = Board::of(&objects, now);
+    // The other kinds go last, since a deletion may need the settings that they hold.
+    let (managed, inputs): (Vec<_>, Vec<_>) =
+        doomed.iter().cloned().partition(|key| board.0.contains_key(key));
+    let goals: Goals = managed.iter().map(|key| (key.clone(), Goal::Gone)).collect();
+    for object in objects.iter_mut().filter(|it| goals.contains_key(&it.key())) {
+        if cluster.is_some() {
+            on_cluster::hold(object);
+        }
+        object.metadata.deletion_timestamp.get_or_insert(now);
+    }
+    let mut proposal = Proposal::find(&site, objects).await?;
+    let is_protected = |(key, wait): &&(ObjectKey, Wait)| {
+        [Code::DeletionProtected, Code::SelfHosted].iter().any(|it| wait.code == it.as_str())
+                && goals.contains_key(key)
+    };
+    let protected: Vec<_> = proposal.route.waits.iter().filter(is_protected).collect();
+    if !protected.is_empty() {
+        return refuse(board, &protected, change);
+    }
+    if let Some(cluster) = &cluster {
+        on_cluster::check_delete(cluster, &doomed).await?;
+        proposal.side_effects = on_cluster::effects_of_delete(&inputs);
+    }
+    proposal.agree(&site, change, stdin_was_input)?;
+
+    let (stop, started) = (Stop::listen()?, Instant::now());
+    let store = site.writer(&proposal.clock).await?;
+    if let Some(cluster) = &cluster {
+        on_cluster::hold_stored(cluster, &managed).await?;
+    }
+    store.delete(&managed).await?;
+    proposal.recheck(&store, &managed).await?;
+    let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;
+    let exit = outcome.report(change)?;
+    if !outcome.is_reached() {
+        let advice = cluster.map(|_| on_cluster::how_to_keep());
+        let advice = advice.as_deref().unwrap_or("to keep it, apply it again");
+        terminal::note(format!("what is left stays marked for deletion; {advice}"));
+        return Ok(exit);
+    }
+    store.delete(&inputs).await?;
+    let time_left = change.timeout.saturating_sub(started.elapsed());
+    if let Some(cluster) = &cluster
+        && let Some(key) = on_cluster::await_gone(cluster, &inputs, time_left).await?
+    {
+        let message = format!("the cluster has not removed {key} yet.");
+        terminal::remark(Tone::Busy, "Not settled: ", message);
+        return Ok(Exit::Unsettled);
+    }
+    terminal::remark(Tone::Good, "Deleted: ", count(doomed.len(), "object") + ".");
+    Ok(exit)
 }
 
 /// What the store lists, and the named Secrets and ConfigMaps that it may leave out, in key order.
@@ -152,6 +167,34 @@ fn select(named: &BTreeSet<ObjectKey>, stored: &[Object]) -> BTreeSet<ObjectKey>
     }
     unmatched.iter().for_each(|key| terminal::note(format!("{key} is not in the store")));
     doomed
+}
+
+/// Without one of these, a cluster is lost; yet its EKS Anywhere Cluster would make it anew, empty.
+fn refuse_vital_parts(doomed: &BTreeSet<ObjectKey>, stored: &[Object]) -> Result<()> {
+    let vital = [
+        capi::ClusterSpec::KIND,
+        capi::KubeadmControlPlaneSpec::KIND,
+        capi::EtcdClusterSpec::KIND,
+        capi::VsphereClusterSpec::KIND,
+    ];
+    let staying = stored.iter().filter(|it| !it.is_deleting()).map(Object::key);
+    for whole in staying.filter(|it| it.is(anywhere::ClusterSpec::KIND) && !doomed.contains(it)) {
+        let is_its = |part: &&Object| {
+            let owner = part.annotation(owner::TAG).unwrap_or_default();
+            owner == owner::of(owner::instance(owner), &whole)
+        };
+        let mut parts = stored.iter().filter(is_its).map(Object::key);
+        if let Some(part) =
+            parts.find(|key| doomed.contains(key) && vital.iter().any(|it| key.is(*it)))
+        {
+            bail!(
+                "{part} is part of {whole}, so nothing was deleted; to delete the cluster, run \
+                 `kedge anywhere delete cluster {}`",
+                whole.name
+            );
+        }
+    }
+    Ok(())
 }
 
 /// A file only names what to delete, which surprises whoever has just written `retain` into it.

@@ -1,6 +1,8 @@
 //! The command line: a file per command.
 
+mod anywhere;
 mod apply;
+mod backup;
 mod completions;
 mod controller;
 mod crds;
@@ -16,6 +18,10 @@ mod plan;
 mod sandbox;
 mod status;
 mod validate;
+
+pub use move_store::carry;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -38,6 +44,16 @@ pub struct Cli {
     site: SiteArgs,
 }
 
+/// Creates, upgrades and deletes EKS Anywhere clusters on vSphere, with Kedge
+#[derive(Parser)]
+#[command(name = anywhere::PLUGIN, version, max_term_width = 100)]
+struct Plugin {
+    #[command(flatten)]
+    command: anywhere::Anywhere,
+    #[command(flatten)]
+    site: SiteArgs,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Check manifests offline, and report every problem at once
@@ -54,12 +70,16 @@ enum Command {
     Get(get::Get),
     /// Print the kubeconfig of a cluster
     Kubeconfig(kubeconfig::Kubeconfig),
+    /// Run the verbs of `eksctl anywhere`
+    Anywhere(anywhere::Anywhere),
     /// Say what a wait or a finding means, and how to fix it
     Explain(explain::Explain),
     /// Run the engine until stopped
     Controller(controller::Controller),
     /// Move all objects to another store, and change no cloud
     Move(move_store::MoveStore),
+    /// Copy the store, with its Secrets, into a new folder
+    Backup(backup::Backup),
     /// Install or upgrade Kedge in a Kubernetes cluster
     Install(install::Install),
     /// Print the CustomResourceDefinitions
@@ -73,10 +93,22 @@ enum Command {
 }
 
 impl Cli {
+    /// Reads the arguments, which are those of `kedge anywhere` if the program has its other name.
+    pub fn read() -> Self {
+        let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        if program.file_stem().is_none_or(|name| name != anywhere::PLUGIN) {
+            return Self::parse();
+        }
+        let Plugin { mut command, site } = Plugin::parse();
+        command.ask_nothing();
+        Self { command: Command::Anywhere(command), site }
+    }
+
     /// Runs the command.
     pub async fn run(self) -> Result<Exit> {
         match &self.command {
             Command::Controller(command) => logging::start("kedge=info", command.log_format),
+            Command::Anywhere(command) => logging::start(command.log_filter(), LogFormat::Text),
             _ => logging::start("off", LogFormat::Text),
         }
         let site = &self.site;
@@ -88,9 +120,11 @@ impl Cli {
             Command::Status(command) => command.run(site).await,
             Command::Get(command) => command.run(site).await,
             Command::Kubeconfig(command) => command.run(site).await,
+            Command::Anywhere(command) => command.run(site).await,
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
             Command::Move(command) => command.run(site).await,
+            Command::Backup(command) => command.run(site).await,
             Command::Install(command) => command.run(site).await,
             Command::Crds(command) => command.run(site),
             Command::IamPolicy(command) => command.run(),

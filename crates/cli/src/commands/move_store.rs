@@ -14,6 +14,7 @@ use serde_json::json;
 use crate::Exit;
 use crate::args::OutputArgs;
 use crate::candidate::{Candidate, Election, Seat};
+use crate::hosting::Handover;
 use crate::render::text::count;
 use crate::render::{Line, Tone, json};
 use crate::site::{Site, SiteArgs};
@@ -38,6 +39,13 @@ pub struct MoveStore {
     /// Move to the Kubernetes cluster of this kubeconfig context
     #[arg(long, value_name = "NAME", group = "target")]
     to_context: Option<String>,
+    /// Install Kedge in this EKS Anywhere cluster of the store, and move there
+    #[arg(long, value_name = "NAME", group = "target", requires = "controller_image")]
+    #[arg(conflicts_with_all = ["to_state", "to_kubeconfig", "to_context", "abandon", "output"])]
+    to_cluster: Option<String>,
+    /// The image of Kedge to run in that cluster
+    #[arg(long, value_name = "IMAGE", requires = "to_cluster")]
+    controller_image: Option<String>,
     /// Give up an unfinished move, and empty its target
     #[arg(long)]
     abandon: bool,
@@ -52,6 +60,10 @@ impl MoveStore {
     pub async fn run(self, args: &SiteArgs) -> Result<Exit> {
         let mut source = args.locate_to_move(&[]).await?;
         ensure!(source.exists(), "{source} has never been used, so there is nothing to move");
+        if let Some((cluster, image)) = self.to_cluster.clone().zip(self.controller_image.clone()) {
+            self.ask(&format!("install Kedge in {cluster}, and move there"), &source, &source)?;
+            return Handover { cluster, image }.run(args, source).await;
+        }
         let is_sandbox = source.profile().sandbox.is_some();
         let (state, file) = (self.to_state.clone(), self.to_kubeconfig.clone());
         let elsewhere = args.elsewhere(state, file, self.to_context.clone(), is_sandbox);
@@ -63,11 +75,10 @@ impl MoveStore {
         }
 
         let left = source.movable().await?;
-        let mut objects = Vec::new();
         if self.abandon {
             self.ask(&format!("remove the unfinished copy from {to}"), &source, &target)?;
         } else if left.papers().await?.standing == Standing::Active {
-            objects.extend(Cargo::of(&*left).await?.objects().cloned());
+            let objects = Vec::from_iter(Cargo::of(&*left).await?.objects().cloned());
             target.check_watched(&objects)?;
             self.show(&objects)?;
             if target.objection().await?.is_some() {
@@ -80,39 +91,7 @@ impl MoveStore {
             )?;
         }
 
-        let entered = target.movable().await?;
-        let ends = Move {
-            source: End { store: &*left, place: &from },
-            target: End { store: &*entered, place: &to },
-            may_write: &|| false,
-        };
-        // Once the target has taken over, its own engine may be running.
-        let has_taken_over = ends.is_committed().await?
-            && !matches!(entered.papers().await?.standing, Standing::FillingFrom(_));
-        let sites = if has_taken_over { vec![&source] } else { vec![&source, &target] };
-        let mut seats = Vec::new();
-        let outcome = async {
-            for site in sites {
-                seats.push(take_seat(site).await?);
-            }
-            let fences = Vec::from_iter(seats.iter().map(Seat::fence));
-            let may_write = || fences.iter().all(|fence| fence.is_open());
-            let moving = Move { may_write: &may_write, ..ends };
-            if self.abandon {
-                return Ok(moving.abandon().await?);
-            }
-            let copied = moving.fill().await?;
-            if let Some(copied) = &copied {
-                objects = copied.objects().cloned().collect();
-                target.take_world(&source)?;
-            }
-            anyhow::Ok(moving.finish(copied.as_ref()).await?)
-        };
-        let outcome = outcome.await;
-        for seat in seats {
-            seat.leave().await;
-        }
-        outcome?;
+        let objects = carry(&mut source, &mut target, &to, self.abandon).await?;
         self.report(source.instance(), &from, &to, &objects)
     }
 
@@ -159,6 +138,49 @@ impl MoveStore {
         terminal::remark(Tone::Good, label, text);
         Ok(Exit::Done)
     }
+}
+
+/// Makes the move to the place called `to`, or gives it up. Gives the objects that were copied.
+pub async fn carry(
+    source: &mut Site,
+    target: &mut Site,
+    to: &str,
+    abandon: bool,
+) -> Result<Vec<Object>> {
+    let (left, entered) = (source.movable().await?, target.movable().await?);
+    let (source, target, from) = (&*source, &*target, source.whereabouts());
+    let ends = Move {
+        source: End { store: &*left, place: &from },
+        target: End { store: &*entered, place: to },
+        may_write: &|| false,
+    };
+    // Once the target has taken over, its own engine may be running.
+    let has_taken_over = ends.is_committed().await?
+        && !matches!(entered.papers().await?.standing, Standing::FillingFrom(_));
+    let sites = if has_taken_over { vec![source] } else { vec![source, target] };
+    let (mut seats, mut objects) = (Vec::new(), Vec::new());
+    let outcome = async {
+        for site in sites {
+            seats.push(take_seat(site).await?);
+        }
+        let fences = Vec::from_iter(seats.iter().map(Seat::fence));
+        let may_write = || fences.iter().all(|fence| fence.is_open());
+        let moving = Move { may_write: &may_write, ..ends };
+        if abandon {
+            return Ok(moving.abandon().await?);
+        }
+        let copied = moving.fill().await?;
+        if let Some(copied) = &copied {
+            objects = copied.objects().cloned().collect();
+            target.take_world(source)?;
+        }
+        anyhow::Ok(moving.finish(copied.as_ref()).await?)
+    };
+    let outcome = outcome.await;
+    for seat in seats {
+        seat.leave().await;
+    }
+    outcome.map(|()| objects)
 }
 
 /// Keeps every engine off a store.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::path::{Path, absolute};
+use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -52,10 +52,25 @@ impl Site {
         })
     }
 
+    /// The store, which must exist, for reading all that it holds.
+    pub fn readable(&self) -> Result<Arc<dyn Movable>> {
+        Ok(match &self.place {
+            Place::Kubernetes { store, exists: true } => Arc::new(store.clone()),
+            Place::Embedded(Some(store)) => Arc::new(store.clone()),
+            _ => bail!("{self} has never been used, so it holds nothing"),
+        })
+    }
+
     /// Where the store is, for someone in any working folder.
     pub fn whereabouts(&self) -> String {
         let folder = absolute(&self.folder).unwrap_or_else(|_| self.folder.clone());
         Self { folder, ..self.clone() }.to_string()
+    }
+
+    /// The absolute path of a file in the embedded store's folder.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        let path = self.folder.join(name);
+        absolute(&path).unwrap_or(path)
     }
 
     /// Refuses objects that the store's controller would never see.

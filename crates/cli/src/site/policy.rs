@@ -38,6 +38,9 @@ pub struct Policy {
     /// Whether to manage Cluster API's kinds, if a Kubernetes store has Kedge's CRDs for them
     #[arg(long, value_name = "BOOL", default_value = "true", action = ArgAction::Set)]
     cluster_api: bool,
+    /// The EKS Anywhere cluster that holds this store, and so is never deleted from it
+    #[arg(long, value_name = "NAME")]
+    hosted_by: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -126,6 +129,7 @@ impl Policy {
         settings.max_concurrent_upgrades = self.max_concurrent_upgrades;
         defaults.retain = self.deletion_policy == DeletionPolicy::Retain;
         defaults.cross_namespace = self.allow_cross_namespace;
+        defaults.hosted_by.clone_from(&self.hosted_by);
         defaults.tags = self.resource_tag.iter().cloned().collect();
     }
 }

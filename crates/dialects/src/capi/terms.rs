@@ -12,8 +12,9 @@ use crate::terms::shared;
 /// The nearest word on protection and retention counts: that of the object with its machine or
 /// pool, then that of its deployment, its cluster and its namespace. Any of them can pause or adopt.
 pub(super) fn of(family: &Family, context: &Context) -> Terms {
-    let whole = Vec::from_iter(family.cluster.into_iter().chain(family.control_plane().ok()));
-    let group = Vec::from_iter(family.set.into_iter().chain(family.deployment));
+    let whole = [family.cluster, family.control_plane().ok(), family.source()];
+    let whole = Vec::from_iter(whole.into_iter().flatten());
+    let group = Vec::from_iter([family.set, family.deployment, family.group].into_iter().flatten());
     let mut own = vec![family.object];
     own.extend(
         family.machine_pool.into_iter().flat_map(|it| [Some(it), family.pool().ok()]).flatten(),
@@ -21,10 +22,16 @@ pub(super) fn of(family: &Family, context: &Context) -> Terms {
     own.extend(family.machine.into_iter().flat_map(|it| [Some(it), family.host().ok()]).flatten());
     own.retain(|object| !whole.iter().chain(&group).any(|it| it.key() == object.key()));
 
-    let namespace =
-        context.namespace_of(family.object).map(|it| shared(&Object::default(), Some(it)));
-    let mut levels =
-        [of_equals(&own), of_equals(&group), of_equals(&whole), namespace.unwrap_or_default()];
+    let namespace = |object: Option<&Object>| {
+        shared(&Object::default(), object.and_then(|it| context.namespace_of(it)))
+    };
+    let mut levels = [
+        of_equals(&own),
+        of_equals(&group),
+        of_equals(&whole),
+        namespace(family.source()),
+        namespace(Some(family.object)),
+    ];
     // Replacing a machine is no deletion of what it is a part of. But nothing is drained in a
     // cluster that is being deleted, so there its guards hold for every machine.
     let is_dismissed = family.machine.is_some_and(|it| it.annotation(machine::DISMISSED).is_some());
@@ -35,7 +42,10 @@ pub(super) fn of(family: &Family, context: &Context) -> Terms {
     Terms {
         adopt: levels.iter().any(|level| level.adopt),
         paused: levels.iter().any(|level| level.paused),
-        protected: levels.iter().find_map(|level| level.protected),
+        protected: match crate::hosting::would_end_kedge(family.object, context) {
+            true => Some(true),
+            false => levels.iter().find_map(|level| level.protected),
+        },
         retain: retain.or(context.defaults.retain.then_some(true)),
         ..Terms::default()
     }
@@ -47,6 +57,7 @@ fn of_equals(objects: &[&Object]) -> Terms {
         let terms = shared(object, None);
         // A deployment's `spec.paused` holds back only its rolls.
         let is_paused = object.annotation(annotations::PAUSED).is_some()
+            || object.annotation(kedge_api::anywhere::annotations::PAUSED) == Some("true")
             || (object.key().is(ClusterSpec::KIND) && object.spec()["paused"] == true);
         Terms {
             adopt: so_far.adopt || terms.adopt,
@@ -74,7 +85,7 @@ pub(super) fn goes_with(family: &Family, terms: &Terms, context: &Context) -> Op
 pub(super) fn after(family: &Family) -> Vec<ClaimKey> {
     let object = family.machine.filter(|_| family.part == Part::Host).map(Object::key);
     let tasks = |object: ObjectKey| {
-        [machine::DRAIN, machine::HOOKS]
+        [machine::DRAIN, machine::HOOKS, machine::MEMBER]
             .map(|slot| ClaimKey { object: object.clone(), slot: slot.into() })
     };
     object.into_iter().flat_map(tasks).collect()

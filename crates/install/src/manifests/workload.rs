@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{NAME, PORT, WEBHOOK, WEBHOOK_PORT, object};
-use crate::{DEFAULT_IMAGE, DEFAULT_REPLICAS, Settings};
+use crate::{DEFAULT_IMAGE, DEFAULT_REPLICAS, HOSTED_BY, Settings};
 
 /// The user and group of the image.
 const USER: u32 = 65532;
@@ -12,7 +12,7 @@ pub(super) fn all(namespace: &str, settings: &Settings) -> Vec<Value> {
     let labels = json!({"app.kubernetes.io/name": NAME});
     let selector = json!({"matchLabels": labels});
     let scrape = json!({"prometheus.io/scrape": "true", "prometheus.io/port": PORT.to_string()});
-    let pod = json!({
+    let mut pod = json!({
         "serviceAccountName": NAME,
         // A Service's variables could be taken for Kedge's own, which start with KEDGE_.
         "enableServiceLinks": false,
@@ -30,7 +30,15 @@ pub(super) fn all(namespace: &str, settings: &Settings) -> Vec<Value> {
             "labelSelector": selector,
         }],
         "containers": [container(namespace, settings)],
+        // For the values and the charts that helm reads.
+        "volumes": [{"name": "tmp", "emptyDir": {}}],
     });
+    if settings.flags.contains_key(HOSTED_BY) {
+        // With every worker lost or full, it is what brings new ones.
+        pod["priorityClassName"] = "system-cluster-critical".into();
+        pod["tolerations"] =
+            json!([{"key": "node-role.kubernetes.io/control-plane", "operator": "Exists"}]);
+    }
     let deployment = json!({"spec": {
         "replicas": settings.replicas.unwrap_or(DEFAULT_REPLICAS),
         "selector": selector,
@@ -74,6 +82,7 @@ fn container(namespace: &str, settings: &Settings) -> Value {
         "livenessProbe": probe("/healthz"),
         "readinessProbe": probe("/readyz"),
         "resources": {"requests": {"cpu": "50m", "memory": "128Mi"}},
+        "volumeMounts": [{"name": "tmp", "mountPath": "/tmp"}],
         "securityContext": {
             "allowPrivilegeEscalation": false,
             "readOnlyRootFilesystem": true,

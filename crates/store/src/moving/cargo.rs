@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use kedge_api::kinds::{self, Purpose};
+use kedge_api::summary::Summary;
 use kedge_api::{GroupKind, Object, ObjectKey};
 
 use super::{End, Movable, MoveError};
 use crate::kubernetes::profile;
 use crate::{Error, Mode};
+
+/// The code of the wait of a cluster that is asked to delete itself.
+const SELF_HOSTED: &str = "self-hosted";
 
 /// All that a store would hand over.
 #[derive(Debug, Default, PartialEq)]
@@ -19,14 +23,31 @@ pub struct Cargo {
 impl Cargo {
     /// Reads it. A deletion that is under way cannot be carried over, and is refused.
     pub async fn of(store: &dyn Movable) -> Result<Self, MoveError> {
+        Self::packed(store.belongings().await?, store).await
+    }
+
+    /// The same for a backup, which has what is being deleted as if that had not been asked for.
+    pub(super) async fn undeleted(store: &dyn Movable) -> Result<Self, MoveError> {
+        let mut objects = store.belongings().await?;
+        objects.iter_mut().for_each(|it| it.metadata.deletion_timestamp = None);
+        Self::packed(objects, store).await
+    }
+
+    async fn packed(objects: Vec<Object>, store: &dyn Movable) -> Result<Self, MoveError> {
         let mut cargo = Self::default();
-        for object in store.belongings().await?.into_iter().filter(|it| !is_profile(it)) {
+        for mut object in objects.into_iter().filter(|it| !is_profile(it)) {
             let key = object.key();
+            // The deletion of the cluster that holds the store never begins, and waits for this.
+            if Summary::of(&object).is_some_and(|it| it.waits.iter().any(|it| it.code == SELF_HOSTED))
+            {
+                object.metadata.deletion_timestamp = None;
+            }
             if object.is_deleting() {
                 let why = format!("{key} is being deleted; let that finish, and then move");
                 return Err(MoveError::Refused(why));
             }
             if let Some(mut manifest) = store.last_applied(&key).await? {
+                manifest.metadata.deletion_timestamp = None;
                 manifest.metadata.finalizers.clear();
                 manifest.metadata.owner_references.clear();
                 cargo.manifests.insert(key.clone(), manifest);
