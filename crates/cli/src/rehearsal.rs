@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use futures::FutureExt;
@@ -10,10 +11,12 @@ use jiff::Timestamp;
 use kedge_api::Object;
 use kedge_aws::Aws;
 use kedge_engine::{Clock, Cloud, Options};
+use kedge_net::InProcess;
 use kedge_plan::resources::iam::{InstanceProfile, Policy, Role};
-use kedge_plan::{Arn, Code, Route};
+use kedge_plan::{Arn, Code, Keys, Route};
 use kedge_sandbox::{Assumed, Config, DEFAULT_ACCOUNT, Fault, Reply, Sandbox};
 use kedge_store::SandboxScope;
+use kedge_vsphere::Vsphere;
 use kedge_workload::Workload;
 use serde_json::Value;
 
@@ -89,10 +92,10 @@ impl Rehearsal {
             move || clock.now(),
             send.clone(),
         );
-        World {
-            sandbox,
-            cloud: site::cloud(aws, |admission| Workload::in_process(admission, send)),
-        }
+        let vsphere = Vsphere::new(Arc::new(InProcess::new(send.clone())));
+        let mut cloud = site::cloud(aws, |admission| Workload::in_process(admission, send));
+        cloud.drivers = vsphere.join(cloud.drivers);
+        World { sandbox, cloud }
     }
 }
 
@@ -109,7 +112,9 @@ impl World {
 
     /// Takes the roles, policies and instance profiles that objects only name to exist, and makes
     /// way for those that an object has come to declare. The sandbox cannot tell the two apart.
+    /// All that they name in a vCenter is taken to exist too.
     pub async fn assume_undeclared(&self, objects: Vec<Object>, options: &Options) -> Result<()> {
+        self.sandbox.assume_vsphere(objects.iter().map(|it| (it.kind.as_str(), it.spec())))?;
         let written =
             arns(objects.iter().flat_map(|it| it.body.get("data").or(it.body.get("spec"))));
         let declared: Vec<_> =
@@ -142,6 +147,11 @@ impl World {
         }
         Ok(())
     }
+}
+
+/// What a rehearsal signs in to a vCenter with, so that it needs no account there.
+pub fn vsphere_login() -> Keys {
+    Keys { id: "sandbox".into(), secret: "sandbox".into(), token: None }
 }
 
 /// Says what was taken to exist, and why something that the route waits for was not.

@@ -27,7 +27,7 @@ pub enum Phase {
     /// A control-plane machine waits for its own learner to catch up.
     Promote,
     FoundEtcd,
-    /// A machine of an external etcd waits for somebody to add its member.
+    /// A machine of an external etcd waits, without end, for somebody to add its member.
     JoinEtcd,
 }
 
@@ -124,18 +124,19 @@ pub fn go_on(world: &mut World, key: &str, mut progress: Progress, now: Timestam
         Phase::FoundEtcd => boot.found_etcd().map(|_| None),
         Phase::JoinEtcd => boot.join_etcd(),
     };
-    let patience = if *phase == Phase::JoinEtcd { PATIENCE * 3 } else { PATIENCE };
+    let waited = now.duration_since(*since);
+    let is_patient = *phase == Phase::JoinEtcd || waited < PATIENCE;
     match outcome {
         Ok(None) => return log(world, key, "cloud-init: finished"),
         Ok(Some(next)) => (progress.phase, progress.since) = (next, now),
-        Err(Setback::NotYet(why)) if now < *since + patience => {
-            log(world, key, &format!("waiting: {why}"))
-        }
+        Err(Setback::NotYet(why)) if is_patient => log(world, key, &format!("waiting: {why}")),
         Err(Setback::NotYet(why) | Setback::Fatal(why)) => {
             return log(world, key, &format!("kubeadm failed: {why}"));
         }
     }
-    world.schedule(now + PHASE, Step::Boot(key.into(), progress.into()).into());
+    // A machine that waits for days must not fill them with events.
+    let pause = PHASE.max(waited / 40);
+    world.schedule(now + pause, Step::Boot(key.into(), progress.into()).into());
 }
 
 /// Fails for good unless something holds.

@@ -210,7 +210,8 @@ fn devices(vm: &Machine) -> String {
             "VirtualEthernetCardNetworkBackingInfo",
             &leaf("deviceName", &it.network),
         );
-        device("VirtualVmxnet3", &[leaf("key", it.key), backing, leaf("macAddress", &it.mac)])
+        let plug = wrap("connectable", &leaf("connected", vm.booted.is_some()));
+        device("VirtualVmxnet3", &[leaf("key", it.key), backing, plug, leaf("macAddress", &it.mac)])
     });
     controller + &String::from_iter(disks.chain(cards))
 }

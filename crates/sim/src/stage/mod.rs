@@ -15,7 +15,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::summary::{State, Summary};
 use kedge_api::{Object, ObjectKey};
 use kedge_engine::{Clock, Cloud, Engine, Options};
-use kedge_plan::Route;
+use kedge_plan::{Keys, Route};
 use kedge_sandbox::{Config, Sandbox};
 use kedge_store::sqlite::SqliteStore;
 use kedge_store::{Mode, Store};
@@ -70,6 +70,8 @@ impl Stage {
             notes: Vec::new(),
             process,
         };
+        let login = Keys { id: "kedge".into(), secret: "first password".into(), token: None };
+        stage.options.defaults.vsphere = Some(login);
         stage.restart();
         stage
     }
@@ -148,7 +150,18 @@ impl Stage {
     pub async fn apply<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
         let objects: Vec<_> = manifests.into_iter().map(|it| it.object().clone()).collect();
         objects.iter().for_each(|it| self.process.state().audit.bounds.applied(it, self.now()));
+        self.assume_vsphere(&objects).await;
         self.store.apply(&objects, Mode::Write).await.expect("the store takes any manifest");
+    }
+
+    /// Takes what these objects name in a vCenter to exist. Stored ones may say which that is.
+    async fn assume_vsphere(&self, given: &[Object]) {
+        if given.iter().any(|it| it.kind.starts_with("VSphere") || it.kind == "Bundles") {
+            let mut stored = self.objects().await;
+            stored.retain(|it| given.iter().all(|new| new.key() != it.key()));
+            let all = stored.iter().chain(given).map(|it| (it.kind.as_str(), it.spec()));
+            self.sandbox.assume_vsphere(all).expect("the sandbox is in memory");
+        }
     }
 
     /// Asks for the deletion of objects.
@@ -161,6 +174,7 @@ impl Stage {
     /// What `kedge plan` would show for these manifests.
     pub async fn plan<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) -> Route {
         let given: Vec<_> = manifests.into_iter().map(|it| it.object().clone()).collect();
+        self.assume_vsphere(&given).await;
         let mut objects = self.objects().await;
         objects.extend(self.store.apply(&given, Mode::DryRun).await.expect("a dry run"));
         let (cloud, clock) = (self.cloud(), &self.process.clock);

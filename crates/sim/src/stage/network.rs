@@ -6,8 +6,10 @@ use bytes::Bytes;
 use futures::FutureExt;
 use http::{Method, Request, Response};
 use kedge_aws::Aws;
-use kedge_engine::Cloud;
+use kedge_engine::{Cloud, Keyring};
+use kedge_net::InProcess;
 use kedge_sandbox::{Reply, Sandbox};
+use kedge_vsphere::Vsphere;
 use kedge_workload::Workload;
 
 use super::process::Process;
@@ -17,8 +19,10 @@ pub(super) fn connect(sandbox: &Sandbox, process: &Arc<Process>) -> Cloud {
     let (sandbox, process, clock) = (sandbox.clone(), process.clone(), process.clock.clone());
     let send = move |request| call(sandbox.clone(), process.clone(), request).boxed();
     let aws = Arc::new(Aws::in_process(ACCOUNT, REGION, move || clock.now(), send.clone()));
-    let drivers = Workload::in_process(aws.clone(), send).join(aws.drivers());
-    Cloud { drivers, identity: aws.clone(), admission: aws }
+    let keyring = Arc::new(Keyring::around(aws.clone()));
+    let drivers = Workload::in_process(keyring.clone(), send.clone()).join(aws.drivers());
+    let drivers = Vsphere::new(Arc::new(InProcess::new(send))).join(drivers);
+    Cloud { drivers, identity: aws, admission: keyring }
 }
 
 async fn call(
@@ -50,6 +54,9 @@ async fn call(
 }
 
 fn is_write(request: &Request<Bytes>) -> bool {
+    if let Some(is_write) = kedge_sandbox::is_write_on_premises(request) {
+        return is_write;
+    }
     let reads = [b"Action=Get".as_slice(), b"Action=List", b"Action=Describe"];
     let target = request.headers().get("x-amz-target");
     request.method() != Method::GET

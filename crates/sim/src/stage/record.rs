@@ -78,7 +78,8 @@ impl Drop for Stage {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             let mut calls = self.calls_since(Mark::default());
-            calls.retain(|call| call.service != KUBERNETES);
+            // Only calls to AWS have a region.
+            calls.retain(|call| call.service != KUBERNETES && !call.region.is_empty());
             let denied = kedge_aws::permissions::denied(calls.iter().map(Call::action));
             assert!(denied.is_empty(), "the policy in permissions.rs lacks {denied:?}");
         }
