@@ -14,6 +14,7 @@ import (
 	"net/url"
 
 	"github.com/vmware/govmomi"
+	_ "github.com/vmware/govmomi/pbm/simulator"
 	"github.com/vmware/govmomi/simulator"
 	_ "github.com/vmware/govmomi/vapi/simulator"
 )
