@@ -33,6 +33,13 @@ pub const BLUEPRINT: &str = "kedge/blueprint";
 /// On a Machine that Kedge has chosen to remove.
 pub const DISMISSED: &str = "kedge/dismissed";
 
+/// `"true"` on the Machine that starts a control plane or an etcd, and on what is made for it.
+pub const FOUNDER: &str = "kedge/founder";
+
+/// On a Machine, and on what is made for it: the URLs of the external etcd that it was given,
+/// joined by commas.
+pub const ETCD_ENDPOINTS: &str = "kedge/etcd-endpoints";
+
 /// On an object that Kedge made from a template: what it took from there.
 pub const INHERITED: &str = "kedge/inherited";
 

@@ -45,6 +45,8 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::GROUP, Values::Any),
     (kedge::BLUEPRINT, Values::Any),
     (kedge::DISMISSED, Values::Any),
+    (kedge::FOUNDER, FLAG),
+    (kedge::ETCD_ENDPOINTS, Values::Any),
     (kedge::INHERITED, Values::Any),
     (kedge::CREATED, Values::Any),
     (kedge::NODE_LABELS, Values::Any),

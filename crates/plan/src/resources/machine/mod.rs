@@ -41,9 +41,4 @@ pub const HOOKS: &str = "hooks";
 /// The slot of the last task that takes it out of its control plane or its etcd.
 pub const MEMBER: &str = "member";
 
-/// `"true"` on the Machine that starts a control plane or an etcd, and on what is made for it.
-pub const FOUNDER: &str = "kedge/founder";
-
-/// On a Machine, and on what is made for it: the URLs of the external etcd that it was given,
-/// joined by commas.
-pub const ETCD_ENDPOINTS: &str = "kedge/etcd-endpoints";
+pub use kedge_api::annotations::{ETCD_ENDPOINTS, FOUNDER};
