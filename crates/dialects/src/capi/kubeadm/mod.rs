@@ -5,6 +5,8 @@ mod config;
 mod jinja;
 pub(super) mod keys;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use kedge_api::capi::{ClusterSpec, Endpoint, EtcdClusterSpec, KubeadmConfigSpec};
 use kedge_api::{Object, Spec};
