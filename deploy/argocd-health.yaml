@@ -3,7 +3,8 @@
 #   kubectl -n argocd patch configmap argocd-cm --patch-file deploy/argocd-health.yaml
 #
 # That replaces any `resource.customizations` that you have; merge the two by hand if you do.
-# Leave out Cluster API's kinds where they are upstream's: their health would never be known.
+# Leave out Cluster API's and EKS Anywhere's kinds where they are upstream's: their health would
+# never be known.
 data:
   resource.customizations: |
     eks.services.k8s.aws/*:
@@ -76,4 +77,28 @@ data:
     infrastructure.cluster.x-k8s.io/AWSClusterRoleIdentity:
       health.lua: *health
     infrastructure.cluster.x-k8s.io/AWSClusterStaticIdentity:
+      health.lua: *health
+    controlplane.cluster.x-k8s.io/KubeadmControlPlane:
+      health.lua: *health
+    etcd.cluster.x-k8s.io/EtcdCluster:
+      health.lua: *health
+    bootstrap.cluster.x-k8s.io/KubeadmConfig:
+      health.lua: *health
+    bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/VSphereCluster:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/VSphereMachine:
+      health.lua: *health
+    infrastructure.cluster.x-k8s.io/VSphereMachineTemplate:
+      health.lua: *health
+    anywhere.eks.amazonaws.com/Cluster:
+      health.lua: *health
+    anywhere.eks.amazonaws.com/VSphereDatacenterConfig:
+      health.lua: *health
+    anywhere.eks.amazonaws.com/VSphereMachineConfig:
+      health.lua: *health
+    anywhere.eks.amazonaws.com/OIDCConfig:
+      health.lua: *health
+    anywhere.eks.amazonaws.com/Bundles:
       health.lua: *health

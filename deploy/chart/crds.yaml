@@ -5519,6 +5519,238 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  name: bundles.anywhere.eks.amazonaws.com
+spec:
+  group: anywhere.eks.amazonaws.com
+  names:
+    categories:
+    - kedge
+    kind: Bundles
+    listKind: BundlesList
+    plural: bundles
+    singular: bundles
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: The versions and images of one release of EKS Anywhere.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The versions and images of one release of EKS Anywhere.
+            properties:
+              versionsBundles:
+                description: One entry for each minor version of Kubernetes.
+                items:
+                  description: What goes with one minor version of Kubernetes.
+                  properties:
+                    cilium:
+                      description: The network plugin.
+                      properties:
+                        cilium:
+                          description: The agent's image.
+                          properties:
+                            uri:
+                              description: Where it is.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        helmChart:
+                          description: "The chart: a reference in an OCI registry, a URL, or an absolute path."
+                          properties:
+                            uri:
+                              description: Where it is.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        operator:
+                          description: The operator's image.
+                          properties:
+                            uri:
+                              description: Where it is.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        version:
+                          description: Its version.
+                          type: string
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    eksD:
+                      description: The release of EKS Distro.
+                      properties:
+                        manifestUrl:
+                          description: The URL or absolute path of its manifest.
+                          type: string
+                        name:
+                          description: Its name, which a template has in its tag `eksdRelease`.
+                          type: string
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    kubeVersion:
+                      description: The minor version, such as `1.33`.
+                      type: string
+                    vSphere:
+                      description: What a cluster on vSphere runs.
+                      properties:
+                        kubeVip:
+                          description: kube-vip.
+                          properties:
+                            uri:
+                              description: Where it is.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        manager:
+                          description: The cloud controller.
+                          properties:
+                            uri:
+                              description: Where it is.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+          status:
+            description: The status of a kind that has no fields of its own there.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: capabilities.eks.services.k8s.aws
 spec:
   group: eks.services.k8s.aws
@@ -5849,6 +6081,805 @@ spec:
         - fieldPath: .spec.type
           message: cannot change; to replace the resource, delete the object and make a new one
           rule: "!(has(oldSelf.spec) && has(oldSelf.spec.type)) || !(has(self.spec) && has(self.spec.type)) || self.spec.type == oldSelf.spec.type || size(oldSelf.spec.type) == 0 || (has(oldSelf.status) && has(oldSelf.status.kedge) && has(oldSelf.status.kedge.state) && oldSelf.status.kedge.state == 'Blocked')"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: clusters.anywhere.eks.amazonaws.com
+spec:
+  group: anywhere.eks.amazonaws.com
+  names:
+    categories:
+    - kedge
+    kind: Cluster
+    listKind: ClusterList
+    plural: clusters
+    singular: cluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.kubernetesVersion
+      name: Version
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.kedge.state
+      name: State
+      type: string
+    - jsonPath: .spec.controlPlaneConfiguration.endpoint.host
+      name: Endpoint
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A kubeadm cluster on vSphere.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A kubeadm cluster on vSphere.
+            properties:
+              bundlesRef:
+                description: The Bundles object that gives versions and images.
+                properties:
+                  apiVersion:
+                    description: Its `group/version`.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                  namespace:
+                    description: Its namespace.
+                    type: string
+                type: object
+              clusterNetwork:
+                description: The addresses of pods and services, and the CNI.
+                properties:
+                  cni:
+                    description: "`cilium`. This is the older form of `cniConfig`."
+                    type: string
+                  cniConfig:
+                    description: The CNI.
+                    properties:
+                      cilium:
+                        description: Cilium.
+                        properties:
+                          cniExclusive:
+                            description: Whether it removes other CNIs' configuration; true if unset.
+                            type: boolean
+                          egressMasqueradeInterfaces:
+                            description: The interfaces on which it masquerades.
+                            type: string
+                          helmValues:
+                            description: Values for its chart.
+                            x-kubernetes-preserve-unknown-fields: true
+                          ipv4NativeRoutingCIDR:
+                            description: The IPv4 addresses that are reached without masquerading.
+                            type: string
+                          ipv6NativeRoutingCIDR:
+                            description: The IPv6 addresses that are reached without masquerading.
+                            type: string
+                          policyEnforcementMode:
+                            description: "`default`, `always` or `never`."
+                            type: string
+                          routingMode:
+                            description: "`overlay`, the default, or `direct`."
+                            type: string
+                          skipUpgrade:
+                            description: Whether it is installed once, and then left to you.
+                            type: boolean
+                        type: object
+                      kindnetd:
+                        description: Kindnet, which is for Docker. Kedge refuses it.
+                        type: object
+                    type: object
+                  dns:
+                    description: How pods resolve names outside the cluster.
+                    properties:
+                      resolvConf:
+                        description: The kubelet's resolver file.
+                        properties:
+                          path:
+                            description: Its path.
+                            type: string
+                        type: object
+                    type: object
+                  nodes:
+                    description: How the pods' addresses are shared among nodes.
+                    properties:
+                      cidrMaskSize:
+                        description: The length of each node's prefix; 24 if unset.
+                        format: int32
+                        type: integer
+                    type: object
+                  pods:
+                    description: The addresses of pods. They cannot change.
+                    properties:
+                      cidrBlocks:
+                        description: One CIDR block.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  services:
+                    description: The addresses of services. They cannot change.
+                    properties:
+                      cidrBlocks:
+                        description: One CIDR block.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                type: object
+              controlPlaneConfiguration:
+                description: The control plane.
+                properties:
+                  apiServerExtraArgs:
+                    additionalProperties:
+                      type: string
+                    description: More flags for the API server, without their dashes.
+                    type: object
+                  auditPolicyContent:
+                    description: The audit policy, in YAML.
+                    type: string
+                  certSans:
+                    description: More names and addresses for the API server's certificate.
+                    items:
+                      type: string
+                    type: array
+                  count:
+                    description: How many machines there are. It is odd, unless etcd is external.
+                    format: int32
+                    type: integer
+                  endpoint:
+                    description: Where the API server answers. It cannot change.
+                    properties:
+                      host:
+                        description: An address that nothing else uses, outside DHCP's range.
+                        type: string
+                    required:
+                    - host
+                    type: object
+                  kubeletConfiguration:
+                    description: Fields of a KubeletConfiguration.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels for its Nodes, which change in place.
+                    type: object
+                  machineGroupRef:
+                    description: Its VSphereMachineConfig.
+                    properties:
+                      kind:
+                        description: Its kind.
+                        type: string
+                      name:
+                        description: Its `metadata.name`.
+                        type: string
+                    type: object
+                  machineHealthCheck:
+                    description: When its machines are replaced.
+                    properties:
+                      maxUnhealthy:
+                        description: |-
+                          Replacing stops while more than this are unhealthy; 100% of a control plane and 40% of
+                          a group of workers if unset.
+                        x-kubernetes-int-or-string: true
+                      nodeStartupTimeout:
+                        description: How long a machine may be without a Node; 10m if unset.
+                        type: string
+                      unhealthyMachineTimeout:
+                        description: How long a Node may be unready; 5m if unset.
+                        type: string
+                    type: object
+                  skipAdmissionForSystemResources:
+                    description: Whether system resources bypass admission webhooks. Kedge refuses it.
+                    type: boolean
+                  skipLoadBalancerDeployment:
+                    description: >-
+                      Whether to leave out kube-vip, because your own load balancer holds the
+                      endpoint.
+                    type: boolean
+                  taints:
+                    description: Taints for its Nodes, which change in place; kubeadm's own if unset.
+                    items:
+                      description: A taint on a Node.
+                      properties:
+                        effect:
+                          description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                          type: string
+                        key:
+                          description: The key.
+                          type: string
+                        timeAdded:
+                          description: When it was added. Kedge refuses it.
+                          type: string
+                        value:
+                          description: The value.
+                          type: string
+                      required:
+                      - effect
+                      - key
+                      type: object
+                    type: array
+                  upgradeRolloutStrategy:
+                    description: How its machines are replaced.
+                    properties:
+                      rollingUpdate:
+                        description: The pace.
+                        properties:
+                          maxSurge:
+                            description: 1 to add a machine before one goes, or 0 to add it after.
+                            format: int32
+                            type: integer
+                        required:
+                        - maxSurge
+                        type: object
+                      type:
+                        description: "`RollingUpdate`."
+                        type: string
+                    type: object
+                type: object
+              datacenterRef:
+                description: The VSphereDatacenterConfig.
+                properties:
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                type: object
+              eksaVersion:
+                description: The release of EKS Anywhere whose bundle gives versions and images.
+                type: string
+              etcdEncryption:
+                description: What the API server encrypts before it goes to etcd.
+                items:
+                  description: Resources that are encrypted in etcd.
+                  properties:
+                    providers:
+                      description: Who holds the keys. The first encrypts, and all decrypt.
+                      items:
+                        description: Who holds a key.
+                        properties:
+                          kms:
+                            description: A KMS plugin on each control plane machine.
+                            properties:
+                              cachesize:
+                                description: How many keys are kept in memory; 1000 if unset.
+                                format: int32
+                                type: integer
+                              name:
+                                description: Its name, which is stored with what it encrypts.
+                                type: string
+                              socketListenAddress:
+                                description: Its socket, such as `unix:///var/run/kmsplugin/socket.sock`.
+                                type: string
+                              timeout:
+                                description: How long a call may take; 3s if unset.
+                                type: string
+                            required:
+                            - name
+                            - socketListenAddress
+                            type: object
+                        required:
+                        - kms
+                        type: object
+                      type: array
+                    resources:
+                      description: The resources, such as `secrets`.
+                      items:
+                        type: string
+                      type: array
+                  required:
+                  - providers
+                  - resources
+                  type: object
+                type: array
+              externalEtcdConfiguration:
+                description: Puts etcd on machines of its own. It cannot be added or removed later.
+                properties:
+                  count:
+                    description: How many there are. It is odd.
+                    format: int32
+                    type: integer
+                  machineGroupRef:
+                    description: Their VSphereMachineConfig.
+                    properties:
+                      kind:
+                        description: Its kind.
+                        type: string
+                      name:
+                        description: Its `metadata.name`.
+                        type: string
+                    type: object
+                type: object
+              gitOpsRef:
+                description: A FluxConfig. Kedge refuses it.
+                properties:
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                type: object
+              identityProviderRefs:
+                description: An OIDCConfig.
+                items:
+                  description: Names an object of this group, in the same namespace.
+                  properties:
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its `metadata.name`.
+                      type: string
+                  type: object
+                type: array
+              kubernetesVersion:
+                description: The minor version, such as `1.33`.
+                type: string
+              licenseToken:
+                description: A licence for extended support. Kedge checks no licence.
+                type: string
+              machineHealthCheck:
+                description: When machines are replaced, unless their group says otherwise.
+                properties:
+                  maxUnhealthy:
+                    description: |-
+                      Replacing stops while more than this are unhealthy; 100% of a control plane and 40% of
+                      a group of workers if unset.
+                    x-kubernetes-int-or-string: true
+                  nodeStartupTimeout:
+                    description: How long a machine may be without a Node; 10m if unset.
+                    type: string
+                  unhealthyMachineTimeout:
+                    description: How long a Node may be unready; 5m if unset.
+                    type: string
+                type: object
+              managementCluster:
+                description: The cluster that manages this one; itself if unset.
+                properties:
+                  name:
+                    description: The name of its Cluster object.
+                    type: string
+                type: object
+              packages:
+                description: "Curated packages. Kedge refuses all but `disable: true`."
+                properties:
+                  controller:
+                    properties:
+                      digest:
+                        type: string
+                      disableWebhooks:
+                        type: boolean
+                      env:
+                        items:
+                          type: string
+                        type: array
+                      repository:
+                        type: string
+                      resources:
+                        properties:
+                          limits:
+                            properties:
+                              cpu:
+                                type: string
+                              memory:
+                                type: string
+                            type: object
+                          requests:
+                            properties:
+                              cpu:
+                                type: string
+                              memory:
+                                type: string
+                            type: object
+                        type: object
+                      tag:
+                        type: string
+                    type: object
+                  cronjob:
+                    properties:
+                      digest:
+                        type: string
+                      disable:
+                        type: boolean
+                      repository:
+                        type: string
+                      tag:
+                        type: string
+                    type: object
+                  disable:
+                    type: boolean
+                type: object
+              podIamConfig:
+                description: Lets AWS trust the cluster's service accounts.
+                properties:
+                  serviceAccountIssuer:
+                    description: The URL that tokens name as their issuer.
+                    type: string
+                required:
+                - serviceAccountIssuer
+                type: object
+              proxyConfiguration:
+                description: The proxy through which machines pull images.
+                properties:
+                  httpProxy:
+                    description: The proxy for HTTP.
+                    type: string
+                  httpsProxy:
+                    description: The proxy for HTTPS.
+                    type: string
+                  noProxy:
+                    description: What is reached directly, besides the cluster itself and vCenter.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              registryMirrorConfiguration:
+                description: The registry from which machines pull images.
+                properties:
+                  authenticate:
+                    description: Whether to sign in, with the Secret `eksa-system/registry-credentials`.
+                    type: boolean
+                  caCertContent:
+                    description: The certificate of its authority, in PEM.
+                    type: string
+                  endpoint:
+                    description: Its host name or address.
+                    type: string
+                  insecureSkipVerify:
+                    description: Whether to accept any certificate.
+                    type: boolean
+                  ociNamespaces:
+                    description: >-
+                      Where it keeps each registry's images; those of `public.ecr.aws` at its root if
+                      unset.
+                    items:
+                      description: Where a mirror keeps one registry's images.
+                      properties:
+                        namespace:
+                          description: The path in the mirror.
+                          type: string
+                        registry:
+                          description: The registry's host name.
+                          type: string
+                      required:
+                      - namespace
+                      - registry
+                      type: object
+                    type: array
+                  port:
+                    description: Its port; 443 if unset.
+                    type: string
+                type: object
+              workerNodeGroupConfigurations:
+                description: The groups of workers.
+                items:
+                  description: A group of like workers.
+                  properties:
+                    autoscalingConfiguration:
+                      description: The bounds within which an autoscaler sets the count.
+                      properties:
+                        maxCount:
+                          description: The most machines.
+                          format: int32
+                          type: integer
+                        minCount:
+                          description: The fewest machines.
+                          format: int32
+                          type: integer
+                      type: object
+                    count:
+                      description: How many machines there are; the autoscaler's minimum, or else 1, if unset.
+                      format: int32
+                      type: integer
+                    failureDomains:
+                      description: One of the datacenter's failure domains, where its machines run.
+                      items:
+                        type: string
+                      type: array
+                    kubeletConfiguration:
+                      description: Fields of a KubeletConfiguration.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    kubernetesVersion:
+                      description: Its minor version, if that is older than the cluster's.
+                      type: string
+                    labels:
+                      additionalProperties:
+                        type: string
+                      description: Labels for its Nodes, which change in place.
+                      type: object
+                    machineGroupRef:
+                      description: Its VSphereMachineConfig.
+                      properties:
+                        kind:
+                          description: Its kind.
+                          type: string
+                        name:
+                          description: Its `metadata.name`.
+                          type: string
+                      type: object
+                    machineHealthCheck:
+                      description: When its machines are replaced.
+                      properties:
+                        maxUnhealthy:
+                          description: |-
+                            Replacing stops while more than this are unhealthy; 100% of a control plane and 40% of
+                            a group of workers if unset.
+                          x-kubernetes-int-or-string: true
+                        nodeStartupTimeout:
+                          description: How long a machine may be without a Node; 10m if unset.
+                          type: string
+                        unhealthyMachineTimeout:
+                          description: How long a Node may be unready; 5m if unset.
+                          type: string
+                      type: object
+                    name:
+                      description: Its name; `md-0` if unset.
+                      type: string
+                    taints:
+                      description: Taints for its Nodes, which change in place.
+                      items:
+                        description: A taint on a Node.
+                        properties:
+                          effect:
+                            description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                            type: string
+                          key:
+                            description: The key.
+                            type: string
+                          timeAdded:
+                            description: When it was added. Kedge refuses it.
+                            type: string
+                          value:
+                            description: The value.
+                            type: string
+                        required:
+                        - effect
+                        - key
+                        type: object
+                      type: array
+                    upgradeRolloutStrategy:
+                      description: How its machines are replaced.
+                      properties:
+                        rollingUpdate:
+                          description: The pace.
+                          properties:
+                            maxSurge:
+                              description: How many extra machines there may be.
+                              format: int32
+                              type: integer
+                            maxUnavailable:
+                              description: How many may be unavailable.
+                              format: int32
+                              type: integer
+                          required:
+                          - maxSurge
+                          - maxUnavailable
+                          type: object
+                        type:
+                          description: "`RollingUpdate`."
+                          type: string
+                      type: object
+                  type: object
+                type: array
+            type: object
+          status:
+            description: Where a Cluster stands.
+            properties:
+              childrenReconciledGeneration:
+                description: >-
+                  The sum of the generations of the configs that it names, when all was last as
+                  wanted.
+                format: int64
+                type: integer
+              clusterCertificateInfo:
+                description: How long each machine's certificates last.
+                items:
+                  description: How long one machine's certificates last.
+                  properties:
+                    expiresInDays:
+                      description: The days that are left.
+                      format: int32
+                      type: integer
+                    machine:
+                      description: The name of the Machine.
+                      type: string
+                  type: object
+                type: array
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              eksdReleaseRef:
+                description: The release of EKS Distro that the control plane is to run.
+                properties:
+                  apiVersion:
+                    description: Its `group/version`.
+                    type: string
+                  kind:
+                    description: Its kind.
+                    type: string
+                  name:
+                    description: Its name.
+                    type: string
+                  namespace:
+                    description: Its namespace.
+                    type: string
+                type: object
+              failureMessage:
+                description: What you must see to, if anything. Kedge keeps checking.
+                type: string
+              failureReason:
+                description: The same, for programs.
+                type: string
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              reconciledGeneration:
+                description: The `metadata.generation` when all was last as wanted.
+                format: int64
+                type: integer
+            type: object
+        type: object
     served: true
     storage: true
     subresources:
@@ -9477,6 +10508,1498 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: etcdclusters.etcd.cluster.x-k8s.io
+spec:
+  group: etcd.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: EtcdCluster
+    listKind: EtcdClusterList
+    plural: etcdclusters
+    singular: etcdcluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].status
+      name: Available
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.replicas
+      name: Current
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.upToDateReplicas
+      name: Up-to-date
+      type: integer
+    - jsonPath: .status.endpoints
+      name: Endpoints
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.version
+      name: Version
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Runs etcd on Machines of its own, for the Cluster that its label
+          `cluster.x-k8s.io/cluster-name` names.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: |-
+              Runs etcd on Machines of its own, for the Cluster that its label
+              `cluster.x-k8s.io/cluster-name` names.
+            properties:
+              kubeadmConfigSpec:
+                description: |-
+                  Users, files and commands of its machines. `clusterConfiguration.etcd.local` has etcd's
+                  image and flags.
+                properties:
+                  bootCommands:
+                    description: Commands to run very early, on every boot.
+                    items:
+                      type: string
+                    type: array
+                  clusterConfiguration:
+                    description: The settings of the whole cluster, for the machine that founds it.
+                    properties:
+                      apiServer:
+                        description: The API server.
+                        properties:
+                          certSANs:
+                            description: Further names and addresses in its certificate.
+                            items:
+                              type: string
+                            type: array
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                      caCertificateValidityPeriodDays:
+                        description: For how many days a new certificate authority is valid; 3650 if unset.
+                        format: int32
+                        type: integer
+                      certificateValidityPeriodDays:
+                        description: For how many days a machine's certificates are valid; 365 if unset.
+                        format: int32
+                        type: integer
+                      certificatesDir:
+                        description: Where certificates are kept; `/etc/kubernetes/pki` if unset.
+                        type: string
+                      controlPlaneEndpoint:
+                        description: The API server's `host:port`; the Cluster's endpoint if unset.
+                        type: string
+                      controllerManager:
+                        description: The controller manager.
+                        properties:
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                      dns:
+                        description: The image of CoreDNS.
+                        properties:
+                          imageRepository:
+                            description: Its registry and path; the cluster's if unset.
+                            type: string
+                          imageTag:
+                            description: Its tag; kubeadm's choice if unset.
+                            type: string
+                        type: object
+                      encryptionAlgorithm:
+                        description: |-
+                          The type of keys: `RSA-2048`, the default, `RSA-3072`, `RSA-4096`, `ECDSA-P256` or
+                          `ECDSA-P384`.
+                        type: string
+                      etcd:
+                        description: Where the cluster keeps its data.
+                        properties:
+                          external:
+                            description: An etcd that runs elsewhere.
+                            properties:
+                              caFile:
+                                description: The file with its certificate authority.
+                                type: string
+                              certFile:
+                                description: The file with the API server's client certificate.
+                                type: string
+                              endpoints:
+                                description: The URLs of its members.
+                                items:
+                                  type: string
+                                type: array
+                              keyFile:
+                                description: The file with the key of the client certificate.
+                                type: string
+                            required:
+                            - caFile
+                            - certFile
+                            - endpoints
+                            - keyFile
+                            type: object
+                          local:
+                            description: A member on each machine.
+                            properties:
+                              dataDir:
+                                description: Where its data is; `/var/lib/etcd` if unset.
+                                type: string
+                              extraArgs:
+                                description: Further flags.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              extraEnvs:
+                                description: Further environment variables.
+                                items:
+                                  description: An environment variable of a container.
+                                  properties:
+                                    name:
+                                      description: Its name.
+                                      type: string
+                                    value:
+                                      description: Its value.
+                                      type: string
+                                    valueFrom:
+                                      description: Where its value comes from, as in a Pod.
+                                      properties:
+                                        configMapKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                        fieldRef:
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                          type: object
+                                        fileKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                          type: object
+                                        resourceFieldRef:
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-int-or-string: true
+                                            resource:
+                                              type: string
+                                          type: object
+                                        secretKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              imageRepository:
+                                description: Its image's registry and path; the cluster's if unset.
+                                type: string
+                              imageTag:
+                                description: Its image's tag; kubeadm's choice if unset.
+                                type: string
+                              peerCertSANs:
+                                description: Further names and addresses in the certificate that it shows to other members.
+                                items:
+                                  type: string
+                                type: array
+                              serverCertSANs:
+                                description: Further names and addresses in the certificate that it shows to clients.
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                        type: object
+                      featureGates:
+                        additionalProperties:
+                          type: boolean
+                        description: kubeadm's own feature gates.
+                        type: object
+                      imageRepository:
+                        description: The registry and path of the control plane's images.
+                        type: string
+                      scheduler:
+                        description: The scheduler.
+                        properties:
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                    type: object
+                  diskSetup:
+                    description: Partitions and file systems to make.
+                    properties:
+                      filesystems:
+                        description: The file systems.
+                        items:
+                          description: A file system to make.
+                          properties:
+                            device:
+                              description: The device.
+                              type: string
+                            extraOpts:
+                              description: Further arguments of `mkfs`.
+                              items:
+                                type: string
+                              type: array
+                            filesystem:
+                              description: Its type, such as `ext4`.
+                              type: string
+                            label:
+                              description: Its label.
+                              type: string
+                            overwrite:
+                              description: Whether one that exists is replaced.
+                              type: boolean
+                            partition:
+                              description: "The partition: a number, `auto`, `any` or `none`."
+                              type: string
+                            replaceFS:
+                              type: string
+                          required:
+                          - device
+                          - filesystem
+                          type: object
+                        type: array
+                      partitions:
+                        description: The partition tables.
+                        items:
+                          description: A partition table to make.
+                          properties:
+                            device:
+                              description: The device.
+                              type: string
+                            diskLayout:
+                              items:
+                                properties:
+                                  partitionType:
+                                    type: string
+                                  percentage:
+                                    type: integer
+                                type: object
+                              type: array
+                            layout:
+                              description: Whether one partition spans the device.
+                              type: boolean
+                            overwrite:
+                              description: Whether a table that exists is replaced.
+                              type: boolean
+                            tableType:
+                              description: "`mbr`, the default, or `gpt`."
+                              type: string
+                          required:
+                          - device
+                          type: object
+                        type: array
+                    type: object
+                  files:
+                    description: Files to write.
+                    items:
+                      description: A file to write on a node.
+                      properties:
+                        append:
+                          description: Whether the content is added to a file that exists.
+                          type: boolean
+                        content:
+                          description: The content.
+                          type: string
+                        contentFormat:
+                          type: string
+                        contentFrom:
+                          description: Where the content comes from, instead of `content`.
+                          properties:
+                            secret:
+                              description: The Secret, which is in the same namespace.
+                              properties:
+                                key:
+                                  description: The key in its `data`.
+                                  type: string
+                                name:
+                                  description: Its `metadata.name`.
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secret
+                          type: object
+                        encoding:
+                          description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                          type: string
+                        owner:
+                          description: The owner, such as `root:root`.
+                          type: string
+                        path:
+                          description: The absolute path.
+                          type: string
+                        permissions:
+                          description: The mode in octal, such as `"0640"`.
+                          type: string
+                      required:
+                      - path
+                      type: object
+                    type: array
+                  format:
+                    description: "The form of the user data: `cloud-config`, the default."
+                    type: string
+                  ignition:
+                    description: Settings of Ignition, which Kedge does not write.
+                    properties:
+                      containerLinuxConfig:
+                        properties:
+                          additionalConfig:
+                            type: string
+                          strict:
+                            type: boolean
+                        type: object
+                    type: object
+                  initConfiguration:
+                    description: The settings of the machine that founds the cluster.
+                    properties:
+                      bootstrapTokens:
+                        description: >-
+                          Lasting tokens to join with. Kedge makes a short-lived one for each machine
+                          instead.
+                        items:
+                          properties:
+                            description:
+                              type: string
+                            expires:
+                              type: string
+                            groups:
+                              items:
+                                type: string
+                              type: array
+                            token:
+                              type: string
+                            ttlSeconds:
+                              format: int32
+                              type: integer
+                            usages:
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                        type: array
+                      localAPIEndpoint:
+                        description: Where this machine's API server listens.
+                        properties:
+                          advertiseAddress:
+                            description: The address that it tells others; that of the default route if unset.
+                            type: string
+                          bindPort:
+                            description: The port; 6443 if unset.
+                            format: int32
+                            type: integer
+                        type: object
+                      nodeRegistration:
+                        description: How the machine becomes a Node.
+                        properties:
+                          criSocket:
+                            description: The container runtime's socket.
+                            type: string
+                          ignorePreflightErrors:
+                            description: Checks of kubeadm's whose failure is only a warning.
+                            items:
+                              type: string
+                            type: array
+                          imagePullPolicy:
+                            description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                            type: string
+                          imagePullSerial:
+                            description: Whether kubeadm pulls one image at a time.
+                            type: boolean
+                          kubeletExtraArgs:
+                            description: Further flags of the kubelet.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          name:
+                            description: The Node's name; the host name if unset.
+                            type: string
+                          taints:
+                            description: >-
+                              The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                              empty.
+                            items:
+                              description: A taint with which a Node registers.
+                              properties:
+                                effect:
+                                  description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                  type: string
+                                key:
+                                  description: The key.
+                                  type: string
+                                timeAdded:
+                                  description: When it was added.
+                                  type: string
+                                value:
+                                  description: The value.
+                                  type: string
+                              required:
+                              - effect
+                              - key
+                              type: object
+                            type: array
+                        type: object
+                      patches:
+                        description: Patches to what kubeadm writes.
+                        properties:
+                          directory:
+                            description: The folder on the machine that holds them.
+                            type: string
+                        type: object
+                      skipPhases:
+                        description: Phases to leave out, such as `addon/kube-proxy`.
+                        items:
+                          type: string
+                        type: array
+                      timeouts:
+                        description: How long kubeadm waits.
+                        properties:
+                          controlPlaneComponentHealthCheckSeconds:
+                            description: For a part of the control plane to be healthy.
+                            format: int32
+                            type: integer
+                          discoverySeconds:
+                            description: To find and trust the cluster.
+                            format: int32
+                            type: integer
+                          etcdAPICallSeconds:
+                            description: For a call to etcd.
+                            format: int32
+                            type: integer
+                          kubeletHealthCheckSeconds:
+                            description: For the kubelet to be healthy.
+                            format: int32
+                            type: integer
+                          kubernetesAPICallSeconds:
+                            description: For a call to the API server.
+                            format: int32
+                            type: integer
+                          tlsBootstrapSeconds:
+                            description: For the kubelet to get its certificate.
+                            format: int32
+                            type: integer
+                        type: object
+                    type: object
+                  joinConfiguration:
+                    description: The settings of a machine that joins.
+                    properties:
+                      caCertPath:
+                        description: Where the cluster's certificate authority is written.
+                        type: string
+                      controlPlane:
+                        description: The settings of a machine that joins the control plane.
+                        properties:
+                          localAPIEndpoint:
+                            description: Where this machine's API server listens.
+                            properties:
+                              advertiseAddress:
+                                description: The address that it tells others; that of the default route if unset.
+                                type: string
+                              bindPort:
+                                description: The port; 6443 if unset.
+                                format: int32
+                                type: integer
+                            type: object
+                        type: object
+                      discovery:
+                        description: How the machine finds and trusts the cluster. Kedge fills what is unset.
+                        properties:
+                          bootstrapToken:
+                            description: With a token.
+                            properties:
+                              apiServerEndpoint:
+                                description: The API server's `host:port`; the Cluster's endpoint if unset.
+                                type: string
+                              caCertHashes:
+                                description: The hashes of the keys to trust, as `sha256:…`; the cluster's own if unset.
+                                items:
+                                  type: string
+                                type: array
+                              token:
+                                description: The token. Kedge makes a short-lived one for each machine instead.
+                                type: string
+                              unsafeSkipCAVerification:
+                                description: Whether any cluster is trusted.
+                                type: boolean
+                            type: object
+                          file:
+                            description: With a kubeconfig.
+                            properties:
+                              kubeConfig:
+                                properties:
+                                  cluster:
+                                    properties:
+                                      certificateAuthorityData:
+                                        type: string
+                                      insecureSkipTLSVerify:
+                                        type: boolean
+                                      proxyURL:
+                                        type: string
+                                      server:
+                                        type: string
+                                      tlsServerName:
+                                        type: string
+                                    type: object
+                                  user:
+                                    properties:
+                                      authProvider:
+                                        properties:
+                                          config:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                          name:
+                                            type: string
+                                        type: object
+                                      exec:
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            type: string
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                              type: object
+                                            type: array
+                                          provideClusterInfo:
+                                            type: boolean
+                                        type: object
+                                    type: object
+                                type: object
+                              kubeConfigPath:
+                                type: string
+                            type: object
+                          tlsBootstrapToken:
+                            description: The token with which the kubelet asks for its certificate.
+                            type: string
+                        type: object
+                      nodeRegistration:
+                        description: How the machine becomes a Node.
+                        properties:
+                          criSocket:
+                            description: The container runtime's socket.
+                            type: string
+                          ignorePreflightErrors:
+                            description: Checks of kubeadm's whose failure is only a warning.
+                            items:
+                              type: string
+                            type: array
+                          imagePullPolicy:
+                            description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                            type: string
+                          imagePullSerial:
+                            description: Whether kubeadm pulls one image at a time.
+                            type: boolean
+                          kubeletExtraArgs:
+                            description: Further flags of the kubelet.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          name:
+                            description: The Node's name; the host name if unset.
+                            type: string
+                          taints:
+                            description: >-
+                              The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                              empty.
+                            items:
+                              description: A taint with which a Node registers.
+                              properties:
+                                effect:
+                                  description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                  type: string
+                                key:
+                                  description: The key.
+                                  type: string
+                                timeAdded:
+                                  description: When it was added.
+                                  type: string
+                                value:
+                                  description: The value.
+                                  type: string
+                              required:
+                              - effect
+                              - key
+                              type: object
+                            type: array
+                        type: object
+                      patches:
+                        description: Patches to what kubeadm writes.
+                        properties:
+                          directory:
+                            description: The folder on the machine that holds them.
+                            type: string
+                        type: object
+                      skipPhases:
+                        description: Phases to leave out.
+                        items:
+                          type: string
+                        type: array
+                      timeouts:
+                        description: How long kubeadm waits.
+                        properties:
+                          controlPlaneComponentHealthCheckSeconds:
+                            description: For a part of the control plane to be healthy.
+                            format: int32
+                            type: integer
+                          discoverySeconds:
+                            description: To find and trust the cluster.
+                            format: int32
+                            type: integer
+                          etcdAPICallSeconds:
+                            description: For a call to etcd.
+                            format: int32
+                            type: integer
+                          kubeletHealthCheckSeconds:
+                            description: For the kubelet to be healthy.
+                            format: int32
+                            type: integer
+                          kubernetesAPICallSeconds:
+                            description: For a call to the API server.
+                            format: int32
+                            type: integer
+                          tlsBootstrapSeconds:
+                            description: For the kubelet to get its certificate.
+                            format: int32
+                            type: integer
+                        type: object
+                    type: object
+                  mounts:
+                    description: Mounts, each as the fields of a line of `fstab`.
+                    items:
+                      items:
+                        type: string
+                      type: array
+                    type: array
+                  ntp:
+                    description: The time service.
+                    properties:
+                      enabled:
+                        description: Whether it runs.
+                        type: boolean
+                      servers:
+                        description: The servers that it asks.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  postKubeadmCommands:
+                    description: Commands to run after kubeadm.
+                    items:
+                      type: string
+                    type: array
+                  preKubeadmCommands:
+                    description: Commands to run before kubeadm.
+                    items:
+                      type: string
+                    type: array
+                  users:
+                    description: Users to add.
+                    items:
+                      description: A user to add on a node.
+                      properties:
+                        gecos:
+                          description: The full name.
+                          type: string
+                        groups:
+                          description: Further groups, with commas between them.
+                          type: string
+                        homeDir:
+                          description: The home directory.
+                          type: string
+                        inactive:
+                          description: Whether the account is disabled.
+                          type: boolean
+                        lockPassword:
+                          description: Whether logging in with a password is disabled.
+                          type: boolean
+                        name:
+                          description: The login name.
+                          type: string
+                        passwd:
+                          description: The hash of the password.
+                          type: string
+                        passwdFrom:
+                          description: Where the hash comes from, instead of `passwd`.
+                          properties:
+                            secret:
+                              description: The Secret, which is in the same namespace.
+                              properties:
+                                key:
+                                  description: The key in its `data`.
+                                  type: string
+                                name:
+                                  description: Its `metadata.name`.
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secret
+                          type: object
+                        primaryGroup:
+                          description: The primary group.
+                          type: string
+                        shell:
+                          description: The login shell.
+                          type: string
+                        sshAuthorizedKeys:
+                          description: Public keys that may log in.
+                          items:
+                            type: string
+                          type: array
+                        sudo:
+                          description: A rule of `sudoers`.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  verbosity:
+                    description: How much kubeadm logs, as its flag `--v`.
+                    format: int32
+                    type: integer
+                type: object
+              machineTemplate:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      deletion:
+                        description: How long each step of its removal may take.
+                        properties:
+                          nodeDeletionTimeoutSeconds:
+                            description: Deleting its Node.
+                            format: int32
+                            type: integer
+                          nodeDrainTimeoutSeconds:
+                            description: Draining its Node.
+                            format: int32
+                            type: integer
+                          nodeVolumeDetachTimeoutSeconds:
+                            description: Waiting for its volumes to detach.
+                            format: int32
+                            type: integer
+                        type: object
+                      infrastructureRef:
+                        description: The provider's template for its computer.
+                        properties:
+                          apiGroup:
+                            description: Its API group.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                        type: object
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                    required:
+                    - infrastructureRef
+                    type: object
+                required:
+                - spec
+                type: object
+              replicas:
+                description: "How many members there should be: an odd number, and 1 if unset."
+                format: int32
+                type: integer
+              rollout:
+                description: When and how outdated machines are replaced.
+                properties:
+                  after:
+                    description: Once this time has come, machines from before it are outdated.
+                    format: date-time
+                    type: string
+                  before:
+                    description: What makes a machine outdated ahead of time.
+                    properties:
+                      certificatesExpiryDays:
+                        description: Its certificates expire within so many days.
+                        format: int32
+                        type: integer
+                    type: object
+                  strategy:
+                    description: How they are replaced.
+                    properties:
+                      rollingUpdate:
+                        description: The pace.
+                        properties:
+                          maxSurge:
+                            description: >-
+                              1, the default, adds a machine before one goes. 0 removes one first, and needs
+                              three.
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      type:
+                        description: "`RollingUpdate`."
+                        type: string
+                    type: object
+                type: object
+              version:
+                description: The version of kubeadm and the kubelet on its machines, such as `v1.33.0`.
+                type: string
+            required:
+            - machineTemplate
+            - version
+            type: object
+          status:
+            description: Where an external etcd stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              endpoints:
+                description: The URLs at which its members answer clients.
+                items:
+                  type: string
+                type: array
+              initialized:
+                description: Whether a member has ever answered.
+                type: boolean
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              readyReplicas:
+                description: The machines whose member is healthy.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: Picks its machines, as text.
+                type: string
+              upToDateReplicas:
+                description: The machines that match the spec.
+                format: int32
+                type: integer
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: fargateprofiles.eks.services.k8s.aws
 spec:
   group: eks.services.k8s.aws
@@ -10776,6 +13299,4195 @@ spec:
     served: true
     storage: true
     subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: kubeadmconfigs.bootstrap.cluster.x-k8s.io
+spec:
+  group: bootstrap.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: KubeadmConfig
+    listKind: KubeadmConfigList
+    plural: kubeadmconfigs
+    singular: kubeadmconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .status.initialization.dataSecretCreated
+      name: Data secret created
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: How one machine founds or joins a cluster with kubeadm.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: How one machine founds or joins a cluster with kubeadm.
+            properties:
+              bootCommands:
+                description: Commands to run very early, on every boot.
+                items:
+                  type: string
+                type: array
+              clusterConfiguration:
+                description: The settings of the whole cluster, for the machine that founds it.
+                properties:
+                  apiServer:
+                    description: The API server.
+                    properties:
+                      certSANs:
+                        description: Further names and addresses in its certificate.
+                        items:
+                          type: string
+                        type: array
+                      extraArgs:
+                        description: Further flags.
+                        items:
+                          description: A flag of a program.
+                          properties:
+                            name:
+                              description: Its name, without dashes.
+                              type: string
+                            value:
+                              description: Its value, which may be empty.
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                      extraEnvs:
+                        description: Further environment variables.
+                        items:
+                          description: An environment variable of a container.
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                            value:
+                              description: Its value.
+                              type: string
+                            valueFrom:
+                              description: Where its value comes from, as in a Pod.
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  type: object
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  type: object
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      extraVolumes:
+                        description: Further paths of the machine to mount.
+                        items:
+                          description: A path of the machine, mounted in a static pod.
+                          properties:
+                            hostPath:
+                              description: The path on the machine.
+                              type: string
+                            mountPath:
+                              description: The path in the container.
+                              type: string
+                            name:
+                              description: The volume's name.
+                              type: string
+                            pathType:
+                              description: What must be there, such as `File` or `DirectoryOrCreate`.
+                              type: string
+                            readOnly:
+                              description: Whether the container may only read it.
+                              type: boolean
+                          required:
+                          - hostPath
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    type: object
+                  caCertificateValidityPeriodDays:
+                    description: For how many days a new certificate authority is valid; 3650 if unset.
+                    format: int32
+                    type: integer
+                  certificateValidityPeriodDays:
+                    description: For how many days a machine's certificates are valid; 365 if unset.
+                    format: int32
+                    type: integer
+                  certificatesDir:
+                    description: Where certificates are kept; `/etc/kubernetes/pki` if unset.
+                    type: string
+                  controlPlaneEndpoint:
+                    description: The API server's `host:port`; the Cluster's endpoint if unset.
+                    type: string
+                  controllerManager:
+                    description: The controller manager.
+                    properties:
+                      extraArgs:
+                        description: Further flags.
+                        items:
+                          description: A flag of a program.
+                          properties:
+                            name:
+                              description: Its name, without dashes.
+                              type: string
+                            value:
+                              description: Its value, which may be empty.
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                      extraEnvs:
+                        description: Further environment variables.
+                        items:
+                          description: An environment variable of a container.
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                            value:
+                              description: Its value.
+                              type: string
+                            valueFrom:
+                              description: Where its value comes from, as in a Pod.
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  type: object
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  type: object
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      extraVolumes:
+                        description: Further paths of the machine to mount.
+                        items:
+                          description: A path of the machine, mounted in a static pod.
+                          properties:
+                            hostPath:
+                              description: The path on the machine.
+                              type: string
+                            mountPath:
+                              description: The path in the container.
+                              type: string
+                            name:
+                              description: The volume's name.
+                              type: string
+                            pathType:
+                              description: What must be there, such as `File` or `DirectoryOrCreate`.
+                              type: string
+                            readOnly:
+                              description: Whether the container may only read it.
+                              type: boolean
+                          required:
+                          - hostPath
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    type: object
+                  dns:
+                    description: The image of CoreDNS.
+                    properties:
+                      imageRepository:
+                        description: Its registry and path; the cluster's if unset.
+                        type: string
+                      imageTag:
+                        description: Its tag; kubeadm's choice if unset.
+                        type: string
+                    type: object
+                  encryptionAlgorithm:
+                    description: |-
+                      The type of keys: `RSA-2048`, the default, `RSA-3072`, `RSA-4096`, `ECDSA-P256` or
+                      `ECDSA-P384`.
+                    type: string
+                  etcd:
+                    description: Where the cluster keeps its data.
+                    properties:
+                      external:
+                        description: An etcd that runs elsewhere.
+                        properties:
+                          caFile:
+                            description: The file with its certificate authority.
+                            type: string
+                          certFile:
+                            description: The file with the API server's client certificate.
+                            type: string
+                          endpoints:
+                            description: The URLs of its members.
+                            items:
+                              type: string
+                            type: array
+                          keyFile:
+                            description: The file with the key of the client certificate.
+                            type: string
+                        required:
+                        - caFile
+                        - certFile
+                        - endpoints
+                        - keyFile
+                        type: object
+                      local:
+                        description: A member on each machine.
+                        properties:
+                          dataDir:
+                            description: Where its data is; `/var/lib/etcd` if unset.
+                            type: string
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          imageRepository:
+                            description: Its image's registry and path; the cluster's if unset.
+                            type: string
+                          imageTag:
+                            description: Its image's tag; kubeadm's choice if unset.
+                            type: string
+                          peerCertSANs:
+                            description: Further names and addresses in the certificate that it shows to other members.
+                            items:
+                              type: string
+                            type: array
+                          serverCertSANs:
+                            description: Further names and addresses in the certificate that it shows to clients.
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                    type: object
+                  featureGates:
+                    additionalProperties:
+                      type: boolean
+                    description: kubeadm's own feature gates.
+                    type: object
+                  imageRepository:
+                    description: The registry and path of the control plane's images.
+                    type: string
+                  scheduler:
+                    description: The scheduler.
+                    properties:
+                      extraArgs:
+                        description: Further flags.
+                        items:
+                          description: A flag of a program.
+                          properties:
+                            name:
+                              description: Its name, without dashes.
+                              type: string
+                            value:
+                              description: Its value, which may be empty.
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                      extraEnvs:
+                        description: Further environment variables.
+                        items:
+                          description: An environment variable of a container.
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                            value:
+                              description: Its value.
+                              type: string
+                            valueFrom:
+                              description: Where its value comes from, as in a Pod.
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  type: object
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  type: object
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      extraVolumes:
+                        description: Further paths of the machine to mount.
+                        items:
+                          description: A path of the machine, mounted in a static pod.
+                          properties:
+                            hostPath:
+                              description: The path on the machine.
+                              type: string
+                            mountPath:
+                              description: The path in the container.
+                              type: string
+                            name:
+                              description: The volume's name.
+                              type: string
+                            pathType:
+                              description: What must be there, such as `File` or `DirectoryOrCreate`.
+                              type: string
+                            readOnly:
+                              description: Whether the container may only read it.
+                              type: boolean
+                          required:
+                          - hostPath
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    type: object
+                type: object
+              diskSetup:
+                description: Partitions and file systems to make.
+                properties:
+                  filesystems:
+                    description: The file systems.
+                    items:
+                      description: A file system to make.
+                      properties:
+                        device:
+                          description: The device.
+                          type: string
+                        extraOpts:
+                          description: Further arguments of `mkfs`.
+                          items:
+                            type: string
+                          type: array
+                        filesystem:
+                          description: Its type, such as `ext4`.
+                          type: string
+                        label:
+                          description: Its label.
+                          type: string
+                        overwrite:
+                          description: Whether one that exists is replaced.
+                          type: boolean
+                        partition:
+                          description: "The partition: a number, `auto`, `any` or `none`."
+                          type: string
+                        replaceFS:
+                          type: string
+                      required:
+                      - device
+                      - filesystem
+                      type: object
+                    type: array
+                  partitions:
+                    description: The partition tables.
+                    items:
+                      description: A partition table to make.
+                      properties:
+                        device:
+                          description: The device.
+                          type: string
+                        diskLayout:
+                          items:
+                            properties:
+                              partitionType:
+                                type: string
+                              percentage:
+                                type: integer
+                            type: object
+                          type: array
+                        layout:
+                          description: Whether one partition spans the device.
+                          type: boolean
+                        overwrite:
+                          description: Whether a table that exists is replaced.
+                          type: boolean
+                        tableType:
+                          description: "`mbr`, the default, or `gpt`."
+                          type: string
+                      required:
+                      - device
+                      type: object
+                    type: array
+                type: object
+              files:
+                description: Files to write.
+                items:
+                  description: A file to write on a node.
+                  properties:
+                    append:
+                      description: Whether the content is added to a file that exists.
+                      type: boolean
+                    content:
+                      description: The content.
+                      type: string
+                    contentFormat:
+                      type: string
+                    contentFrom:
+                      description: Where the content comes from, instead of `content`.
+                      properties:
+                        secret:
+                          description: The Secret, which is in the same namespace.
+                          properties:
+                            key:
+                              description: The key in its `data`.
+                              type: string
+                            name:
+                              description: Its `metadata.name`.
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
+                      required:
+                      - secret
+                      type: object
+                    encoding:
+                      description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                      type: string
+                    owner:
+                      description: The owner, such as `root:root`.
+                      type: string
+                    path:
+                      description: The absolute path.
+                      type: string
+                    permissions:
+                      description: The mode in octal, such as `"0640"`.
+                      type: string
+                  required:
+                  - path
+                  type: object
+                type: array
+              format:
+                description: "The form of the user data: `cloud-config`, the default."
+                type: string
+              ignition:
+                description: Settings of Ignition, which Kedge does not write.
+                properties:
+                  containerLinuxConfig:
+                    properties:
+                      additionalConfig:
+                        type: string
+                      strict:
+                        type: boolean
+                    type: object
+                type: object
+              initConfiguration:
+                description: The settings of the machine that founds the cluster.
+                properties:
+                  bootstrapTokens:
+                    description: >-
+                      Lasting tokens to join with. Kedge makes a short-lived one for each machine
+                      instead.
+                    items:
+                      properties:
+                        description:
+                          type: string
+                        expires:
+                          type: string
+                        groups:
+                          items:
+                            type: string
+                          type: array
+                        token:
+                          type: string
+                        ttlSeconds:
+                          format: int32
+                          type: integer
+                        usages:
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    type: array
+                  localAPIEndpoint:
+                    description: Where this machine's API server listens.
+                    properties:
+                      advertiseAddress:
+                        description: The address that it tells others; that of the default route if unset.
+                        type: string
+                      bindPort:
+                        description: The port; 6443 if unset.
+                        format: int32
+                        type: integer
+                    type: object
+                  nodeRegistration:
+                    description: How the machine becomes a Node.
+                    properties:
+                      criSocket:
+                        description: The container runtime's socket.
+                        type: string
+                      ignorePreflightErrors:
+                        description: Checks of kubeadm's whose failure is only a warning.
+                        items:
+                          type: string
+                        type: array
+                      imagePullPolicy:
+                        description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                        type: string
+                      imagePullSerial:
+                        description: Whether kubeadm pulls one image at a time.
+                        type: boolean
+                      kubeletExtraArgs:
+                        description: Further flags of the kubelet.
+                        items:
+                          description: A flag of a program.
+                          properties:
+                            name:
+                              description: Its name, without dashes.
+                              type: string
+                            value:
+                              description: Its value, which may be empty.
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                      name:
+                        description: The Node's name; the host name if unset.
+                        type: string
+                      taints:
+                        description: >-
+                          The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                          empty.
+                        items:
+                          description: A taint with which a Node registers.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            timeAdded:
+                              description: When it was added.
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          type: object
+                        type: array
+                    type: object
+                  patches:
+                    description: Patches to what kubeadm writes.
+                    properties:
+                      directory:
+                        description: The folder on the machine that holds them.
+                        type: string
+                    type: object
+                  skipPhases:
+                    description: Phases to leave out, such as `addon/kube-proxy`.
+                    items:
+                      type: string
+                    type: array
+                  timeouts:
+                    description: How long kubeadm waits.
+                    properties:
+                      controlPlaneComponentHealthCheckSeconds:
+                        description: For a part of the control plane to be healthy.
+                        format: int32
+                        type: integer
+                      discoverySeconds:
+                        description: To find and trust the cluster.
+                        format: int32
+                        type: integer
+                      etcdAPICallSeconds:
+                        description: For a call to etcd.
+                        format: int32
+                        type: integer
+                      kubeletHealthCheckSeconds:
+                        description: For the kubelet to be healthy.
+                        format: int32
+                        type: integer
+                      kubernetesAPICallSeconds:
+                        description: For a call to the API server.
+                        format: int32
+                        type: integer
+                      tlsBootstrapSeconds:
+                        description: For the kubelet to get its certificate.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              joinConfiguration:
+                description: The settings of a machine that joins.
+                properties:
+                  caCertPath:
+                    description: Where the cluster's certificate authority is written.
+                    type: string
+                  controlPlane:
+                    description: The settings of a machine that joins the control plane.
+                    properties:
+                      localAPIEndpoint:
+                        description: Where this machine's API server listens.
+                        properties:
+                          advertiseAddress:
+                            description: The address that it tells others; that of the default route if unset.
+                            type: string
+                          bindPort:
+                            description: The port; 6443 if unset.
+                            format: int32
+                            type: integer
+                        type: object
+                    type: object
+                  discovery:
+                    description: How the machine finds and trusts the cluster. Kedge fills what is unset.
+                    properties:
+                      bootstrapToken:
+                        description: With a token.
+                        properties:
+                          apiServerEndpoint:
+                            description: The API server's `host:port`; the Cluster's endpoint if unset.
+                            type: string
+                          caCertHashes:
+                            description: The hashes of the keys to trust, as `sha256:…`; the cluster's own if unset.
+                            items:
+                              type: string
+                            type: array
+                          token:
+                            description: The token. Kedge makes a short-lived one for each machine instead.
+                            type: string
+                          unsafeSkipCAVerification:
+                            description: Whether any cluster is trusted.
+                            type: boolean
+                        type: object
+                      file:
+                        description: With a kubeconfig.
+                        properties:
+                          kubeConfig:
+                            properties:
+                              cluster:
+                                properties:
+                                  certificateAuthorityData:
+                                    type: string
+                                  insecureSkipTLSVerify:
+                                    type: boolean
+                                  proxyURL:
+                                    type: string
+                                  server:
+                                    type: string
+                                  tlsServerName:
+                                    type: string
+                                type: object
+                              user:
+                                properties:
+                                  authProvider:
+                                    properties:
+                                      config:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                      name:
+                                        type: string
+                                    type: object
+                                  exec:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      args:
+                                        items:
+                                          type: string
+                                        type: array
+                                      command:
+                                        type: string
+                                      env:
+                                        items:
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                          type: object
+                                        type: array
+                                      provideClusterInfo:
+                                        type: boolean
+                                    type: object
+                                type: object
+                            type: object
+                          kubeConfigPath:
+                            type: string
+                        type: object
+                      tlsBootstrapToken:
+                        description: The token with which the kubelet asks for its certificate.
+                        type: string
+                    type: object
+                  nodeRegistration:
+                    description: How the machine becomes a Node.
+                    properties:
+                      criSocket:
+                        description: The container runtime's socket.
+                        type: string
+                      ignorePreflightErrors:
+                        description: Checks of kubeadm's whose failure is only a warning.
+                        items:
+                          type: string
+                        type: array
+                      imagePullPolicy:
+                        description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                        type: string
+                      imagePullSerial:
+                        description: Whether kubeadm pulls one image at a time.
+                        type: boolean
+                      kubeletExtraArgs:
+                        description: Further flags of the kubelet.
+                        items:
+                          description: A flag of a program.
+                          properties:
+                            name:
+                              description: Its name, without dashes.
+                              type: string
+                            value:
+                              description: Its value, which may be empty.
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                      name:
+                        description: The Node's name; the host name if unset.
+                        type: string
+                      taints:
+                        description: >-
+                          The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                          empty.
+                        items:
+                          description: A taint with which a Node registers.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            timeAdded:
+                              description: When it was added.
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          type: object
+                        type: array
+                    type: object
+                  patches:
+                    description: Patches to what kubeadm writes.
+                    properties:
+                      directory:
+                        description: The folder on the machine that holds them.
+                        type: string
+                    type: object
+                  skipPhases:
+                    description: Phases to leave out.
+                    items:
+                      type: string
+                    type: array
+                  timeouts:
+                    description: How long kubeadm waits.
+                    properties:
+                      controlPlaneComponentHealthCheckSeconds:
+                        description: For a part of the control plane to be healthy.
+                        format: int32
+                        type: integer
+                      discoverySeconds:
+                        description: To find and trust the cluster.
+                        format: int32
+                        type: integer
+                      etcdAPICallSeconds:
+                        description: For a call to etcd.
+                        format: int32
+                        type: integer
+                      kubeletHealthCheckSeconds:
+                        description: For the kubelet to be healthy.
+                        format: int32
+                        type: integer
+                      kubernetesAPICallSeconds:
+                        description: For a call to the API server.
+                        format: int32
+                        type: integer
+                      tlsBootstrapSeconds:
+                        description: For the kubelet to get its certificate.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              mounts:
+                description: Mounts, each as the fields of a line of `fstab`.
+                items:
+                  items:
+                    type: string
+                  type: array
+                type: array
+              ntp:
+                description: The time service.
+                properties:
+                  enabled:
+                    description: Whether it runs.
+                    type: boolean
+                  servers:
+                    description: The servers that it asks.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              postKubeadmCommands:
+                description: Commands to run after kubeadm.
+                items:
+                  type: string
+                type: array
+              preKubeadmCommands:
+                description: Commands to run before kubeadm.
+                items:
+                  type: string
+                type: array
+              users:
+                description: Users to add.
+                items:
+                  description: A user to add on a node.
+                  properties:
+                    gecos:
+                      description: The full name.
+                      type: string
+                    groups:
+                      description: Further groups, with commas between them.
+                      type: string
+                    homeDir:
+                      description: The home directory.
+                      type: string
+                    inactive:
+                      description: Whether the account is disabled.
+                      type: boolean
+                    lockPassword:
+                      description: Whether logging in with a password is disabled.
+                      type: boolean
+                    name:
+                      description: The login name.
+                      type: string
+                    passwd:
+                      description: The hash of the password.
+                      type: string
+                    passwdFrom:
+                      description: Where the hash comes from, instead of `passwd`.
+                      properties:
+                        secret:
+                          description: The Secret, which is in the same namespace.
+                          properties:
+                            key:
+                              description: The key in its `data`.
+                              type: string
+                            name:
+                              description: Its `metadata.name`.
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
+                      required:
+                      - secret
+                      type: object
+                    primaryGroup:
+                      description: The primary group.
+                      type: string
+                    shell:
+                      description: The login shell.
+                      type: string
+                    sshAuthorizedKeys:
+                      description: Public keys that may log in.
+                      items:
+                        type: string
+                      type: array
+                    sudo:
+                      description: A rule of `sudoers`.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+              verbosity:
+                description: How much kubeadm logs, as its flag `--v`.
+                format: int32
+                type: integer
+            type: object
+          status:
+            description: Where a kubeadm config stands.
+            properties:
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              dataSecretName:
+                description: The Secret that holds the user data.
+                type: string
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                      failureMessage:
+                        description: A lasting failure, for people.
+                        type: string
+                      failureReason:
+                        description: A lasting failure, for programs.
+                        type: string
+                    type: object
+                type: object
+              initialization:
+                description: What has been reached once.
+                properties:
+                  dataSecretCreated:
+                    description: Whether user data has been made from it.
+                    type: boolean
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: kubeadmconfigtemplates.bootstrap.cluster.x-k8s.io
+spec:
+  group: bootstrap.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: KubeadmConfigTemplate
+    listKind: KubeadmConfigTemplateList
+    plural: kubeadmconfigtemplates
+    singular: kubeadmconfigtemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="ClusterClass")].name
+      name: ClusterClass
+      type: string
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="Cluster")].name
+      name: Cluster
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: What the KubeadmConfigs of a MachineDeployment or MachineSet are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the KubeadmConfigs of a MachineDeployment or MachineSet are copied from.
+            properties:
+              template:
+                description: What is copied. It may be empty.
+                properties:
+                  metadata:
+                    description: Its labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Its spec.
+                    properties:
+                      bootCommands:
+                        description: Commands to run very early, on every boot.
+                        items:
+                          type: string
+                        type: array
+                      clusterConfiguration:
+                        description: The settings of the whole cluster, for the machine that founds it.
+                        properties:
+                          apiServer:
+                            description: The API server.
+                            properties:
+                              certSANs:
+                                description: Further names and addresses in its certificate.
+                                items:
+                                  type: string
+                                type: array
+                              extraArgs:
+                                description: Further flags.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              extraEnvs:
+                                description: Further environment variables.
+                                items:
+                                  description: An environment variable of a container.
+                                  properties:
+                                    name:
+                                      description: Its name.
+                                      type: string
+                                    value:
+                                      description: Its value.
+                                      type: string
+                                    valueFrom:
+                                      description: Where its value comes from, as in a Pod.
+                                      properties:
+                                        configMapKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                        fieldRef:
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                          type: object
+                                        fileKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                          type: object
+                                        resourceFieldRef:
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-int-or-string: true
+                                            resource:
+                                              type: string
+                                          type: object
+                                        secretKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              extraVolumes:
+                                description: Further paths of the machine to mount.
+                                items:
+                                  description: A path of the machine, mounted in a static pod.
+                                  properties:
+                                    hostPath:
+                                      description: The path on the machine.
+                                      type: string
+                                    mountPath:
+                                      description: The path in the container.
+                                      type: string
+                                    name:
+                                      description: The volume's name.
+                                      type: string
+                                    pathType:
+                                      description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                      type: string
+                                    readOnly:
+                                      description: Whether the container may only read it.
+                                      type: boolean
+                                  required:
+                                  - hostPath
+                                  - mountPath
+                                  - name
+                                  type: object
+                                type: array
+                            type: object
+                          caCertificateValidityPeriodDays:
+                            description: For how many days a new certificate authority is valid; 3650 if unset.
+                            format: int32
+                            type: integer
+                          certificateValidityPeriodDays:
+                            description: For how many days a machine's certificates are valid; 365 if unset.
+                            format: int32
+                            type: integer
+                          certificatesDir:
+                            description: Where certificates are kept; `/etc/kubernetes/pki` if unset.
+                            type: string
+                          controlPlaneEndpoint:
+                            description: The API server's `host:port`; the Cluster's endpoint if unset.
+                            type: string
+                          controllerManager:
+                            description: The controller manager.
+                            properties:
+                              extraArgs:
+                                description: Further flags.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              extraEnvs:
+                                description: Further environment variables.
+                                items:
+                                  description: An environment variable of a container.
+                                  properties:
+                                    name:
+                                      description: Its name.
+                                      type: string
+                                    value:
+                                      description: Its value.
+                                      type: string
+                                    valueFrom:
+                                      description: Where its value comes from, as in a Pod.
+                                      properties:
+                                        configMapKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                        fieldRef:
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                          type: object
+                                        fileKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                          type: object
+                                        resourceFieldRef:
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-int-or-string: true
+                                            resource:
+                                              type: string
+                                          type: object
+                                        secretKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              extraVolumes:
+                                description: Further paths of the machine to mount.
+                                items:
+                                  description: A path of the machine, mounted in a static pod.
+                                  properties:
+                                    hostPath:
+                                      description: The path on the machine.
+                                      type: string
+                                    mountPath:
+                                      description: The path in the container.
+                                      type: string
+                                    name:
+                                      description: The volume's name.
+                                      type: string
+                                    pathType:
+                                      description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                      type: string
+                                    readOnly:
+                                      description: Whether the container may only read it.
+                                      type: boolean
+                                  required:
+                                  - hostPath
+                                  - mountPath
+                                  - name
+                                  type: object
+                                type: array
+                            type: object
+                          dns:
+                            description: The image of CoreDNS.
+                            properties:
+                              imageRepository:
+                                description: Its registry and path; the cluster's if unset.
+                                type: string
+                              imageTag:
+                                description: Its tag; kubeadm's choice if unset.
+                                type: string
+                            type: object
+                          encryptionAlgorithm:
+                            description: |-
+                              The type of keys: `RSA-2048`, the default, `RSA-3072`, `RSA-4096`, `ECDSA-P256` or
+                              `ECDSA-P384`.
+                            type: string
+                          etcd:
+                            description: Where the cluster keeps its data.
+                            properties:
+                              external:
+                                description: An etcd that runs elsewhere.
+                                properties:
+                                  caFile:
+                                    description: The file with its certificate authority.
+                                    type: string
+                                  certFile:
+                                    description: The file with the API server's client certificate.
+                                    type: string
+                                  endpoints:
+                                    description: The URLs of its members.
+                                    items:
+                                      type: string
+                                    type: array
+                                  keyFile:
+                                    description: The file with the key of the client certificate.
+                                    type: string
+                                required:
+                                - caFile
+                                - certFile
+                                - endpoints
+                                - keyFile
+                                type: object
+                              local:
+                                description: A member on each machine.
+                                properties:
+                                  dataDir:
+                                    description: Where its data is; `/var/lib/etcd` if unset.
+                                    type: string
+                                  extraArgs:
+                                    description: Further flags.
+                                    items:
+                                      description: A flag of a program.
+                                      properties:
+                                        name:
+                                          description: Its name, without dashes.
+                                          type: string
+                                        value:
+                                          description: Its value, which may be empty.
+                                          type: string
+                                      required:
+                                      - name
+                                      - value
+                                      type: object
+                                    type: array
+                                  extraEnvs:
+                                    description: Further environment variables.
+                                    items:
+                                      description: An environment variable of a container.
+                                      properties:
+                                        name:
+                                          description: Its name.
+                                          type: string
+                                        value:
+                                          description: Its value.
+                                          type: string
+                                        valueFrom:
+                                          description: Where its value comes from, as in a Pod.
+                                          properties:
+                                            configMapKeyRef:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                              type: object
+                                            fieldRef:
+                                              properties:
+                                                apiVersion:
+                                                  type: string
+                                                fieldPath:
+                                                  type: string
+                                              type: object
+                                            fileKeyRef:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                                path:
+                                                  type: string
+                                                volumeName:
+                                                  type: string
+                                              type: object
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName:
+                                                  type: string
+                                                divisor:
+                                                  x-kubernetes-int-or-string: true
+                                                resource:
+                                                  type: string
+                                              type: object
+                                            secretKeyRef:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                              type: object
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    type: array
+                                  imageRepository:
+                                    description: Its image's registry and path; the cluster's if unset.
+                                    type: string
+                                  imageTag:
+                                    description: Its image's tag; kubeadm's choice if unset.
+                                    type: string
+                                  peerCertSANs:
+                                    description: Further names and addresses in the certificate that it shows to other members.
+                                    items:
+                                      type: string
+                                    type: array
+                                  serverCertSANs:
+                                    description: Further names and addresses in the certificate that it shows to clients.
+                                    items:
+                                      type: string
+                                    type: array
+                                type: object
+                            type: object
+                          featureGates:
+                            additionalProperties:
+                              type: boolean
+                            description: kubeadm's own feature gates.
+                            type: object
+                          imageRepository:
+                            description: The registry and path of the control plane's images.
+                            type: string
+                          scheduler:
+                            description: The scheduler.
+                            properties:
+                              extraArgs:
+                                description: Further flags.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              extraEnvs:
+                                description: Further environment variables.
+                                items:
+                                  description: An environment variable of a container.
+                                  properties:
+                                    name:
+                                      description: Its name.
+                                      type: string
+                                    value:
+                                      description: Its value.
+                                      type: string
+                                    valueFrom:
+                                      description: Where its value comes from, as in a Pod.
+                                      properties:
+                                        configMapKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                        fieldRef:
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                          type: object
+                                        fileKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                          type: object
+                                        resourceFieldRef:
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-int-or-string: true
+                                            resource:
+                                              type: string
+                                          type: object
+                                        secretKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              extraVolumes:
+                                description: Further paths of the machine to mount.
+                                items:
+                                  description: A path of the machine, mounted in a static pod.
+                                  properties:
+                                    hostPath:
+                                      description: The path on the machine.
+                                      type: string
+                                    mountPath:
+                                      description: The path in the container.
+                                      type: string
+                                    name:
+                                      description: The volume's name.
+                                      type: string
+                                    pathType:
+                                      description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                      type: string
+                                    readOnly:
+                                      description: Whether the container may only read it.
+                                      type: boolean
+                                  required:
+                                  - hostPath
+                                  - mountPath
+                                  - name
+                                  type: object
+                                type: array
+                            type: object
+                        type: object
+                      diskSetup:
+                        description: Partitions and file systems to make.
+                        properties:
+                          filesystems:
+                            description: The file systems.
+                            items:
+                              description: A file system to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                extraOpts:
+                                  description: Further arguments of `mkfs`.
+                                  items:
+                                    type: string
+                                  type: array
+                                filesystem:
+                                  description: Its type, such as `ext4`.
+                                  type: string
+                                label:
+                                  description: Its label.
+                                  type: string
+                                overwrite:
+                                  description: Whether one that exists is replaced.
+                                  type: boolean
+                                partition:
+                                  description: "The partition: a number, `auto`, `any` or `none`."
+                                  type: string
+                                replaceFS:
+                                  type: string
+                              required:
+                              - device
+                              - filesystem
+                              type: object
+                            type: array
+                          partitions:
+                            description: The partition tables.
+                            items:
+                              description: A partition table to make.
+                              properties:
+                                device:
+                                  description: The device.
+                                  type: string
+                                diskLayout:
+                                  items:
+                                    properties:
+                                      partitionType:
+                                        type: string
+                                      percentage:
+                                        type: integer
+                                    type: object
+                                  type: array
+                                layout:
+                                  description: Whether one partition spans the device.
+                                  type: boolean
+                                overwrite:
+                                  description: Whether a table that exists is replaced.
+                                  type: boolean
+                                tableType:
+                                  description: "`mbr`, the default, or `gpt`."
+                                  type: string
+                              required:
+                              - device
+                              type: object
+                            type: array
+                        type: object
+                      files:
+                        description: Files to write.
+                        items:
+                          description: A file to write on a node.
+                          properties:
+                            append:
+                              description: Whether the content is added to a file that exists.
+                              type: boolean
+                            content:
+                              description: The content.
+                              type: string
+                            contentFormat:
+                              type: string
+                            contentFrom:
+                              description: Where the content comes from, instead of `content`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            encoding:
+                              description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                              type: string
+                            owner:
+                              description: The owner, such as `root:root`.
+                              type: string
+                            path:
+                              description: The absolute path.
+                              type: string
+                            permissions:
+                              description: The mode in octal, such as `"0640"`.
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        type: array
+                      format:
+                        description: "The form of the user data: `cloud-config`, the default."
+                        type: string
+                      ignition:
+                        description: Settings of Ignition, which Kedge does not write.
+                        properties:
+                          containerLinuxConfig:
+                            properties:
+                              additionalConfig:
+                                type: string
+                              strict:
+                                type: boolean
+                            type: object
+                        type: object
+                      initConfiguration:
+                        description: The settings of the machine that founds the cluster.
+                        properties:
+                          bootstrapTokens:
+                            description: >-
+                              Lasting tokens to join with. Kedge makes a short-lived one for each machine
+                              instead.
+                            items:
+                              properties:
+                                description:
+                                  type: string
+                                expires:
+                                  type: string
+                                groups:
+                                  items:
+                                    type: string
+                                  type: array
+                                token:
+                                  type: string
+                                ttlSeconds:
+                                  format: int32
+                                  type: integer
+                                usages:
+                                  items:
+                                    type: string
+                                  type: array
+                              type: object
+                            type: array
+                          localAPIEndpoint:
+                            description: Where this machine's API server listens.
+                            properties:
+                              advertiseAddress:
+                                description: The address that it tells others; that of the default route if unset.
+                                type: string
+                              bindPort:
+                                description: The port; 6443 if unset.
+                                format: int32
+                                type: integer
+                            type: object
+                          nodeRegistration:
+                            description: How the machine becomes a Node.
+                            properties:
+                              criSocket:
+                                description: The container runtime's socket.
+                                type: string
+                              ignorePreflightErrors:
+                                description: Checks of kubeadm's whose failure is only a warning.
+                                items:
+                                  type: string
+                                type: array
+                              imagePullPolicy:
+                                description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                                type: string
+                              imagePullSerial:
+                                description: Whether kubeadm pulls one image at a time.
+                                type: boolean
+                              kubeletExtraArgs:
+                                description: Further flags of the kubelet.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              name:
+                                description: The Node's name; the host name if unset.
+                                type: string
+                              taints:
+                                description: >-
+                                  The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                                  empty.
+                                items:
+                                  description: A taint with which a Node registers.
+                                  properties:
+                                    effect:
+                                      description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                      type: string
+                                    key:
+                                      description: The key.
+                                      type: string
+                                    timeAdded:
+                                      description: When it was added.
+                                      type: string
+                                    value:
+                                      description: The value.
+                                      type: string
+                                  required:
+                                  - effect
+                                  - key
+                                  type: object
+                                type: array
+                            type: object
+                          patches:
+                            description: Patches to what kubeadm writes.
+                            properties:
+                              directory:
+                                description: The folder on the machine that holds them.
+                                type: string
+                            type: object
+                          skipPhases:
+                            description: Phases to leave out, such as `addon/kube-proxy`.
+                            items:
+                              type: string
+                            type: array
+                          timeouts:
+                            description: How long kubeadm waits.
+                            properties:
+                              controlPlaneComponentHealthCheckSeconds:
+                                description: For a part of the control plane to be healthy.
+                                format: int32
+                                type: integer
+                              discoverySeconds:
+                                description: To find and trust the cluster.
+                                format: int32
+                                type: integer
+                              etcdAPICallSeconds:
+                                description: For a call to etcd.
+                                format: int32
+                                type: integer
+                              kubeletHealthCheckSeconds:
+                                description: For the kubelet to be healthy.
+                                format: int32
+                                type: integer
+                              kubernetesAPICallSeconds:
+                                description: For a call to the API server.
+                                format: int32
+                                type: integer
+                              tlsBootstrapSeconds:
+                                description: For the kubelet to get its certificate.
+                                format: int32
+                                type: integer
+                            type: object
+                        type: object
+                      joinConfiguration:
+                        description: The settings of a machine that joins.
+                        properties:
+                          caCertPath:
+                            description: Where the cluster's certificate authority is written.
+                            type: string
+                          controlPlane:
+                            description: The settings of a machine that joins the control plane.
+                            properties:
+                              localAPIEndpoint:
+                                description: Where this machine's API server listens.
+                                properties:
+                                  advertiseAddress:
+                                    description: The address that it tells others; that of the default route if unset.
+                                    type: string
+                                  bindPort:
+                                    description: The port; 6443 if unset.
+                                    format: int32
+                                    type: integer
+                                type: object
+                            type: object
+                          discovery:
+                            description: How the machine finds and trusts the cluster. Kedge fills what is unset.
+                            properties:
+                              bootstrapToken:
+                                description: With a token.
+                                properties:
+                                  apiServerEndpoint:
+                                    description: The API server's `host:port`; the Cluster's endpoint if unset.
+                                    type: string
+                                  caCertHashes:
+                                    description: The hashes of the keys to trust, as `sha256:…`; the cluster's own if unset.
+                                    items:
+                                      type: string
+                                    type: array
+                                  token:
+                                    description: The token. Kedge makes a short-lived one for each machine instead.
+                                    type: string
+                                  unsafeSkipCAVerification:
+                                    description: Whether any cluster is trusted.
+                                    type: boolean
+                                type: object
+                              file:
+                                description: With a kubeconfig.
+                                properties:
+                                  kubeConfig:
+                                    properties:
+                                      cluster:
+                                        properties:
+                                          certificateAuthorityData:
+                                            type: string
+                                          insecureSkipTLSVerify:
+                                            type: boolean
+                                          proxyURL:
+                                            type: string
+                                          server:
+                                            type: string
+                                          tlsServerName:
+                                            type: string
+                                        type: object
+                                      user:
+                                        properties:
+                                          authProvider:
+                                            properties:
+                                              config:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                              name:
+                                                type: string
+                                            type: object
+                                          exec:
+                                            properties:
+                                              apiVersion:
+                                                type: string
+                                              args:
+                                                items:
+                                                  type: string
+                                                type: array
+                                              command:
+                                                type: string
+                                              env:
+                                                items:
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                                  type: object
+                                                type: array
+                                              provideClusterInfo:
+                                                type: boolean
+                                            type: object
+                                        type: object
+                                    type: object
+                                  kubeConfigPath:
+                                    type: string
+                                type: object
+                              tlsBootstrapToken:
+                                description: The token with which the kubelet asks for its certificate.
+                                type: string
+                            type: object
+                          nodeRegistration:
+                            description: How the machine becomes a Node.
+                            properties:
+                              criSocket:
+                                description: The container runtime's socket.
+                                type: string
+                              ignorePreflightErrors:
+                                description: Checks of kubeadm's whose failure is only a warning.
+                                items:
+                                  type: string
+                                type: array
+                              imagePullPolicy:
+                                description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                                type: string
+                              imagePullSerial:
+                                description: Whether kubeadm pulls one image at a time.
+                                type: boolean
+                              kubeletExtraArgs:
+                                description: Further flags of the kubelet.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              name:
+                                description: The Node's name; the host name if unset.
+                                type: string
+                              taints:
+                                description: >-
+                                  The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                                  empty.
+                                items:
+                                  description: A taint with which a Node registers.
+                                  properties:
+                                    effect:
+                                      description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                      type: string
+                                    key:
+                                      description: The key.
+                                      type: string
+                                    timeAdded:
+                                      description: When it was added.
+                                      type: string
+                                    value:
+                                      description: The value.
+                                      type: string
+                                  required:
+                                  - effect
+                                  - key
+                                  type: object
+                                type: array
+                            type: object
+                          patches:
+                            description: Patches to what kubeadm writes.
+                            properties:
+                              directory:
+                                description: The folder on the machine that holds them.
+                                type: string
+                            type: object
+                          skipPhases:
+                            description: Phases to leave out.
+                            items:
+                              type: string
+                            type: array
+                          timeouts:
+                            description: How long kubeadm waits.
+                            properties:
+                              controlPlaneComponentHealthCheckSeconds:
+                                description: For a part of the control plane to be healthy.
+                                format: int32
+                                type: integer
+                              discoverySeconds:
+                                description: To find and trust the cluster.
+                                format: int32
+                                type: integer
+                              etcdAPICallSeconds:
+                                description: For a call to etcd.
+                                format: int32
+                                type: integer
+                              kubeletHealthCheckSeconds:
+                                description: For the kubelet to be healthy.
+                                format: int32
+                                type: integer
+                              kubernetesAPICallSeconds:
+                                description: For a call to the API server.
+                                format: int32
+                                type: integer
+                              tlsBootstrapSeconds:
+                                description: For the kubelet to get its certificate.
+                                format: int32
+                                type: integer
+                            type: object
+                        type: object
+                      mounts:
+                        description: Mounts, each as the fields of a line of `fstab`.
+                        items:
+                          items:
+                            type: string
+                          type: array
+                        type: array
+                      ntp:
+                        description: The time service.
+                        properties:
+                          enabled:
+                            description: Whether it runs.
+                            type: boolean
+                          servers:
+                            description: The servers that it asks.
+                            items:
+                              type: string
+                            type: array
+                        type: object
+                      postKubeadmCommands:
+                        description: Commands to run after kubeadm.
+                        items:
+                          type: string
+                        type: array
+                      preKubeadmCommands:
+                        description: Commands to run before kubeadm.
+                        items:
+                          type: string
+                        type: array
+                      users:
+                        description: Users to add.
+                        items:
+                          description: A user to add on a node.
+                          properties:
+                            gecos:
+                              description: The full name.
+                              type: string
+                            groups:
+                              description: Further groups, with commas between them.
+                              type: string
+                            homeDir:
+                              description: The home directory.
+                              type: string
+                            inactive:
+                              description: Whether the account is disabled.
+                              type: boolean
+                            lockPassword:
+                              description: Whether logging in with a password is disabled.
+                              type: boolean
+                            name:
+                              description: The login name.
+                              type: string
+                            passwd:
+                              description: The hash of the password.
+                              type: string
+                            passwdFrom:
+                              description: Where the hash comes from, instead of `passwd`.
+                              properties:
+                                secret:
+                                  description: The Secret, which is in the same namespace.
+                                  properties:
+                                    key:
+                                      description: The key in its `data`.
+                                      type: string
+                                    name:
+                                      description: Its `metadata.name`.
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secret
+                              type: object
+                            primaryGroup:
+                              description: The primary group.
+                              type: string
+                            shell:
+                              description: The login shell.
+                              type: string
+                            sshAuthorizedKeys:
+                              description: Public keys that may log in.
+                              items:
+                                type: string
+                              type: array
+                            sudo:
+                              description: A rule of `sudoers`.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      verbosity:
+                        description: How much kubeadm logs, as its flag `--v`.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Where a template stands. It has only Kedge's summary.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta2
+  name: kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
+spec:
+  group: controlplane.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: KubeadmControlPlane
+    listKind: KubeadmControlPlaneList
+    plural: kubeadmcontrolplanes
+    shortNames:
+    - kcp
+    singular: kubeadmcontrolplane
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].status
+      name: Available
+      type: string
+    - jsonPath: .spec.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.replicas
+      name: Current
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.upToDateReplicas
+      name: Up-to-date
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Paused")].status
+      name: Paused
+      priority: 1
+      type: string
+    - jsonPath: .status.initialization.controlPlaneInitialized
+      name: Initialized
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.version
+      name: Version
+      type: string
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: Keeps the Machines of a control plane, and replaces them one at a time.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Keeps the Machines of a control plane, and replaces them one at a time.
+            properties:
+              kubeadmConfigSpec:
+                description: How its machines found and join the cluster.
+                properties:
+                  bootCommands:
+                    description: Commands to run very early, on every boot.
+                    items:
+                      type: string
+                    type: array
+                  clusterConfiguration:
+                    description: The settings of the whole cluster, for the machine that founds it.
+                    properties:
+                      apiServer:
+                        description: The API server.
+                        properties:
+                          certSANs:
+                            description: Further names and addresses in its certificate.
+                            items:
+                              type: string
+                            type: array
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                      caCertificateValidityPeriodDays:
+                        description: For how many days a new certificate authority is valid; 3650 if unset.
+                        format: int32
+                        type: integer
+                      certificateValidityPeriodDays:
+                        description: For how many days a machine's certificates are valid; 365 if unset.
+                        format: int32
+                        type: integer
+                      certificatesDir:
+                        description: Where certificates are kept; `/etc/kubernetes/pki` if unset.
+                        type: string
+                      controlPlaneEndpoint:
+                        description: The API server's `host:port`; the Cluster's endpoint if unset.
+                        type: string
+                      controllerManager:
+                        description: The controller manager.
+                        properties:
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                      dns:
+                        description: The image of CoreDNS.
+                        properties:
+                          imageRepository:
+                            description: Its registry and path; the cluster's if unset.
+                            type: string
+                          imageTag:
+                            description: Its tag; kubeadm's choice if unset.
+                            type: string
+                        type: object
+                      encryptionAlgorithm:
+                        description: |-
+                          The type of keys: `RSA-2048`, the default, `RSA-3072`, `RSA-4096`, `ECDSA-P256` or
+                          `ECDSA-P384`.
+                        type: string
+                      etcd:
+                        description: Where the cluster keeps its data.
+                        properties:
+                          external:
+                            description: An etcd that runs elsewhere.
+                            properties:
+                              caFile:
+                                description: The file with its certificate authority.
+                                type: string
+                              certFile:
+                                description: The file with the API server's client certificate.
+                                type: string
+                              endpoints:
+                                description: The URLs of its members.
+                                items:
+                                  type: string
+                                type: array
+                              keyFile:
+                                description: The file with the key of the client certificate.
+                                type: string
+                            required:
+                            - caFile
+                            - certFile
+                            - endpoints
+                            - keyFile
+                            type: object
+                          local:
+                            description: A member on each machine.
+                            properties:
+                              dataDir:
+                                description: Where its data is; `/var/lib/etcd` if unset.
+                                type: string
+                              extraArgs:
+                                description: Further flags.
+                                items:
+                                  description: A flag of a program.
+                                  properties:
+                                    name:
+                                      description: Its name, without dashes.
+                                      type: string
+                                    value:
+                                      description: Its value, which may be empty.
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                              extraEnvs:
+                                description: Further environment variables.
+                                items:
+                                  description: An environment variable of a container.
+                                  properties:
+                                    name:
+                                      description: Its name.
+                                      type: string
+                                    value:
+                                      description: Its value.
+                                      type: string
+                                    valueFrom:
+                                      description: Where its value comes from, as in a Pod.
+                                      properties:
+                                        configMapKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                        fieldRef:
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                          type: object
+                                        fileKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                          type: object
+                                        resourceFieldRef:
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-int-or-string: true
+                                            resource:
+                                              type: string
+                                          type: object
+                                        secretKeyRef:
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                          type: object
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              imageRepository:
+                                description: Its image's registry and path; the cluster's if unset.
+                                type: string
+                              imageTag:
+                                description: Its image's tag; kubeadm's choice if unset.
+                                type: string
+                              peerCertSANs:
+                                description: Further names and addresses in the certificate that it shows to other members.
+                                items:
+                                  type: string
+                                type: array
+                              serverCertSANs:
+                                description: Further names and addresses in the certificate that it shows to clients.
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                        type: object
+                      featureGates:
+                        additionalProperties:
+                          type: boolean
+                        description: kubeadm's own feature gates.
+                        type: object
+                      imageRepository:
+                        description: The registry and path of the control plane's images.
+                        type: string
+                      scheduler:
+                        description: The scheduler.
+                        properties:
+                          extraArgs:
+                            description: Further flags.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          extraEnvs:
+                            description: Further environment variables.
+                            items:
+                              description: An environment variable of a container.
+                              properties:
+                                name:
+                                  description: Its name.
+                                  type: string
+                                value:
+                                  description: Its value.
+                                  type: string
+                                valueFrom:
+                                  description: Where its value comes from, as in a Pod.
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                      type: object
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: string
+                                      type: object
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          extraVolumes:
+                            description: Further paths of the machine to mount.
+                            items:
+                              description: A path of the machine, mounted in a static pod.
+                              properties:
+                                hostPath:
+                                  description: The path on the machine.
+                                  type: string
+                                mountPath:
+                                  description: The path in the container.
+                                  type: string
+                                name:
+                                  description: The volume's name.
+                                  type: string
+                                pathType:
+                                  description: What must be there, such as `File` or `DirectoryOrCreate`.
+                                  type: string
+                                readOnly:
+                                  description: Whether the container may only read it.
+                                  type: boolean
+                              required:
+                              - hostPath
+                              - mountPath
+                              - name
+                              type: object
+                            type: array
+                        type: object
+                    type: object
+                  diskSetup:
+                    description: Partitions and file systems to make.
+                    properties:
+                      filesystems:
+                        description: The file systems.
+                        items:
+                          description: A file system to make.
+                          properties:
+                            device:
+                              description: The device.
+                              type: string
+                            extraOpts:
+                              description: Further arguments of `mkfs`.
+                              items:
+                                type: string
+                              type: array
+                            filesystem:
+                              description: Its type, such as `ext4`.
+                              type: string
+                            label:
+                              description: Its label.
+                              type: string
+                            overwrite:
+                              description: Whether one that exists is replaced.
+                              type: boolean
+                            partition:
+                              description: "The partition: a number, `auto`, `any` or `none`."
+                              type: string
+                            replaceFS:
+                              type: string
+                          required:
+                          - device
+                          - filesystem
+                          type: object
+                        type: array
+                      partitions:
+                        description: The partition tables.
+                        items:
+                          description: A partition table to make.
+                          properties:
+                            device:
+                              description: The device.
+                              type: string
+                            diskLayout:
+                              items:
+                                properties:
+                                  partitionType:
+                                    type: string
+                                  percentage:
+                                    type: integer
+                                type: object
+                              type: array
+                            layout:
+                              description: Whether one partition spans the device.
+                              type: boolean
+                            overwrite:
+                              description: Whether a table that exists is replaced.
+                              type: boolean
+                            tableType:
+                              description: "`mbr`, the default, or `gpt`."
+                              type: string
+                          required:
+                          - device
+                          type: object
+                        type: array
+                    type: object
+                  files:
+                    description: Files to write.
+                    items:
+                      description: A file to write on a node.
+                      properties:
+                        append:
+                          description: Whether the content is added to a file that exists.
+                          type: boolean
+                        content:
+                          description: The content.
+                          type: string
+                        contentFormat:
+                          type: string
+                        contentFrom:
+                          description: Where the content comes from, instead of `content`.
+                          properties:
+                            secret:
+                              description: The Secret, which is in the same namespace.
+                              properties:
+                                key:
+                                  description: The key in its `data`.
+                                  type: string
+                                name:
+                                  description: Its `metadata.name`.
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secret
+                          type: object
+                        encoding:
+                          description: "How the content is encoded: `base64`, `gzip` or `gzip+base64`."
+                          type: string
+                        owner:
+                          description: The owner, such as `root:root`.
+                          type: string
+                        path:
+                          description: The absolute path.
+                          type: string
+                        permissions:
+                          description: The mode in octal, such as `"0640"`.
+                          type: string
+                      required:
+                      - path
+                      type: object
+                    type: array
+                  format:
+                    description: "The form of the user data: `cloud-config`, the default."
+                    type: string
+                  ignition:
+                    description: Settings of Ignition, which Kedge does not write.
+                    properties:
+                      containerLinuxConfig:
+                        properties:
+                          additionalConfig:
+                            type: string
+                          strict:
+                            type: boolean
+                        type: object
+                    type: object
+                  initConfiguration:
+                    description: The settings of the machine that founds the cluster.
+                    properties:
+                      bootstrapTokens:
+                        description: >-
+                          Lasting tokens to join with. Kedge makes a short-lived one for each machine
+                          instead.
+                        items:
+                          properties:
+                            description:
+                              type: string
+                            expires:
+                              type: string
+                            groups:
+                              items:
+                                type: string
+                              type: array
+                            token:
+                              type: string
+                            ttlSeconds:
+                              format: int32
+                              type: integer
+                            usages:
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                        type: array
+                      localAPIEndpoint:
+                        description: Where this machine's API server listens.
+                        properties:
+                          advertiseAddress:
+                            description: The address that it tells others; that of the default route if unset.
+                            type: string
+                          bindPort:
+                            description: The port; 6443 if unset.
+                            format: int32
+                            type: integer
+                        type: object
+                      nodeRegistration:
+                        description: How the machine becomes a Node.
+                        properties:
+                          criSocket:
+                            description: The container runtime's socket.
+                            type: string
+                          ignorePreflightErrors:
+                            description: Checks of kubeadm's whose failure is only a warning.
+                            items:
+                              type: string
+                            type: array
+                          imagePullPolicy:
+                            description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                            type: string
+                          imagePullSerial:
+                            description: Whether kubeadm pulls one image at a time.
+                            type: boolean
+                          kubeletExtraArgs:
+                            description: Further flags of the kubelet.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          name:
+                            description: The Node's name; the host name if unset.
+                            type: string
+                          taints:
+                            description: >-
+                              The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                              empty.
+                            items:
+                              description: A taint with which a Node registers.
+                              properties:
+                                effect:
+                                  description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                  type: string
+                                key:
+                                  description: The key.
+                                  type: string
+                                timeAdded:
+                                  description: When it was added.
+                                  type: string
+                                value:
+                                  description: The value.
+                                  type: string
+                              required:
+                              - effect
+                              - key
+                              type: object
+                            type: array
+                        type: object
+                      patches:
+                        description: Patches to what kubeadm writes.
+                        properties:
+                          directory:
+                            description: The folder on the machine that holds them.
+                            type: string
+                        type: object
+                      skipPhases:
+                        description: Phases to leave out, such as `addon/kube-proxy`.
+                        items:
+                          type: string
+                        type: array
+                      timeouts:
+                        description: How long kubeadm waits.
+                        properties:
+                          controlPlaneComponentHealthCheckSeconds:
+                            description: For a part of the control plane to be healthy.
+                            format: int32
+                            type: integer
+                          discoverySeconds:
+                            description: To find and trust the cluster.
+                            format: int32
+                            type: integer
+                          etcdAPICallSeconds:
+                            description: For a call to etcd.
+                            format: int32
+                            type: integer
+                          kubeletHealthCheckSeconds:
+                            description: For the kubelet to be healthy.
+                            format: int32
+                            type: integer
+                          kubernetesAPICallSeconds:
+                            description: For a call to the API server.
+                            format: int32
+                            type: integer
+                          tlsBootstrapSeconds:
+                            description: For the kubelet to get its certificate.
+                            format: int32
+                            type: integer
+                        type: object
+                    type: object
+                  joinConfiguration:
+                    description: The settings of a machine that joins.
+                    properties:
+                      caCertPath:
+                        description: Where the cluster's certificate authority is written.
+                        type: string
+                      controlPlane:
+                        description: The settings of a machine that joins the control plane.
+                        properties:
+                          localAPIEndpoint:
+                            description: Where this machine's API server listens.
+                            properties:
+                              advertiseAddress:
+                                description: The address that it tells others; that of the default route if unset.
+                                type: string
+                              bindPort:
+                                description: The port; 6443 if unset.
+                                format: int32
+                                type: integer
+                            type: object
+                        type: object
+                      discovery:
+                        description: How the machine finds and trusts the cluster. Kedge fills what is unset.
+                        properties:
+                          bootstrapToken:
+                            description: With a token.
+                            properties:
+                              apiServerEndpoint:
+                                description: The API server's `host:port`; the Cluster's endpoint if unset.
+                                type: string
+                              caCertHashes:
+                                description: The hashes of the keys to trust, as `sha256:…`; the cluster's own if unset.
+                                items:
+                                  type: string
+                                type: array
+                              token:
+                                description: The token. Kedge makes a short-lived one for each machine instead.
+                                type: string
+                              unsafeSkipCAVerification:
+                                description: Whether any cluster is trusted.
+                                type: boolean
+                            type: object
+                          file:
+                            description: With a kubeconfig.
+                            properties:
+                              kubeConfig:
+                                properties:
+                                  cluster:
+                                    properties:
+                                      certificateAuthorityData:
+                                        type: string
+                                      insecureSkipTLSVerify:
+                                        type: boolean
+                                      proxyURL:
+                                        type: string
+                                      server:
+                                        type: string
+                                      tlsServerName:
+                                        type: string
+                                    type: object
+                                  user:
+                                    properties:
+                                      authProvider:
+                                        properties:
+                                          config:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                          name:
+                                            type: string
+                                        type: object
+                                      exec:
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            type: string
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                              type: object
+                                            type: array
+                                          provideClusterInfo:
+                                            type: boolean
+                                        type: object
+                                    type: object
+                                type: object
+                              kubeConfigPath:
+                                type: string
+                            type: object
+                          tlsBootstrapToken:
+                            description: The token with which the kubelet asks for its certificate.
+                            type: string
+                        type: object
+                      nodeRegistration:
+                        description: How the machine becomes a Node.
+                        properties:
+                          criSocket:
+                            description: The container runtime's socket.
+                            type: string
+                          ignorePreflightErrors:
+                            description: Checks of kubeadm's whose failure is only a warning.
+                            items:
+                              type: string
+                            type: array
+                          imagePullPolicy:
+                            description: "When kubeadm pulls images: `Always`, `IfNotPresent`, the default, or `Never`."
+                            type: string
+                          imagePullSerial:
+                            description: Whether kubeadm pulls one image at a time.
+                            type: boolean
+                          kubeletExtraArgs:
+                            description: Further flags of the kubelet.
+                            items:
+                              description: A flag of a program.
+                              properties:
+                                name:
+                                  description: Its name, without dashes.
+                                  type: string
+                                value:
+                                  description: Its value, which may be empty.
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                          name:
+                            description: The Node's name; the host name if unset.
+                            type: string
+                          taints:
+                            description: >-
+                              The Node's taints. A control plane machine has kubeadm's if unset, and none if
+                              empty.
+                            items:
+                              description: A taint with which a Node registers.
+                              properties:
+                                effect:
+                                  description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                                  type: string
+                                key:
+                                  description: The key.
+                                  type: string
+                                timeAdded:
+                                  description: When it was added.
+                                  type: string
+                                value:
+                                  description: The value.
+                                  type: string
+                              required:
+                              - effect
+                              - key
+                              type: object
+                            type: array
+                        type: object
+                      patches:
+                        description: Patches to what kubeadm writes.
+                        properties:
+                          directory:
+                            description: The folder on the machine that holds them.
+                            type: string
+                        type: object
+                      skipPhases:
+                        description: Phases to leave out.
+                        items:
+                          type: string
+                        type: array
+                      timeouts:
+                        description: How long kubeadm waits.
+                        properties:
+                          controlPlaneComponentHealthCheckSeconds:
+                            description: For a part of the control plane to be healthy.
+                            format: int32
+                            type: integer
+                          discoverySeconds:
+                            description: To find and trust the cluster.
+                            format: int32
+                            type: integer
+                          etcdAPICallSeconds:
+                            description: For a call to etcd.
+                            format: int32
+                            type: integer
+                          kubeletHealthCheckSeconds:
+                            description: For the kubelet to be healthy.
+                            format: int32
+                            type: integer
+                          kubernetesAPICallSeconds:
+                            description: For a call to the API server.
+                            format: int32
+                            type: integer
+                          tlsBootstrapSeconds:
+                            description: For the kubelet to get its certificate.
+                            format: int32
+                            type: integer
+                        type: object
+                    type: object
+                  mounts:
+                    description: Mounts, each as the fields of a line of `fstab`.
+                    items:
+                      items:
+                        type: string
+                      type: array
+                    type: array
+                  ntp:
+                    description: The time service.
+                    properties:
+                      enabled:
+                        description: Whether it runs.
+                        type: boolean
+                      servers:
+                        description: The servers that it asks.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  postKubeadmCommands:
+                    description: Commands to run after kubeadm.
+                    items:
+                      type: string
+                    type: array
+                  preKubeadmCommands:
+                    description: Commands to run before kubeadm.
+                    items:
+                      type: string
+                    type: array
+                  users:
+                    description: Users to add.
+                    items:
+                      description: A user to add on a node.
+                      properties:
+                        gecos:
+                          description: The full name.
+                          type: string
+                        groups:
+                          description: Further groups, with commas between them.
+                          type: string
+                        homeDir:
+                          description: The home directory.
+                          type: string
+                        inactive:
+                          description: Whether the account is disabled.
+                          type: boolean
+                        lockPassword:
+                          description: Whether logging in with a password is disabled.
+                          type: boolean
+                        name:
+                          description: The login name.
+                          type: string
+                        passwd:
+                          description: The hash of the password.
+                          type: string
+                        passwdFrom:
+                          description: Where the hash comes from, instead of `passwd`.
+                          properties:
+                            secret:
+                              description: The Secret, which is in the same namespace.
+                              properties:
+                                key:
+                                  description: The key in its `data`.
+                                  type: string
+                                name:
+                                  description: Its `metadata.name`.
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secret
+                          type: object
+                        primaryGroup:
+                          description: The primary group.
+                          type: string
+                        shell:
+                          description: The login shell.
+                          type: string
+                        sshAuthorizedKeys:
+                          description: Public keys that may log in.
+                          items:
+                            type: string
+                          type: array
+                        sudo:
+                          description: A rule of `sudoers`.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  verbosity:
+                    description: How much kubeadm logs, as its flag `--v`.
+                    format: int32
+                    type: integer
+                type: object
+              machineNaming:
+                description: How its machines are named. `{{ .kubeadmControlPlane.name }}` is its own name.
+                properties:
+                  template:
+                    description: >-
+                      Text with `{{ .random }}`, and perhaps `{{ .cluster.name }}` or `{{
+                      .machineSet.name }}`.
+                    type: string
+                type: object
+              machineTemplate:
+                description: What its machines look like.
+                properties:
+                  metadata:
+                    description: Their labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Their spec.
+                    properties:
+                      deletion:
+                        description: How long each step of its removal may take.
+                        properties:
+                          nodeDeletionTimeoutSeconds:
+                            description: Deleting its Node.
+                            format: int32
+                            type: integer
+                          nodeDrainTimeoutSeconds:
+                            description: Draining its Node.
+                            format: int32
+                            type: integer
+                          nodeVolumeDetachTimeoutSeconds:
+                            description: Waiting for its volumes to detach.
+                            format: int32
+                            type: integer
+                        type: object
+                      infrastructureRef:
+                        description: The provider's template for its computer.
+                        properties:
+                          apiGroup:
+                            description: Its API group.
+                            type: string
+                          kind:
+                            description: Its kind.
+                            type: string
+                          name:
+                            description: Its `metadata.name`.
+                            type: string
+                        type: object
+                      readinessGates:
+                        description: Further conditions that must hold for it to be ready.
+                        items:
+                          description: A further condition that counts towards being available or ready.
+                          properties:
+                            conditionType:
+                              description: The type of the condition.
+                              type: string
+                            polarity:
+                              description: "`Positive`, the default, if `True` is the good state; otherwise `Negative`."
+                              type: string
+                          required:
+                          - conditionType
+                          type: object
+                        type: array
+                      taints:
+                        description: Taints on its Node.
+                        items:
+                          description: A taint on a machine's Node.
+                          properties:
+                            effect:
+                              description: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."
+                              type: string
+                            key:
+                              description: The key.
+                              type: string
+                            propagation:
+                              description: "`Always` to keep it there, or `OnInitialization` to set it once."
+                              type: string
+                            value:
+                              description: The value.
+                              type: string
+                          required:
+                          - effect
+                          - key
+                          - propagation
+                          type: object
+                        type: array
+                    required:
+                    - infrastructureRef
+                    type: object
+                required:
+                - spec
+                type: object
+              remediation:
+                description: How often an unhealthy machine is replaced.
+                properties:
+                  maxRetry:
+                    description: How many times; without end if unset.
+                    format: int32
+                    type: integer
+                  minHealthyPeriodSeconds:
+                    description: After how long a replacement's failure counts as a new one; 3600 if unset.
+                    format: int32
+                    type: integer
+                  retryPeriodSeconds:
+                    description: How long to wait before each further try; 0 if unset.
+                    format: int32
+                    type: integer
+                type: object
+              replicas:
+                description: >-
+                  How many machines there should be; 1 if unset. It is odd, unless etcd is
+                  external.
+                format: int32
+                type: integer
+              rollout:
+                description: When and how outdated machines are replaced.
+                properties:
+                  after:
+                    description: Once this time has come, machines from before it are outdated.
+                    format: date-time
+                    type: string
+                  before:
+                    description: What makes a machine outdated ahead of time.
+                    properties:
+                      certificatesExpiryDays:
+                        description: Its certificates expire within so many days.
+                        format: int32
+                        type: integer
+                    type: object
+                  strategy:
+                    description: How they are replaced.
+                    properties:
+                      rollingUpdate:
+                        description: The pace.
+                        properties:
+                          maxSurge:
+                            description: >-
+                              1, the default, adds a machine before one goes. 0 removes one first, and needs
+                              three.
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      type:
+                        description: "`RollingUpdate`."
+                        type: string
+                    type: object
+                type: object
+              version:
+                description: The Kubernetes version, such as `v1.33.0`.
+                type: string
+            required:
+            - machineTemplate
+            - version
+            type: object
+          status:
+            description: Where a control plane stands.
+            properties:
+              availableReplicas:
+                description: The machines that have been ready for long enough.
+                format: int32
+                type: integer
+              conditions:
+                description: The state of the object, in the form that other tools read.
+                items:
+                  description: One statement about an object's state, in the form that Kubernetes itself uses.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    observedGeneration:
+                      description: The `metadata.generation` that the statement is about.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Available`.
+                      type: string
+                  type: object
+                type: array
+              deprecated:
+                description: What only older readers need.
+                properties:
+                  v1beta1:
+                    description: What v1beta1 shows at the top of the status.
+                    properties:
+                      conditions:
+                        description: The state of the object, in the older form.
+                        items:
+                          description: One statement about an object's state, in the form of Cluster API v1beta1.
+                          properties:
+                            lastTransitionTime:
+                              description: When `status` last changed.
+                              type: string
+                            message:
+                              description: Why, for people.
+                              type: string
+                            reason:
+                              description: Why, for programs.
+                              type: string
+                            severity:
+                              description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                              type: string
+                            status:
+                              description: "`True`, `False` or `Unknown`."
+                              type: string
+                            type:
+                              description: What the statement is about, such as `Ready`.
+                              type: string
+                          type: object
+                        type: array
+                      failureMessage:
+                        description: A lasting failure, for people.
+                        type: string
+                      failureReason:
+                        description: A lasting failure, for programs.
+                        type: string
+                      readyReplicas:
+                        description: The machines whose Node is ready.
+                        format: int32
+                        type: integer
+                      unavailableReplicas:
+                        description: The machines that are not yet available.
+                        format: int32
+                        type: integer
+                      updatedReplicas:
+                        description: The machines that match the spec.
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              initialization:
+                description: What has been reached once.
+                properties:
+                  controlPlaneInitialized:
+                    description: Whether an API server has answered.
+                    type: boolean
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              lastRemediation:
+                description: The latest replacement of an unhealthy machine.
+                properties:
+                  machine:
+                    description: The machine's name.
+                    type: string
+                  retryCount:
+                    description: How many replacements before it failed too.
+                    format: int32
+                    type: integer
+                  time:
+                    description: When it was.
+                    type: string
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              readyReplicas:
+                description: The machines that are ready.
+                format: int32
+                type: integer
+              replicas:
+                description: How many machines there are.
+                format: int32
+                type: integer
+              selector:
+                description: Picks its machines, as text.
+                type: string
+              upToDateReplicas:
+                description: The machines that match the spec.
+                format: int32
+                type: integer
+              version:
+                description: The lowest version that its machines run.
+                type: string
+              versions:
+                description: The versions that its machines run.
+                items:
+                  description: How many machines run one Kubernetes version.
+                  properties:
+                    replicas:
+                      description: The number of machines.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The version.
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
       status: {}
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -16810,6 +23522,203 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
+  name: oidcconfigs.anywhere.eks.amazonaws.com
+spec:
+  group: anywhere.eks.amazonaws.com
+  names:
+    categories:
+    - kedge
+    kind: OIDCConfig
+    listKind: OIDCConfigList
+    plural: oidcconfigs
+    singular: oidcconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.issuerUrl
+      name: Issuer
+      type: string
+    - jsonPath: .status.kedge.state
+      name: State
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: An identity provider whose tokens the API server accepts.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: An identity provider whose tokens the API server accepts.
+            properties:
+              clientId:
+                description: The audience that tokens must have.
+                type: string
+              groupsClaim:
+                description: The claim that lists a user's groups.
+                type: string
+              groupsPrefix:
+                description: What is put before each group's name.
+                type: string
+              issuerUrl:
+                description: The provider's URL, with https.
+                type: string
+              requiredClaims:
+                description: A claim that tokens must have.
+                items:
+                  description: A claim that tokens must have.
+                  properties:
+                    claim:
+                      description: Its name.
+                      type: string
+                    value:
+                      description: Its value.
+                      type: string
+                  type: object
+                type: array
+              usernameClaim:
+                description: The claim that names the user.
+                type: string
+              usernamePrefix:
+                description: What is put before each user's name.
+                type: string
+            type: object
+          status:
+            description: The status of a kind that has no fields of its own there.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: openidconnectproviders.iam.services.k8s.aws
 spec:
   group: iam.services.k8s.aws
@@ -18425,6 +25334,2084 @@ spec:
               userID:
                 description: IAM's ID, which differs when a user is made again under the same name.
                 type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta1
+  name: vsphereclusters.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: VSphereCluster
+    listKind: VSphereClusterList
+    plural: vsphereclusters
+    singular: vspherecluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ready
+      name: Ready
+      type: string
+    - jsonPath: .spec.server
+      name: Server
+      type: string
+    - jsonPath: .spec.controlPlaneEndpoint.host
+      name: ControlPlaneEndpoint
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: The vCenter that a cluster's machines are in, and the address of its API server.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The vCenter that a cluster's machines are in, and the address of its API server.
+            properties:
+              clusterModules:
+                description: The anti-affinity groups that upstream's provider has made. Kedge makes none.
+                items:
+                  description: An anti-affinity group in vCenter.
+                  properties:
+                    controlPlane:
+                      description: Whether it is the control plane's.
+                      type: boolean
+                    moduleUUID:
+                      description: Its ID.
+                      type: string
+                    targetObjectName:
+                      description: The control plane or deployment whose machines are in it.
+                      type: string
+                  required:
+                  - controlPlane
+                  - moduleUUID
+                  - targetObjectName
+                  type: object
+                type: array
+              controlPlaneEndpoint:
+                description: "Where the API server answers: an unused address, or a name."
+                properties:
+                  host:
+                    description: The host; for EKS, the whole URL.
+                    type: string
+                  port:
+                    description: The port.
+                    format: int32
+                    type: integer
+                type: object
+              disableClusterModule:
+                description: Whether machines go without anti-affinity groups.
+                type: boolean
+              failureDomainSelector:
+                description: Picks the zones to spread machines over.
+                properties:
+                  matchExpressions:
+                    description: Requirements with an operator.
+                    items:
+                      description: A requirement on one label.
+                      properties:
+                        key:
+                          description: The label.
+                          type: string
+                        operator:
+                          description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                          type: string
+                        values:
+                          description: The values, for `In` and `NotIn`.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that must have exactly these values.
+                    type: object
+                type: object
+              identityRef:
+                description: Where the user and password come from.
+                properties:
+                  kind:
+                    description: "`Secret`, for one in the same namespace with the keys `username` and `password`."
+                    type: string
+                  name:
+                    description: Its `metadata.name`.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              server:
+                description: The vCenter's host name or address, perhaps with a port.
+                type: string
+              thumbprint:
+                description: The SHA-1 or SHA-256 digest of its certificate, in hex with colons.
+                type: string
+            type: object
+          status:
+            description: Where the infrastructure of a cluster on vSphere stands.
+            properties:
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              failureDomains:
+                additionalProperties:
+                  description: A zone that machines can be spread over. Its name is its key in a map.
+                  properties:
+                    attributes:
+                      additionalProperties:
+                        type: string
+                      description: What else the provider says about it.
+                      type: object
+                    controlPlane:
+                      description: Whether control plane machines may run there.
+                      type: boolean
+                  type: object
+                description: The zones that the cluster spans.
+                type: object
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              ready:
+                description: Whether machines can be made.
+                type: boolean
+              v1beta2:
+                description: What newer readers need.
+                properties:
+                  conditions:
+                    description: The state of the object, in the form that Kubernetes itself uses.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              vCenterVersion:
+                description: The vCenter's version.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: vspheredatacenterconfigs.anywhere.eks.amazonaws.com
+spec:
+  group: anywhere.eks.amazonaws.com
+  names:
+    categories:
+    - kedge
+    kind: VSphereDatacenterConfig
+    listKind: VSphereDatacenterConfigList
+    plural: vspheredatacenterconfigs
+    singular: vspheredatacenterconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.server
+      name: Server
+      type: string
+    - jsonPath: .spec.datacenter
+      name: Datacenter
+      type: string
+    - jsonPath: .status.kedge.state
+      name: State
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: The vCenter, and the place in it, where a cluster runs.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The vCenter, and the place in it, where a cluster runs.
+            properties:
+              datacenter:
+                description: The datacenter's name. It cannot change.
+                type: string
+              failureDomains:
+                description: Places that groups of workers can be put in.
+                items:
+                  description: A place for machines, which wins over that of their VSphereMachineConfig.
+                  properties:
+                    computeCluster:
+                      description: The compute cluster that has the resource pool.
+                      type: string
+                    datastore:
+                      description: The datastore.
+                      type: string
+                    folder:
+                      description: The folder.
+                      type: string
+                    name:
+                      description: The name by which a group picks it.
+                      type: string
+                    network:
+                      description: The network.
+                      type: string
+                    resourcePool:
+                      description: The resource pool.
+                      type: string
+                  required:
+                  - computeCluster
+                  - datastore
+                  - folder
+                  - name
+                  - network
+                  - resourcePool
+                  type: object
+                type: array
+              insecure:
+                description: Whether to accept any certificate.
+                type: boolean
+              network:
+                description: The network of every machine. It cannot change.
+                type: string
+              server:
+                description: The vCenter's host name, perhaps with a port. It cannot change.
+                type: string
+              thumbprint:
+                description: >-
+                  The SHA-1 or SHA-256 of its certificate, if no authority of the system vouches
+                  for it.
+                type: string
+            type: object
+          status:
+            description: Whether a VSphereDatacenterConfig can be used.
+            properties:
+              failureMessage:
+                description: What is wrong with it.
+                type: string
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              observedGeneration:
+                description: The `metadata.generation` that this status is about.
+                format: int64
+                type: integer
+              specValid:
+                description: >-
+                  Whether it passes the checks that need no vCenter. The Cluster reports the
+                  others.
+                type: boolean
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: vspheremachineconfigs.anywhere.eks.amazonaws.com
+spec:
+  group: anywhere.eks.amazonaws.com
+  names:
+    categories:
+    - kedge
+    kind: VSphereMachineConfig
+    listKind: VSphereMachineConfigList
+    plural: vspheremachineconfigs
+    singular: vspheremachineconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.osFamily
+      name: OS
+      type: string
+    - jsonPath: .spec.template
+      name: Template
+      type: string
+    - jsonPath: .status.kedge.state
+      name: State
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: What the VMs of a group look like. A change replaces them.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the VMs of a group look like. A change replaces them.
+            properties:
+              cloneMode:
+                description: "`fullClone`, the default, or `linkedClone`, which needs a template with a snapshot."
+                type: string
+              datastore:
+                description: The datastore.
+                type: string
+              diskGiB:
+                description: The size of the disk; 25 if unset, and the template's for a linked clone.
+                format: int32
+                type: integer
+              folder:
+                description: The folder; the datacenter's own if unset.
+                type: string
+              hostOSConfiguration:
+                description: Settings of the operating system.
+                properties:
+                  bottlerocketConfiguration:
+                    description: Bottlerocket's settings. Kedge refuses them.
+                    properties:
+                      boot:
+                        properties:
+                          bootKernelParameters:
+                            additionalProperties:
+                              items:
+                                type: string
+                              type: array
+                            type: object
+                        type: object
+                      kernel:
+                        properties:
+                          sysctlSettings:
+                            additionalProperties:
+                              type: string
+                            type: object
+                        type: object
+                      kubernetes:
+                        properties:
+                          allowedUnsafeSysctls:
+                            items:
+                              type: string
+                            type: array
+                          clusterDNSIPs:
+                            items:
+                              type: string
+                            type: array
+                          clusterDomain:
+                            type: string
+                          containerLogMaxFiles:
+                            type: integer
+                          containerLogMaxSize:
+                            type: string
+                          cpuCFSQuota:
+                            type: boolean
+                          cpuManagerPolicy:
+                            type: string
+                          cpuManagerPolicyOptions:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          cpuManagerReconcilePeriod:
+                            type: string
+                          eventBurst:
+                            type: integer
+                          eventRecordQPS:
+                            type: integer
+                          evictionHard:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          evictionMaxPodGracePeriod:
+                            type: integer
+                          evictionSoft:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          evictionSoftGracePeriod:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          imageGCHighThresholdPercent:
+                            type: integer
+                          imageGCLowThresholdPercent:
+                            type: integer
+                          kubeAPIBurst:
+                            type: integer
+                          kubeAPIQPS:
+                            type: integer
+                          kubeReserved:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          maxPods:
+                            type: integer
+                          memoryManagerPolicy:
+                            type: string
+                          podPidsLimit:
+                            type: integer
+                          providerID:
+                            type: string
+                          registryBurst:
+                            type: integer
+                          registryPullQPS:
+                            type: integer
+                          shutdownGracePeriod:
+                            type: string
+                          shutdownGracePeriodCriticalPods:
+                            type: string
+                          systemReserved:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          topologyManagerPolicy:
+                            type: string
+                          topologyManagerScope:
+                            type: string
+                        type: object
+                    type: object
+                  certBundles:
+                    description: More certificate authorities to trust.
+                    items:
+                      description: Certificate authorities to trust.
+                      properties:
+                        data:
+                          description: Their certificates, in PEM.
+                          type: string
+                        name:
+                          description: The name of their file.
+                          type: string
+                      required:
+                      - data
+                      - name
+                      type: object
+                    type: array
+                  ntpConfiguration:
+                    description: Where the time comes from.
+                    properties:
+                      servers:
+                        description: The NTP servers.
+                        items:
+                          type: string
+                        type: array
+                    required:
+                    - servers
+                    type: object
+                type: object
+              memoryMiB:
+                description: The memory; 8192 if unset.
+                format: int64
+                type: integer
+              networks:
+                description: The networks of a worker, instead of the datacenter's.
+                items:
+                  type: string
+                type: array
+              numCPUs:
+                description: The number of CPUs; 2 if unset.
+                format: int32
+                type: integer
+              osFamily:
+                description: "`ubuntu` or `redhat`. It cannot change."
+                type: string
+              resourcePool:
+                description: The resource pool.
+                type: string
+              storagePolicyName:
+                description: The storage policy. It cannot change.
+                type: string
+              tags:
+                description: The IDs of tags for each VM.
+                items:
+                  type: string
+                type: array
+              template:
+                description: The template, which has the cluster's version of Kubernetes.
+                type: string
+              users:
+                description: Who can sign in with SSH, and use sudo.
+                items:
+                  description: Someone who can sign in with SSH.
+                  properties:
+                    name:
+                      description: The user's name; `capv` if unset.
+                      type: string
+                    sshAuthorizedKeys:
+                      description: The public keys.
+                      items:
+                        type: string
+                      type: array
+                  type: object
+                type: array
+            type: object
+          status:
+            description: The status of a kind that has no fields of its own there.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta1
+  name: vspheremachines.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: VSphereMachine
+    listKind: VSphereMachineList
+    plural: vspheremachines
+    singular: vspheremachine
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.ready
+      name: Ready
+      type: string
+    - jsonPath: .spec.providerID
+      name: ProviderID
+      type: string
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="Machine")].name
+      name: Machine
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A virtual machine that is cloned from a template.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A virtual machine that is cloned from a template.
+            properties:
+              additionalDisksGiB:
+                description: New sizes for the template's disks after the first.
+                items:
+                  format: int32
+                  type: integer
+                type: array
+              cloneMode:
+                description: "`fullClone`, or `linkedClone`: the default if the template has a snapshot."
+                type: string
+              cryptoKeyID:
+                description: The key that encrypts it.
+                type: string
+              cryptoProfile:
+                description: The storage policy that encrypts it.
+                type: string
+              customVMXKeys:
+                additionalProperties:
+                  type: string
+                description: Further advanced settings.
+                type: object
+              dataDisks:
+                description: Empty disks to add.
+                items:
+                  description: An empty disk to add.
+                  properties:
+                    name:
+                      description: Tells it from the others.
+                      type: string
+                    provisioningMode:
+                      description: "`Thin`, `Thick` or `EagerlyZeroed`; the datastore's default if unset."
+                      type: string
+                    sizeGiB:
+                      description: Its size.
+                      format: int32
+                      type: integer
+                  required:
+                  - name
+                  - sizeGiB
+                  type: object
+                type: array
+              datacenter:
+                description: The datacenter's name or path.
+                type: string
+              datastore:
+                description: The datastore's name or path.
+                type: string
+              diskGiB:
+                description: The size of the first disk; the template's if unset, and in a linked clone.
+                format: int32
+                type: integer
+              failureDomain:
+                description: The zone that it runs in.
+                type: string
+              folder:
+                description: The folder's name or path.
+                type: string
+              ftEncryptionMode:
+                description: Whether the traffic of fault tolerance is encrypted.
+                type: string
+              guestSoftPowerOffTimeout:
+                description: How long `trySoft` waits for the guest to shut down, such as `5m`.
+                type: string
+              hardwareVersion:
+                description: The virtual hardware to upgrade to, such as `vmx-19`.
+                type: string
+              memoryMiB:
+                description: Its memory.
+                format: int64
+                type: integer
+              migrateEncryption:
+                description: Whether vMotion is encrypted.
+                type: string
+              namingStrategy:
+                description: How it is named in vCenter; as its Machine if unset.
+                properties:
+                  template:
+                    description: Text with `{{ .machine.name }}`.
+                    type: string
+                type: object
+              nestedHV:
+                description: Whether the guest can run virtual machines.
+                type: boolean
+              network:
+                description: Its network cards.
+                properties:
+                  devices:
+                    description: Its cards, which replace the template's.
+                    items:
+                      description: A network card, and how the guest sets it up.
+                      properties:
+                        addressesFromPools:
+                          description: Pools of an IPAM provider to take addresses from.
+                          items:
+                            description: Names an object in the same namespace, whatever its version.
+                            properties:
+                              apiGroup:
+                                description: Its API group.
+                                type: string
+                              kind:
+                                description: Its kind.
+                                type: string
+                              name:
+                                description: Its `metadata.name`.
+                                type: string
+                            type: object
+                          type: array
+                        deviceName:
+                          description: Its name in the guest; `eth0`, `eth1` and so on if unset.
+                          type: string
+                        dhcp4:
+                          description: Whether it gets an IPv4 address by DHCP.
+                          type: boolean
+                        dhcp4Overrides:
+                          description: What it takes from DHCP for IPv4.
+                          properties:
+                            hostname:
+                              description: The name to send instead of the host name.
+                              type: string
+                            routeMetric:
+                              description: The metric of the routes.
+                              format: int64
+                              type: integer
+                            sendHostname:
+                              description: Whether it sends the host name.
+                              type: boolean
+                            useDNS:
+                              description: Whether it takes DNS servers.
+                              type: boolean
+                            useDomains:
+                              description: "Whether it takes the search domain: `true`, `false` or `route`."
+                              type: string
+                            useHostname:
+                              description: Whether it takes the host name.
+                              type: boolean
+                            useMTU:
+                              description: Whether it takes the MTU.
+                              type: boolean
+                            useNTP:
+                              description: Whether it takes time servers.
+                              type: boolean
+                            useRoutes:
+                              description: "Whether it takes routes: `true` or `false`."
+                              type: string
+                          type: object
+                        dhcp6:
+                          description: Whether it gets an IPv6 address by DHCP.
+                          type: boolean
+                        dhcp6Overrides:
+                          description: What it takes from DHCP for IPv6.
+                          properties:
+                            hostname:
+                              description: The name to send instead of the host name.
+                              type: string
+                            routeMetric:
+                              description: The metric of the routes.
+                              format: int64
+                              type: integer
+                            sendHostname:
+                              description: Whether it sends the host name.
+                              type: boolean
+                            useDNS:
+                              description: Whether it takes DNS servers.
+                              type: boolean
+                            useDomains:
+                              description: "Whether it takes the search domain: `true`, `false` or `route`."
+                              type: string
+                            useHostname:
+                              description: Whether it takes the host name.
+                              type: boolean
+                            useMTU:
+                              description: Whether it takes the MTU.
+                              type: boolean
+                            useNTP:
+                              description: Whether it takes time servers.
+                              type: boolean
+                            useRoutes:
+                              description: "Whether it takes routes: `true` or `false`."
+                              type: string
+                          type: object
+                        gateway4:
+                          description: The default IPv4 gateway.
+                          type: string
+                        gateway6:
+                          description: The default IPv6 gateway.
+                          type: string
+                        ipAddrs:
+                          description: Fixed addresses, each with its prefix length.
+                          items:
+                            type: string
+                          type: array
+                        macAddr:
+                          description: Its MAC address; vCenter's choice if unset.
+                          type: string
+                        mtu:
+                          description: Its largest packet, in bytes.
+                          format: int64
+                          type: integer
+                        nameservers:
+                          description: The addresses of DNS servers.
+                          items:
+                            type: string
+                          type: array
+                        networkName:
+                          description: The name or path of the network in vCenter.
+                          type: string
+                        routes:
+                          description: Its routes.
+                          items:
+                            description: A fixed route.
+                            properties:
+                              metric:
+                                description: Its weight; the lowest wins.
+                                format: int32
+                                type: integer
+                              to:
+                                description: The range that it leads to.
+                                type: string
+                              via:
+                                description: The gateway.
+                                type: string
+                            required:
+                            - metric
+                            - to
+                            - via
+                            type: object
+                          type: array
+                        searchDomains:
+                          description: The domains to search for a short name.
+                          items:
+                            type: string
+                          type: array
+                        skipIPAllocation:
+                          description: Whether it may go without an address.
+                          type: boolean
+                      required:
+                      - networkName
+                      type: object
+                    type: array
+                  preferredAPIServerCidr:
+                    description: >-
+                      The range of the address that the API server should use. Upstream has
+                      deprecated it.
+                    type: string
+                  routes:
+                    description: Routes that belong to no card.
+                    items:
+                      description: A fixed route.
+                      properties:
+                        metric:
+                          description: Its weight; the lowest wins.
+                          format: int32
+                          type: integer
+                        to:
+                          description: The range that it leads to.
+                          type: string
+                        via:
+                          description: The gateway.
+                          type: string
+                      required:
+                      - metric
+                      - to
+                      - via
+                      type: object
+                    type: array
+                required:
+                - devices
+                type: object
+              numCPUs:
+                description: Its virtual processors.
+                format: int32
+                type: integer
+              numCoresPerSocket:
+                description: How many of them share a socket.
+                format: int32
+                type: integer
+              os:
+                description: "`Linux`, the default."
+                type: string
+              pciDevices:
+                description: Devices to pass through.
+                items:
+                  properties:
+                    customLabel:
+                      type: string
+                    deviceId:
+                      type: integer
+                    vGPUProfile:
+                      type: string
+                    vendorId:
+                      type: integer
+                  type: object
+                type: array
+              powerOffMode:
+                description: "How it is stopped before it is deleted: `hard`, the default, `soft` or `trySoft`."
+                type: string
+              providerID:
+                description: "`vsphere://` and its BIOS UUID. Kedge fills it."
+                type: string
+              resourcePool:
+                description: The resource pool's name or path.
+                type: string
+              resources:
+                description: Its reservations, limits and shares.
+                properties:
+                  limits:
+                    properties:
+                      cpu:
+                        x-kubernetes-int-or-string: true
+                      memory:
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  requests:
+                    properties:
+                      cpu:
+                        x-kubernetes-int-or-string: true
+                      memory:
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  shares:
+                    properties:
+                      cpu:
+                        type: integer
+                      memory:
+                        type: integer
+                    type: object
+                type: object
+              server:
+                description: The vCenter; the VSphereCluster's if unset.
+                type: string
+              snapshot:
+                description: The snapshot that a linked clone starts from; the current one if unset.
+                type: string
+              storagePolicyName:
+                description: The storage policy of its disks.
+                type: string
+              tagIDs:
+                description: The IDs of tags to attach.
+                items:
+                  type: string
+                type: array
+              template:
+                description: The name, path or instance UUID of what is cloned.
+                type: string
+              thumbprint:
+                description: The digest of the vCenter's certificate; the VSphereCluster's if unset.
+                type: string
+            required:
+            - network
+            - template
+            type: object
+          status:
+            description: Where a virtual machine stands.
+            properties:
+              addresses:
+                description: Its addresses.
+                items:
+                  description: An address of a machine.
+                  properties:
+                    address:
+                      description: The address or name.
+                      type: string
+                    type:
+                      description: "`Hostname`, `InternalIP`, `ExternalIP`, `InternalDNS` or `ExternalDNS`."
+                      type: string
+                  type: object
+                type: array
+              conditions:
+                description: The state of the object, in the older form.
+                items:
+                  description: One statement about an object's state, in the form of Cluster API v1beta1.
+                  properties:
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    reason:
+                      description: Why, for programs.
+                      type: string
+                    severity:
+                      description: "`Error`, `Warning` or `Info`; only when `status` is `False`."
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    type:
+                      description: What the statement is about, such as `Ready`.
+                      type: string
+                  type: object
+                type: array
+              failureMessage:
+                description: A lasting failure, for people.
+                type: string
+              failureReason:
+                description: A lasting failure, for programs.
+                type: string
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              network:
+                description: Its network cards.
+                items:
+                  description: A network card as the guest reports it.
+                  properties:
+                    connected:
+                      description: Whether it is plugged in.
+                      type: boolean
+                    ipAddrs:
+                      description: Its addresses.
+                      items:
+                        type: string
+                      type: array
+                    macAddr:
+                      description: Its MAC address.
+                      type: string
+                    networkName:
+                      description: The network's name.
+                      type: string
+                  type: object
+                type: array
+              ready:
+                description: Whether it runs and has an address.
+                type: boolean
+              v1beta2:
+                description: What newer readers need.
+                properties:
+                  conditions:
+                    description: The state of the object, in the form that Kubernetes itself uses.
+                    items:
+                      description: One statement about an object's state, in the form that Kubernetes itself uses.
+                      properties:
+                        lastTransitionTime:
+                          description: When `status` last changed.
+                          type: string
+                        message:
+                          description: Why, for people.
+                          type: string
+                        observedGeneration:
+                          description: The `metadata.generation` that the statement is about.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Why, for programs.
+                          type: string
+                        status:
+                          description: "`True`, `False` or `Unknown`."
+                          type: string
+                        type:
+                          description: What the statement is about, such as `Available`.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta1
+  name: vspheremachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - kedge
+    - cluster-api
+    kind: VSphereMachineTemplate
+    listKind: VSphereMachineTemplateList
+    plural: vspheremachinetemplates
+    singular: vspheremachinetemplate
+  scope: Namespaced
+  versions:
+  - name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: What the VSphereMachines of a group are copied from.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the VSphereMachines of a group are copied from.
+            properties:
+              template:
+                description: What is copied.
+                properties:
+                  metadata:
+                    description: Its labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels.
+                        type: object
+                    type: object
+                  spec:
+                    description: Its spec.
+                    properties:
+                      additionalDisksGiB:
+                        description: New sizes for the template's disks after the first.
+                        items:
+                          format: int32
+                          type: integer
+                        type: array
+                      cloneMode:
+                        description: "`fullClone`, or `linkedClone`: the default if the template has a snapshot."
+                        type: string
+                      cryptoKeyID:
+                        description: The key that encrypts it.
+                        type: string
+                      cryptoProfile:
+                        description: The storage policy that encrypts it.
+                        type: string
+                      customVMXKeys:
+                        additionalProperties:
+                          type: string
+                        description: Further advanced settings.
+                        type: object
+                      dataDisks:
+                        description: Empty disks to add.
+                        items:
+                          description: An empty disk to add.
+                          properties:
+                            name:
+                              description: Tells it from the others.
+                              type: string
+                            provisioningMode:
+                              description: "`Thin`, `Thick` or `EagerlyZeroed`; the datastore's default if unset."
+                              type: string
+                            sizeGiB:
+                              description: Its size.
+                              format: int32
+                              type: integer
+                          required:
+                          - name
+                          - sizeGiB
+                          type: object
+                        type: array
+                      datacenter:
+                        description: The datacenter's name or path.
+                        type: string
+                      datastore:
+                        description: The datastore's name or path.
+                        type: string
+                      diskGiB:
+                        description: The size of the first disk; the template's if unset, and in a linked clone.
+                        format: int32
+                        type: integer
+                      failureDomain:
+                        description: The zone that it runs in.
+                        type: string
+                      folder:
+                        description: The folder's name or path.
+                        type: string
+                      ftEncryptionMode:
+                        description: Whether the traffic of fault tolerance is encrypted.
+                        type: string
+                      guestSoftPowerOffTimeout:
+                        description: How long `trySoft` waits for the guest to shut down, such as `5m`.
+                        type: string
+                      hardwareVersion:
+                        description: The virtual hardware to upgrade to, such as `vmx-19`.
+                        type: string
+                      memoryMiB:
+                        description: Its memory.
+                        format: int64
+                        type: integer
+                      migrateEncryption:
+                        description: Whether vMotion is encrypted.
+                        type: string
+                      namingStrategy:
+                        description: How it is named in vCenter; as its Machine if unset.
+                        properties:
+                          template:
+                            description: Text with `{{ .machine.name }}`.
+                            type: string
+                        type: object
+                      nestedHV:
+                        description: Whether the guest can run virtual machines.
+                        type: boolean
+                      network:
+                        description: Its network cards.
+                        properties:
+                          devices:
+                            description: Its cards, which replace the template's.
+                            items:
+                              description: A network card, and how the guest sets it up.
+                              properties:
+                                addressesFromPools:
+                                  description: Pools of an IPAM provider to take addresses from.
+                                  items:
+                                    description: Names an object in the same namespace, whatever its version.
+                                    properties:
+                                      apiGroup:
+                                        description: Its API group.
+                                        type: string
+                                      kind:
+                                        description: Its kind.
+                                        type: string
+                                      name:
+                                        description: Its `metadata.name`.
+                                        type: string
+                                    type: object
+                                  type: array
+                                deviceName:
+                                  description: Its name in the guest; `eth0`, `eth1` and so on if unset.
+                                  type: string
+                                dhcp4:
+                                  description: Whether it gets an IPv4 address by DHCP.
+                                  type: boolean
+                                dhcp4Overrides:
+                                  description: What it takes from DHCP for IPv4.
+                                  properties:
+                                    hostname:
+                                      description: The name to send instead of the host name.
+                                      type: string
+                                    routeMetric:
+                                      description: The metric of the routes.
+                                      format: int64
+                                      type: integer
+                                    sendHostname:
+                                      description: Whether it sends the host name.
+                                      type: boolean
+                                    useDNS:
+                                      description: Whether it takes DNS servers.
+                                      type: boolean
+                                    useDomains:
+                                      description: "Whether it takes the search domain: `true`, `false` or `route`."
+                                      type: string
+                                    useHostname:
+                                      description: Whether it takes the host name.
+                                      type: boolean
+                                    useMTU:
+                                      description: Whether it takes the MTU.
+                                      type: boolean
+                                    useNTP:
+                                      description: Whether it takes time servers.
+                                      type: boolean
+                                    useRoutes:
+                                      description: "Whether it takes routes: `true` or `false`."
+                                      type: string
+                                  type: object
+                                dhcp6:
+                                  description: Whether it gets an IPv6 address by DHCP.
+                                  type: boolean
+                                dhcp6Overrides:
+                                  description: What it takes from DHCP for IPv6.
+                                  properties:
+                                    hostname:
+                                      description: The name to send instead of the host name.
+                                      type: string
+                                    routeMetric:
+                                      description: The metric of the routes.
+                                      format: int64
+                                      type: integer
+                                    sendHostname:
+                                      description: Whether it sends the host name.
+                                      type: boolean
+                                    useDNS:
+                                      description: Whether it takes DNS servers.
+                                      type: boolean
+                                    useDomains:
+                                      description: "Whether it takes the search domain: `true`, `false` or `route`."
+                                      type: string
+                                    useHostname:
+                                      description: Whether it takes the host name.
+                                      type: boolean
+                                    useMTU:
+                                      description: Whether it takes the MTU.
+                                      type: boolean
+                                    useNTP:
+                                      description: Whether it takes time servers.
+                                      type: boolean
+                                    useRoutes:
+                                      description: "Whether it takes routes: `true` or `false`."
+                                      type: string
+                                  type: object
+                                gateway4:
+                                  description: The default IPv4 gateway.
+                                  type: string
+                                gateway6:
+                                  description: The default IPv6 gateway.
+                                  type: string
+                                ipAddrs:
+                                  description: Fixed addresses, each with its prefix length.
+                                  items:
+                                    type: string
+                                  type: array
+                                macAddr:
+                                  description: Its MAC address; vCenter's choice if unset.
+                                  type: string
+                                mtu:
+                                  description: Its largest packet, in bytes.
+                                  format: int64
+                                  type: integer
+                                nameservers:
+                                  description: The addresses of DNS servers.
+                                  items:
+                                    type: string
+                                  type: array
+                                networkName:
+                                  description: The name or path of the network in vCenter.
+                                  type: string
+                                routes:
+                                  description: Its routes.
+                                  items:
+                                    description: A fixed route.
+                                    properties:
+                                      metric:
+                                        description: Its weight; the lowest wins.
+                                        format: int32
+                                        type: integer
+                                      to:
+                                        description: The range that it leads to.
+                                        type: string
+                                      via:
+                                        description: The gateway.
+                                        type: string
+                                    required:
+                                    - metric
+                                    - to
+                                    - via
+                                    type: object
+                                  type: array
+                                searchDomains:
+                                  description: The domains to search for a short name.
+                                  items:
+                                    type: string
+                                  type: array
+                                skipIPAllocation:
+                                  description: Whether it may go without an address.
+                                  type: boolean
+                              required:
+                              - networkName
+                              type: object
+                            type: array
+                          preferredAPIServerCidr:
+                            description: >-
+                              The range of the address that the API server should use. Upstream has
+                              deprecated it.
+                            type: string
+                          routes:
+                            description: Routes that belong to no card.
+                            items:
+                              description: A fixed route.
+                              properties:
+                                metric:
+                                  description: Its weight; the lowest wins.
+                                  format: int32
+                                  type: integer
+                                to:
+                                  description: The range that it leads to.
+                                  type: string
+                                via:
+                                  description: The gateway.
+                                  type: string
+                              required:
+                              - metric
+                              - to
+                              - via
+                              type: object
+                            type: array
+                        required:
+                        - devices
+                        type: object
+                      numCPUs:
+                        description: Its virtual processors.
+                        format: int32
+                        type: integer
+                      numCoresPerSocket:
+                        description: How many of them share a socket.
+                        format: int32
+                        type: integer
+                      os:
+                        description: "`Linux`, the default."
+                        type: string
+                      pciDevices:
+                        description: Devices to pass through.
+                        items:
+                          properties:
+                            customLabel:
+                              type: string
+                            deviceId:
+                              type: integer
+                            vGPUProfile:
+                              type: string
+                            vendorId:
+                              type: integer
+                          type: object
+                        type: array
+                      powerOffMode:
+                        description: "How it is stopped before it is deleted: `hard`, the default, `soft` or `trySoft`."
+                        type: string
+                      providerID:
+                        description: "`vsphere://` and its BIOS UUID. Kedge fills it."
+                        type: string
+                      resourcePool:
+                        description: The resource pool's name or path.
+                        type: string
+                      resources:
+                        description: Its reservations, limits and shares.
+                        properties:
+                          limits:
+                            properties:
+                              cpu:
+                                x-kubernetes-int-or-string: true
+                              memory:
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            properties:
+                              cpu:
+                                x-kubernetes-int-or-string: true
+                              memory:
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          shares:
+                            properties:
+                              cpu:
+                                type: integer
+                              memory:
+                                type: integer
+                            type: object
+                        type: object
+                      server:
+                        description: The vCenter; the VSphereCluster's if unset.
+                        type: string
+                      snapshot:
+                        description: The snapshot that a linked clone starts from; the current one if unset.
+                        type: string
+                      storagePolicyName:
+                        description: The storage policy of its disks.
+                        type: string
+                      tagIDs:
+                        description: The IDs of tags to attach.
+                        items:
+                          type: string
+                        type: array
+                      template:
+                        description: The name, path or instance UUID of what is cloned.
+                        type: string
+                      thumbprint:
+                        description: The digest of the vCenter's certificate; the VSphereCluster's if unset.
+                        type: string
+                    required:
+                    - network
+                    - template
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Where a template stands. It has only Kedge's summary.
+            properties:
+              kedge:
+                description: Where an object stands.
+                properties:
+                  partOf:
+                    description: The object of the cluster that this one is a part of.
+                    properties:
+                      group:
+                        description: The API group; empty for the core group.
+                        type: string
+                      kind:
+                        description: The kind.
+                        type: string
+                      name:
+                        description: The name.
+                        type: string
+                      namespace:
+                        description: The namespace; empty for a cluster-scoped object.
+                        type: string
+                    type: object
+                  resource:
+                    description: The resource that the object stands for, such as `IAM role tern`.
+                    type: string
+                  revision:
+                    description: Identifies the spec and annotations that this summary is about.
+                    type: string
+                  state:
+                    description: The state, in one word.
+                    enum:
+                    - Ready
+                    - Progressing
+                    - Blocked
+                    - Deleting
+                    - Paused
+                    type: string
+                  uses:
+                    description: The objects that this one needs, whether it names them by reference or by ARN.
+                    items:
+                      description: >-
+                        What identifies an object. It leaves out the version and the UID, so it
+                        survives both changing.
+                      properties:
+                        group:
+                          description: The API group; empty for the core group.
+                          type: string
+                        kind:
+                          description: The kind.
+                          type: string
+                        name:
+                          description: The name.
+                          type: string
+                        namespace:
+                          description: The namespace; empty for a cluster-scoped object.
+                          type: string
+                      type: object
+                    type: array
+                  waits:
+                    description: What the object is waiting for, most pressing first. Empty when it is ready.
+                    items:
+                      description: Something that an object is waiting for. It always has a next check.
+                      properties:
+                        actor:
+                          description: Who must act.
+                          enum:
+                          - user
+                          - cloud
+                          - kedge
+                          type: string
+                        code:
+                          description: A stable code, which `kedge explain` describes.
+                          type: string
+                        field:
+                          description: The field of the manifest that it concerns.
+                          type: string
+                        fix:
+                          description: What to do about it.
+                          type: string
+                        message:
+                          description: What is the matter, in plain words.
+                          type: string
+                        pace:
+                          description: How often it is checked.
+                          enum:
+                          - brisk
+                          - patient
+                          type: string
+                        since:
+                          description: When the wait began.
+                          type: string
+                        waitsFor:
+                          description: The object whose own wait is the root of this one.
+                          properties:
+                            group:
+                              description: The API group; empty for the core group.
+                              type: string
+                            kind:
+                              description: The kind.
+                              type: string
+                            name:
+                              description: The name.
+                              type: string
+                            namespace:
+                              description: The namespace; empty for a cluster-scoped object.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                  warnings:
+                    description: What is worth knowing, but holds nothing up.
+                    items:
+                      type: string
+                    type: array
+                type: object
             type: object
         type: object
     served: true

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use kedge_api::ack::export::FieldExportSpec;
-use kedge_api::{GroupKind, ObjectKey, Spec, capi};
+use kedge_api::kinds::needs_cluster_api;
+use kedge_api::{GroupKind, ObjectKey, Spec};
 use kedge_plan::{Claim, Code, Declaration, Want};
 
 /// The kinds whose objects are unknown, each with the reason.
@@ -21,7 +22,7 @@ impl Unlisted {
         let group = declaration.object.group.as_str();
         let matters = |kind: GroupKind| {
             kind.group == group
-                || (capi::is_group(kind.group) && capi::is_group(group))
+                || (needs_cluster_api(kind.group) && needs_cluster_api(group))
                 || read.iter().any(|key| key.is(kind))
                 || (declaration.deleting && kind != FieldExportSpec::KIND)
         };
@@ -45,7 +46,7 @@ impl Unlisted {
 mod tests {
     use jiff::Timestamp;
     use kedge_api::Object;
-    use kedge_api::capi::ControlPlaneSpec;
+    use kedge_api::capi::{self, ControlPlaneSpec};
     use kedge_plan::{Model, Scope, Settings};
     use kedge_store::Change;
     use serde_json::json;

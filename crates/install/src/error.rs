@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use kedge_api::kinds::needs_cluster_api;
+
 use crate::Loss;
 use crate::rivals::{Rival, SearchError, way_around};
 
@@ -32,7 +34,7 @@ pub enum Error {
         joined(.0.iter().map(|(name, lost)| {
             format!("replacing the CRD {name} would lose {}", joined(lost, ", "))
         }), "; "),
-        if .0.iter().all(|(name, _)| kedge_api::capi::is_group(name)) {
+        if .0.iter().all(|(name, _)| needs_cluster_api(name.split_once('.').unwrap_or_default().1)) {
             ", or leave Cluster API's kinds alone with --cluster-api false"
         } else {
             ""

@@ -65,6 +65,42 @@ const UPSTREAMS: &[Upstream] = &[
         leases: &["controller-leader-elect-capa"],
         is_cluster_api: true,
     },
+    Upstream {
+        title: "Cluster API's vSphere provider",
+        names: &["capv-controller-manager"],
+        image: "cluster-api-vsphere-controller",
+        publisher: "cluster-api-vsphere",
+        variable_prefix: "POD_",
+        leases: &["capv-controller-manager-runtime"],
+        is_cluster_api: true,
+    },
+    Upstream {
+        title: "Cluster API's kubeadm bootstrap provider",
+        names: &["capi-kubeadm-bootstrap-controller-manager"],
+        image: "kubeadm-bootstrap-controller",
+        publisher: "cluster-api",
+        variable_prefix: "POD_",
+        leases: &["kubeadm-bootstrap-manager-leader-election-capi"],
+        is_cluster_api: true,
+    },
+    Upstream {
+        title: "Cluster API's kubeadm control plane provider",
+        names: &["capi-kubeadm-control-plane-controller-manager"],
+        image: "kubeadm-control-plane-controller",
+        publisher: "cluster-api",
+        variable_prefix: "POD_",
+        leases: &["kubeadm-control-plane-manager-leader-election-capi"],
+        is_cluster_api: true,
+    },
+    Upstream {
+        title: "EKS Anywhere's controller",
+        names: &["eksa-controller-manager"],
+        image: "eks-anywhere-cluster-controller",
+        publisher: "eks-anywhere",
+        variable_prefix: "EKSA_",
+        leases: &["f64ae69e.eks.amazonaws.com"],
+        is_cluster_api: true,
+    },
 ];
 
 fn upstreams(cluster_api: bool) -> impl Iterator<Item = &'static Upstream> {
@@ -218,6 +254,14 @@ mod tests {
         assert!(is_rival("x", json!({"image": "aws-controllers-k8s/eks-controller:1"}), [1, 0]));
         let mirrored = json!({"image": "mirror:5000/eks-controller@sha256:0f", "env": env});
         assert!(is_rival("x", mirrored, [1, 0]));
+    }
+
+    #[test]
+    fn the_controllers_of_an_eks_anywhere_management_cluster_are_rivals() {
+        for name in ["capv", "capi-kubeadm-bootstrap", "capi-kubeadm-control-plane", "eksa"] {
+            let label = format!("{name}-controller-manager");
+            assert!(is_rival(&label, json!({"image": "mirror/manager:1"}), [1, 1]), "{name}");
+        }
     }
 
     #[test]

@@ -21,7 +21,7 @@ app.kubernetes.io/managed-by: Helm
   {{- with $crd.spec.conversion }}
     {{- $_ := set .webhook.clientConfig.service "namespace" $.Release.Namespace }}
   {{- end }}
-  {{- if or (include "kedge.clusterAPI" $) (not (hasSuffix "cluster.x-k8s.io" $crd.spec.group)) }}
+  {{- if or (include "kedge.clusterAPI" $) (not (include "kedge.needsClusterAPI" $crd.spec.group)) }}
     {{- $crds = append $crds $crd }}
   {{- end }}
 {{- end }}
@@ -43,4 +43,9 @@ app.kubernetes.io/managed-by: Helm
     {{- printf " %s" $path }}
   {{- end }}
 {{- end }}
+{{- end }}
+
+{{- /* Whether a group is served only along with Cluster API. */}}
+{{- define "kedge.needsClusterAPI" -}}
+{{- if or (hasSuffix "cluster.x-k8s.io" .) (eq . "anywhere.eks.amazonaws.com") }}true{{ end }}
 {{- end }}

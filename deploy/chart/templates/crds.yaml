@@ -7,7 +7,7 @@ afterwards. In the folder crds/, Helm 4 would apply them over those that ACK's c
   {{- $live := lookup $crd.apiVersion $crd.kind "" $crd.metadata.name }}
   {{- if $live }}
     {{- $remedy := "run `kedge install --crds-only` first" }}
-    {{- if hasSuffix "cluster.x-k8s.io" $crd.spec.group }}
+    {{- if include "kedge.needsClusterAPI" $crd.spec.group }}
       {{- $remedy = printf "%s, or leave Cluster API's kinds alone with clusterAPI: false" $remedy }}
     {{- end }}
     {{- range $ours := $crd.spec.versions }}

@@ -24,7 +24,7 @@ subjects:
 {{- $converted := list }}
 {{- range include "kedge.crds" . | fromJsonArray }}
   {{- $_ := set $plurals .spec.group (append (get $plurals .spec.group | default list) .spec.names.plural) }}
-  {{- if and (hasSuffix "cluster.x-k8s.io" .spec.group) (eq .spec.scope "Namespaced") (ne .spec.names.kind "Cluster") }}
+  {{- if and (hasSuffix "cluster.x-k8s.io" .spec.group) (eq .spec.scope "Namespaced") }}
     {{- $_ := set $parts .spec.group (append (get $parts .spec.group | default list) .spec.names.plural) }}
   {{- end }}
   {{- if .spec.conversion }}
@@ -68,15 +68,25 @@ rules:
     resources: {{ sortAlpha $names | toJson }}
     verbs: [delete]
   {{- end }}
-  # What Kedge makes for a MachineDeployment or MachineSet.
+  # What Kedge makes for a group of machines, or for an EKS Anywhere Cluster.
   - apiGroups: [bootstrap.cluster.x-k8s.io]
-    resources: [eksconfigs, nodeadmconfigs]
+    resources: [eksconfigs, kubeadmconfigs, kubeadmconfigtemplates, nodeadmconfigs]
     verbs: [create]
   - apiGroups: [cluster.x-k8s.io]
-    resources: [machines, machinesets]
+    resources: [clusters, machinedeployments, machinehealthchecks, machines, machinesets]
+    verbs: [create]
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [kubeadmcontrolplanes]
+    verbs: [create]
+  - apiGroups: [etcd.cluster.x-k8s.io]
+    resources: [etcdclusters]
     verbs: [create]
   - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [awsmachines]
+    resources: [awsmachines, vsphereclusters, vspheremachines, vspheremachinetemplates]
+    verbs: [create]
+  # That of an EKS Anywhere Cluster's parts.
+  - apiGroups: [""]
+    resources: [namespaces]
     verbs: [create]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -113,6 +123,10 @@ rules:
       {{- if $clusterAPI }}
       - controller-leader-election-capi
       - controller-leader-elect-capa
+      - capv-controller-manager-runtime
+      - kubeadm-bootstrap-manager-leader-election-capi
+      - kubeadm-control-plane-manager-leader-election-capi
+      - f64ae69e.eks.amazonaws.com
       {{- end }}
     verbs: [list]
 {{- include "kedge.binding" (dict "top" . "kind" "ClusterRole" "name" "kedge") }}
@@ -157,7 +171,7 @@ rules:
     resources: [configmaps{{ if .Values.exportToSecrets }}, secrets{{ end }}]
     verbs: [get, patch]
   {{- if $clusterAPI }}
-  # The kubeconfigs.
+  # Kubeconfigs, user data, and the keys of kubeadm clusters.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create, delete]

@@ -73,6 +73,12 @@ pub fn is_managed(object: &Object) -> bool {
         && (is_left_to_release || !export::is_foreign(object))
 }
 
+/// Whether a group is served only along with Cluster API: its own, and EKS Anywhere's, whose
+/// objects expand into Cluster API's.
+pub fn needs_cluster_api(group: &str) -> bool {
+    crate::capi::is_group(group) || group == crate::anywhere::GROUP
+}
+
 /// The kind of an object, if it is one that Kedge manages or keeps.
 pub fn of(key: &ObjectKey) -> Option<&'static Kind> {
     get(&key.group, &key.kind)

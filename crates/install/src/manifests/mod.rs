@@ -3,7 +3,7 @@
 mod rbac;
 mod workload;
 
-use kedge_api::{capi, crds};
+use kedge_api::{crds, kinds};
 use serde_json::{Value, json};
 
 use crate::Settings;
@@ -49,7 +49,7 @@ pub fn crds(system_namespace: &str, settings: &Settings) -> Vec<Value> {
 }
 
 pub(crate) fn is_cluster_api(crd: &Value) -> bool {
-    crd["spec"]["group"].as_str().is_some_and(capi::is_group)
+    crd["spec"]["group"].as_str().is_some_and(kinds::needs_cluster_api)
 }
 
 /// The other objects, in an order in which they can be made.

@@ -14,8 +14,18 @@ const GROUP: &str = "rbac.authorization.k8s.io";
 const VERSION: &str = "rbac.authorization.k8s.io/v1";
 const LEASES: &str = "coordination.k8s.io";
 
-/// The kinds that Kedge makes for a MachineDeployment or MachineSet.
-const MADE: [GroupKind; 5] = [
+/// The kinds that Kedge makes for a group of machines, or for an EKS Anywhere Cluster.
+const MADE: [GroupKind; 15] = [
+    capi::ClusterSpec::KIND,
+    capi::MachineDeploymentSpec::KIND,
+    capi::HealthCheckSpec::KIND,
+    capi::KubeadmControlPlaneSpec::KIND,
+    capi::EtcdClusterSpec::KIND,
+    capi::KubeadmConfigSpec::KIND,
+    capi::KubeadmConfigTemplateSpec::KIND,
+    capi::VsphereClusterSpec::KIND,
+    capi::VsphereMachineSpec::KIND,
+    capi::VsphereMachineTemplateSpec::KIND,
     capi::MachineSetSpec::KIND,
     capi::MachineSpec::KIND,
     capi::AwsMachineSpec::KIND,
@@ -48,7 +58,7 @@ pub(super) fn all(system_namespace: &str, settings: &Settings) -> Vec<Value> {
     let targets = if settings.no_secrets { "configmaps" } else { "configmaps secrets" };
     let cluster_api = settings.has_cluster_api();
     let mut exports = vec![rule("", targets, "get patch")];
-    // The kubeconfigs.
+    // Kubeconfigs, user data, and the keys of kubeadm clusters.
     exports.extend(cluster_api.then(|| rule("", "secrets", "create delete")));
     let mut objects = vec![
         account,
@@ -68,22 +78,22 @@ pub(super) fn all(system_namespace: &str, settings: &Settings) -> Vec<Value> {
 
 fn cluster_rules(cluster_api: bool) -> Vec<Value> {
     let mut rules = Vec::new();
-    let is_capi = |kind: &Kind| capi::is_group(kind.group_kind.group);
-    for (group, plurals) in plurals(|it| it.is_managed() && (cluster_api || !is_capi(it))) {
+    let is_served = |kind: &Kind| cluster_api || !kinds::needs_cluster_api(kind.group_kind.group);
+    for (group, plurals) in plurals(|it| it.is_managed() && is_served(it)) {
         rules.push(rule(group, &plurals.join(" "), "get list watch patch"));
         let statuses: Vec<_> = plurals.iter().map(|plural| format!("{plural}/status")).collect();
         rules.push(rule(group, &statuses.join(" "), "patch"));
     }
     if cluster_api {
         // What goes with a Cluster. Only who may delete an object may give it an owner, too.
-        for (group, plurals) in
-            plurals(|it| is_capi(it) && it.namespaced && it.group_kind != capi::ClusterSpec::KIND)
-        {
+        for (group, plurals) in plurals(|it| capi::is_group(it.group_kind.group) && it.namespaced) {
             rules.push(rule(group, &plurals.join(" "), "delete"));
         }
         for (group, plurals) in plurals(|it| MADE.contains(&it.group_kind)) {
             rules.push(rule(group, &plurals.join(" "), "create"));
         }
+        // That of an EKS Anywhere Cluster's parts.
+        rules.push(rule("", "namespaces", "create"));
         let converted = kinds::managed().filter(|kind| kind.has_several_versions());
         let converted = BTreeSet::from_iter(converted.map(Kind::full_name));
         let crds = rule("apiextensions.k8s.io", "customresourcedefinitions", "get patch");

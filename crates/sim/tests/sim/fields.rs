@@ -106,7 +106,7 @@ kinds!(
 
 /// A Cluster API object is many resources, and its fields are covered in scenarios.
 fn single_resources() -> impl Iterator<Item = &'static Kind> {
-    kinds::managed().filter(|kind| !kedge_api::capi::is_group(kind.group_kind.group))
+    kinds::managed().filter(|kind| !kinds::needs_cluster_api(kind.group_kind.group))
 }
 
 async fn honours_every_field(name: &str) {

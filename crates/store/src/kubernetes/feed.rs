@@ -2,7 +2,7 @@
 
 use kedge_api::ack::annotations::{ACCOUNT_MAP, TEAM_MAP};
 use kedge_api::kinds::{self, Kind, Purpose};
-use kedge_api::{GroupKind, Object, capi};
+use kedge_api::{GroupKind, Object};
 use kube::api::{ListParams, WatchParams};
 
 use super::address::collection;
@@ -38,7 +38,7 @@ pub(super) fn all(system_namespace: &str, watched: &[String], cluster_api: bool)
     let mut feeds = Vec::new();
     for kind in kinds::all() {
         match kind.group_kind {
-            GroupKind { group, .. } if capi::is_group(group) && !cluster_api => {}
+            GroupKind { group, .. } if kinds::needs_cluster_api(group) && !cluster_api => {}
             // The keys of static identities. Without the right to them, there are none.
             GroupKind::SECRET => feeds.extend(cluster_api.then(|| Feed {
                 selector: Some(NO_RELEASES.into()),

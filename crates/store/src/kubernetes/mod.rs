@@ -93,7 +93,7 @@ impl KubeStore {
 
     /// Fails unless the server has every kind of ACK's. It needs no rights.
     pub async fn check_installed(&self) -> Result<(), Error> {
-        let wanted = || kinds::managed().filter(|kind| !capi::is_group(kind.group_kind.group));
+        let wanted = || kinds::managed().filter(|it| !kinds::needs_cluster_api(it.group_kind.group));
         for version in BTreeSet::from_iter(wanted().map(Kind::api_version)) {
             let served = self.served(&version).await?;
             let mut wanted = wanted().filter(|kind| kind.api_version() == version);
@@ -180,7 +180,7 @@ impl KubeStore {
     }
 
     fn address(&self, key: &ObjectKey) -> Result<Address<'_>, Error> {
-        if capi::is_group(&key.group) && !self.cluster_api {
+        if kinds::needs_cluster_api(&key.group) && !self.cluster_api {
             let reason = "Kedge does not manage Cluster API's kinds in this cluster; run \
                           `kedge install --cluster-api true`";
             return Err(Error::Refused { key: key.clone(), reason: reason.into() });
@@ -193,6 +193,10 @@ impl KubeStore {
 impl Store for KubeStore {
     fn instance(&self) -> &str {
         self.instance.as_str()
+    }
+
+    fn hides(&self, key: &ObjectKey) -> bool {
+        key.is(GroupKind::SECRET) && key.namespace != self.system_namespace
     }
 
     async fn get(&self, key: &ObjectKey) -> Result<Option<Object>, Error> {

@@ -1,6 +1,5 @@
 //! The profile, as the ConfigMap `kedge` in the system namespace.
 
-use kedge_api::capi::is_group;
 use kedge_api::{GroupKind, Object, ObjectKey, kinds};
 use serde_json::json;
 
@@ -78,7 +77,8 @@ pub async fn is_unused(store: &KubeStore) -> bool {
 /// would overwrite their status, and let them go without their real resources.
 pub async fn check_unhandled(store: &KubeStore) -> Result<(), OpenError> {
     let has_cluster_api = store.clone().as_served().await?.has_cluster_api();
-    for kind in kinds::managed().filter(|it| has_cluster_api || !is_group(it.group_kind.group)) {
+    let is_ours = |group| has_cluster_api || !kinds::needs_cluster_api(group);
+    for kind in kinds::managed().filter(|kind| is_ours(kind.group_kind.group)) {
         // Where the CRD is missing, so are its objects. Any other fault stops the engine too.
         if store.list_kind(kind, None).await.is_ok_and(|objects| objects.iter().any(is_handled)) {
             return Err(OpenError::NotSandbox { server: store.connection().to_string() });

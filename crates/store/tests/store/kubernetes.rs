@@ -174,7 +174,7 @@ async fn a_newer_or_foreign_config_map_is_refused_and_left_as_it_is() {
 #[tokio::test]
 async fn rights_in_one_namespace_are_enough_to_follow_it() {
     let tenant = Tenant::new().await;
-    let acks = kinds::managed().filter(|it| !kedge_api::capi::is_group(it.group_kind.group));
+    let acks = kinds::managed().filter(|it| !kinds::needs_cluster_api(it.group_kind.group));
     let (name, managed) = (&tenant.namespace, acks.map(kinds::Kind::full_name));
     let (managed, account) = (Vec::from_iter(managed).join(","), format!("{name}:reader"));
     let maps = "--resource-name=ack-role-account-map --resource-name=ack-role-team-map";

@@ -26,6 +26,7 @@ const CLOUD_INIT: &str =
 const CLOUD_CONFIG: &str = "remove it, and use a template with cloud-init, such as Ubuntu or RHEL";
 const OWN_TOKEN: &str = "remove it; each machine gets a short-lived token of its own";
 const ZONES: &str = "remove it, and give each zone a MachineDeployment with a template of its own";
+pub(super) const DRS_RULE: &str = "remove it, and keep machines apart with a DRS rule";
 const IN_TEMPLATE: &str = "remove it, and set it in the template that is cloned";
 pub(super) const ONE_MACHINE: &str = "remove it; each machine gets its own";
 
@@ -58,7 +59,7 @@ const REFUSED: &[(GroupKind, &str, &str)] = &[
     (KUBEADM, "joinConfiguration.discovery.bootstrapToken.token", OWN_TOKEN),
     (KUBEADM, "joinConfiguration.discovery.file", OWN_TOKEN),
     (KUBEADM, "joinConfiguration.discovery.tlsBootstrapToken", OWN_TOKEN),
-    (VSPHERE_CLUSTER, "clusterModules", "remove it, and keep machines apart with a DRS rule"),
+    (VSPHERE_CLUSTER, "clusterModules", DRS_RULE),
     (VSPHERE_CLUSTER, "failureDomainSelector", ZONES),
     (VSPHERE_CLUSTER, "identityRef.kind=VSphereClusterIdentity", "name a Secret in this namespace"),
     (VM, "cryptoKeyID", IN_TEMPLATE),
@@ -69,7 +70,6 @@ const REFUSED: &[(GroupKind, &str, &str)] = &[
     (VM, "namingStrategy.template", "remove it; a virtual machine has the name of its Machine"),
     (VM, "network.devices[].addressesFromPools", "remove it, and set dhcp4: true"),
     (VM, "network.preferredAPIServerCidr", "remove it, and list that network's device first"),
-    (VM, "network.routes", "move each route to the device that it goes through"),
     (VM, "os!=Linux", CLOUD_CONFIG),
     (VM, "pciDevices", IN_TEMPLATE),
     (VM, "resources", "remove it, and set reservations, limits and shares on the resource pool"),

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::refused::{ONE_MACHINE, refuse};
+use super::refused::{DRS_RULE, ONE_MACHINE, refuse};
 use super::rule::Rule::{self, Annotations, Fields, Filled, Labels, OneOf, Range, Text, UniqueBy};
 use super::rule::{LARGEST, length_of_time};
 use super::{CapiSpec, check_template};
@@ -39,6 +39,12 @@ impl CapiSpec for VsphereClusterSpec {
         ("identityRef.kind identityRef.name", Filled),
         ("identityRef.name", Text(metadata::name)),
     ];
+
+    fn check(&self, root: &Field, _: &Object) {
+        if self.disable_cluster_module == Some(false) {
+            refuse(&root.at("spec").at("disableClusterModule"), DRS_RULE);
+        }
+    }
 }
 
 impl CapiSpec for VsphereMachineSpec {
@@ -52,6 +58,7 @@ impl CapiSpec for VsphereMachineSpec {
         ("guestSoftPowerOffTimeout", Text(length_of_time)),
         ("hardwareVersion", Text(hardware_version)),
         ("network.devices[]", Fields(DEVICE)),
+        ("network.routes[].via", Text(address)),
         ("powerOffMode", OneOf("hard soft trySoft")),
         ("template", Filled),
     ];
