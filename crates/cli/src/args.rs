@@ -5,6 +5,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use jiff::SignedDuration;
 
+/// The longest time that can be waited, which keeps deadlines from overflowing.
+pub const LONGEST_WAIT: Duration = Duration::from_hours(24 * 366);
+
 /// `-o`.
 #[derive(Args, Clone, Copy)]
 pub struct OutputArgs {
@@ -39,11 +42,11 @@ pub struct ChangeArgs {
     pub output: OutputArgs,
 }
 
-/// Reads `90m` or `1h30m`. The upper limit keeps deadlines from overflowing.
+/// Reads `90m` or `1h30m`.
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let parsed: SignedDuration =
         text.parse().map_err(|_| "expected a duration such as 45s, 90m or 1h30m")?;
-    if !parsed.is_positive() || parsed > SignedDuration::from_hours(24 * 366) {
+    if !parsed.is_positive() || parsed.unsigned_abs() > LONGEST_WAIT {
         return Err("a duration must be more than zero and at most a year");
     }
     Ok(parsed.unsigned_abs())

@@ -4,9 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use kedge_api::summary::{Actor, State, Summary, Wait};
-use kedge_api::{Object, ObjectKey, kinds};
+use kedge_api::{Object, ObjectKey, Spec, anywhere, kinds};
 use kedge_plan::Code;
 use kedge_store::Change;
+
+/// No part lies that deep in a cluster.
+const DEEPEST: usize = 10;
+
+/// Whether an object may be one that [`Board::chosen`] adds.
+pub fn may_be_brought(key: &ObjectKey) -> bool {
+    key.namespace == anywhere::SYSTEM_NAMESPACE
+}
 
 /// Whether this is where the user must act. In a cycle, every object is.
 pub fn is_root_cause(wait: &Wait) -> bool {
@@ -110,13 +118,30 @@ impl Board {
         self.0.values().all(Standing::is_ready)
     }
 
+    /// An object, what it is part of, what that is part of, and so on.
+    fn lineage<'a>(&'a self, key: &'a ObjectKey) -> impl Iterator<Item = &'a ObjectKey> {
+        let whole = |key: &&'a ObjectKey| self.0.get(*key)?.summary.part_of.as_ref();
+        // Reports of different ages can form a ring.
+        std::iter::successors(Some(key), whole).take(DEEPEST)
+    }
+
+    /// The `chosen` objects. An EKS Anywhere Cluster brings its parts from their own namespace.
+    pub fn chosen(&self, is_chosen: impl Fn(&ObjectKey) -> bool) -> Self {
+        let brings = |it: &ObjectKey| it.is(anywhere::ClusterSpec::KIND) && is_chosen(it);
+        let is_brought = |key| self.lineage(key).any(|it| brings(it) && self.0.contains_key(it));
+        let brought: BTreeSet<_> = self.0.keys().filter(|key| is_brought(key)).collect();
+        let used: BTreeSet<_> = brought.iter().flat_map(|it| &self.0[*it].summary.uses).collect();
+        let kept = self.0.iter().filter(|(key, _)| {
+            is_chosen(key) || brought.contains(key) || (used.contains(key) && may_be_brought(key))
+        });
+        Self(kept.map(|(key, standing)| (key.clone(), standing.clone())).collect())
+    }
+
     /// The objects of this name, their parts, and all that those use.
     pub fn around(&self, name: &str) -> Self {
         let is_named = |key: &ObjectKey| key.name == name;
-        let first = self.0.iter().filter(|(key, standing)| {
-            is_named(key) || standing.summary.part_of.as_ref().is_some_and(is_named)
-        });
-        let mut pending: Vec<_> = first.map(|(key, _)| key).collect();
+        let mut pending: Vec<_> =
+            self.0.keys().filter(|it| self.lineage(it).any(is_named)).collect();
         let mut found = BTreeSet::new();
         while let Some(key) = pending.pop() {
             if let Some(standing) = self.0.get(key).filter(|_| found.insert(key)) {

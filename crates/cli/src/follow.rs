@@ -15,7 +15,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 use crate::Exit;
 use crate::args::ChangeArgs;
-use crate::board::Board;
+use crate::board::{Board, may_be_brought};
 use crate::candidate::{Candidate, Election, Seat};
 use crate::host::Host;
 use crate::render::progress::Progress;
@@ -74,7 +74,9 @@ pub async fn follow(
     let deadline = Instant::now() + timeout;
     let is_goal = |key: &ObjectKey| goals.contains_key(key);
     let mut started = clock.now();
-    let mut board = Board::of(store.list().await?.iter().filter(|it| is_goal(&it.key())), started);
+    let matters = |key: &ObjectKey| is_goal(key) || may_be_brought(key);
+    let mut known = Board::of(store.list().await?.iter().filter(|it| matters(&it.key())), started);
+    let mut board = known.chosen(is_goal);
     let mut batches = store.watch().ready_chunks(usize::from(u16::MAX));
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -94,7 +96,8 @@ pub async fn follow(
                 ended?;
             }
             Some(changes) = batches.next() => {
-                changes.into_iter().for_each(|change| board.absorb(change, clock.now(), is_goal));
+                changes.into_iter().for_each(|change| known.absorb(change, clock.now(), matters));
+                board = known.chosen(is_goal);
                 progress.log(&board, clock.now());
             }
             _ = ticks.tick() => {

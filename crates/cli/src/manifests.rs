@@ -13,7 +13,7 @@ use crate::render::{findings, json};
 use crate::terminal::{self, Stream};
 
 /// Where manifests come from.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ManifestArgs {
     /// A file, a folder, or - for standard input; may be repeated
     #[arg(short = 'f', long = "filename", value_name = "PATH", required = true)]

@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 use kedge_api::Object;
 use kedge_api::kinds::{self, Kind};
+use kedge_plan::owner;
 use kedge_store::Store;
 use kedge_store::kubernetes::KubeStore;
 use serde_json::json;
@@ -60,8 +61,8 @@ impl Get {
             let hint = if anywhere > 0 { "; -A looks in the others" } else { "" };
             place = format!(" in the namespace {}{hint}", self.namespace);
         }
-        let is_held = |kind: &Kind| objects.iter().any(|it| it.key().is(kind.group_kind));
-        let kind = kinds::find_held(typed, is_held)?;
+        let kind = meant_kind(typed, &objects)?;
+        objects.retain(|it| it.key().is(kind.group_kind));
 
         let document = match (name, &objects[..]) {
             (Some(name), []) if namesakes.len() > 1 => {
@@ -129,4 +130,13 @@ impl Get {
             None => cluster.list_kind(kind, namespace).await?,
         })
     }
+}
+
+/// The kind that a name means, given the `objects` of the kinds that go by it. What Kedge made for
+/// another object, as it makes a Cluster for an EKS Anywhere Cluster, counts only if there is no other.
+pub fn meant_kind(typed: &str, objects: &[Object]) -> Result<&'static Kind> {
+    let (made, declared): (Vec<_>, Vec<_>) =
+        objects.iter().partition(|it| it.annotation(owner::TAG).is_some());
+    let held = if declared.is_empty() { made } else { declared };
+    Ok(kinds::find_held(typed, |kind| held.iter().any(|it| it.key().is(kind.group_kind)))?)
 }

@@ -2,10 +2,13 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
+use kedge_api::ack::eks;
 use kedge_api::summary::Summary;
-use kedge_api::{GroupKind, Object, Spec, capi, kinds};
-use kedge_plan::Arn;
+use kedge_api::{GroupKind, Object, Spec, anywhere, capi};
+use kedge_plan::resources::kubeadm;
 use kedge_plan::resources::kubeconfig::{Kubeconfig as Secret, VALUE};
+use kedge_plan::{Arn, owner};
+use kedge_store::Store;
 use serde_json::{Value, json};
 
 use crate::Exit;
@@ -26,13 +29,17 @@ impl Kubeconfig {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Self { name, namespace } = self;
         let site = site.locate(&[]).await?;
-        let kinds = [kinds::find("clusters.eks")?.group_kind, capi::ClusterSpec::KIND];
+        let kinds = [anywhere::ClusterSpec::KIND, capi::ClusterSpec::KIND, eks::ClusterSpec::KIND];
         let store = site.reader();
         let mut clusters = store.list().await?;
         clusters
             .retain(|it| it.metadata.name == name && kinds.iter().any(|kind| it.key().is(*kind)));
         clusters.retain(|it| namespace.as_ref().is_none_or(|own| *own == it.metadata.namespace));
-        // Of two dialects' objects in one namespace, Cluster API's comes first.
+        if clusters.iter().any(|it| it.key().is(anywhere::ClusterSpec::KIND)) {
+            // The Cluster that it expands into is the same cluster.
+            clusters.retain(|it| it.annotation(owner::TAG).is_none());
+        }
+        // Of several dialects' objects in one namespace, ACK's comes last.
         clusters.sort_by_key(|it| (it.metadata.namespace.clone(), it.key().group));
         clusters.dedup_by_key(|it| it.metadata.namespace.clone());
         let cluster = match &clusters[..] {
@@ -48,7 +55,18 @@ impl Kubeconfig {
         };
         let is_real = site.rehearsal().is_none();
         let profile = std::env::var("AWS_PROFILE").ok().filter(|it| is_real && !it.is_empty());
-        let kubeconfig = if cluster.key().is(capi::ClusterSpec::KIND) {
+        let plane = &cluster.spec()["controlPlaneRef"]["kind"];
+        let kubeadm_namespace = match cluster.key().is(anywhere::ClusterSpec::KIND) {
+            true => Some(anywhere::SYSTEM_NAMESPACE),
+            false if plane == capi::KubeadmControlPlaneSpec::KIND.kind => {
+                Some(&*cluster.metadata.namespace)
+            }
+            false => None,
+        };
+        let kubeconfig = if let Some(namespace) = kubeadm_namespace {
+            let text = of_kubeadm(&*store, namespace, &name).await?;
+            text.and_then(|it| serde_saphyr::from_str(&it).ok())
+        } else if cluster.key().is(capi::ClusterSpec::KIND) {
             let name = format!("{name}-user-kubeconfig");
             let secret =
                 store.get(&GroupKind::SECRET.key(&cluster.metadata.namespace, &name)).await;
@@ -67,6 +85,12 @@ impl Kubeconfig {
         }
         Ok(Exit::Done)
     }
+}
+
+/// The administrator's kubeconfig of a kubeadm cluster, by the name of its Cluster API Cluster.
+pub async fn of_kubeadm(store: &dyn Store, namespace: &str, name: &str) -> Result<Option<String>> {
+    let key = kubeadm::Cluster::kubeconfig_key(&kubeadm::Cluster::id(namespace, name));
+    Ok(store.get(&key).await?.and_then(|it| Secret(it).file(VALUE)))
 }
 
 /// It holds no secret: the AWS CLI mints a token for each use.

@@ -41,21 +41,18 @@ impl Plan {
     pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
         let Some(manifests) = self.input.load(self.output)? else { return Ok(Exit::Failed) };
         let site = site.locate(&manifests).await?;
-        let proposal = propose(&site, &manifests).await?;
-        if self.output.is_json() {
-            Stream::Out.write(&json::plan(&proposal.route, proposal.clock.now()))?;
-        } else {
-            proposal.show(Stream::Out)?;
-        }
-        if site.rehearsal().is_some() {
-            rehearsal::report(&proposal.assumed, &proposal.route);
-        }
+        let proposal = show(&site, &manifests, self.output).await?;
         let has_steps = !proposal.route.steps.is_empty();
         Ok(if self.detailed_exitcode && has_steps { Exit::Unsettled } else { Exit::Done })
     }
 }
 
 impl Input {
+    /// These manifests, which adopt nothing.
+    pub fn of(manifests: ManifestArgs) -> Self {
+        Self { manifests, adopt: false }
+    }
+
     /// The manifests as they are to be stored; `None` if they have errors, which were printed.
     pub fn load(&self, output: OutputArgs) -> Result<Option<Vec<Object>>> {
         let Some(mut manifests) = self.manifests.objects(output)? else { return Ok(None) };
@@ -73,6 +70,20 @@ impl Input {
         }
         Ok(Some(manifests))
     }
+}
+
+/// Prints what applying the manifests would do.
+pub async fn show(site: &Site, manifests: &[Object], output: OutputArgs) -> Result<Proposal> {
+    let proposal = propose(site, manifests).await?;
+    if output.is_json() {
+        Stream::Out.write(&json::plan(&proposal.route, proposal.clock.now()))?;
+    } else {
+        proposal.show(Stream::Out)?;
+    }
+    if site.rehearsal().is_some() {
+        rehearsal::report(&proposal.assumed, &proposal.route);
+    }
+    Ok(proposal)
 }
 
 /// The route for everything in the store, with the manifests on top.

@@ -11,7 +11,7 @@ use kedge_plan::ResourceId;
 
 use crate::Exit;
 use crate::args::OutputArgs;
-use crate::board::Board;
+use crate::board::{Board, may_be_brought};
 use crate::render::progress::Progress;
 use crate::render::{Line, Tone, json, table, tree};
 use crate::signals::Stop;
@@ -48,8 +48,7 @@ impl Status {
         if self.watch {
             return self.watch(args, site).await;
         }
-        let board =
-            self.narrow(&Board::of(objects.iter().filter(|it| self.covers(&it.key())), now));
+        let board = self.narrow(&Board::of(&objects, now));
         if let Some(name) = self.name.as_ref().filter(|_| board.0.is_empty()) {
             bail!("nothing is named {name}{} in {site}", self.place());
         }
@@ -85,7 +84,8 @@ impl Status {
             tokio::select! {
                 () = stop.requested() => break,
                 Some(changes) = batches.next() => {
-                    changes.into_iter().for_each(|it| all.absorb(it, now, |key| self.covers(key)));
+                    let matters = |key: &ObjectKey| self.covers(key) || may_be_brought(key);
+                    changes.into_iter().for_each(|it| all.absorb(it, now, matters));
                     board = self.narrow(&all);
                     progress.log(&board, now);
                 }
@@ -116,7 +116,11 @@ impl Status {
     }
 
     fn narrow(&self, board: &Board) -> Board {
-        self.name.as_ref().map_or_else(|| board.clone(), |name| board.around(name))
+        let board = board.chosen(|key| self.covers(key));
+        match &self.name {
+            Some(name) => board.around(name),
+            None => board,
+        }
     }
 
     fn place(&self) -> String {

@@ -18,6 +18,11 @@ impl Node<'_> {
         self.standing.is_ready() && self.children.iter().all(Node::is_all_ready)
     }
 
+    /// Whether an object is anywhere under it.
+    pub fn has_below(&self, key: &ObjectKey) -> bool {
+        self.children.iter().any(|child| child.key == key || child.has_below(key))
+    }
+
     /// Whether it, or something under it, is where the user must act.
     fn holds_root_cause(&self) -> bool {
         self.standing.cause().is_some_and(is_root_cause)

@@ -94,7 +94,7 @@ impl Page<'_> {
         let waits = summary.waits.iter().take(if detail == Detail::Everything { 5 } else { 1 });
         let is_plain_to_see = |wait: &Wait| {
             wait.code == Code::DependencyNotReady.as_str()
-                && node.children.iter().any(|child| wait.waits_for.as_ref() == Some(child.key))
+                && wait.waits_for.as_ref().is_some_and(|key| node.has_below(key))
         };
         let waits = waits.filter(|wait| match detail {
             Detail::Everything => !is_plain_to_see(wait),

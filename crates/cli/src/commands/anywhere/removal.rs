@@ -1,0 +1,93 @@
+//! `delete cluster`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use kedge_api::anywhere::{ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec};
+use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+
+use super::{clusters, files, follow_move, manager};
+use crate::args::ChangeArgs;
+use crate::commands::delete;
+use crate::manifests::ManifestArgs;
+use crate::site::SiteArgs;
+use crate::{Exit, terminal};
+
+#[derive(Args)]
+pub struct Delete {
+    /// The cluster's name
+    #[arg(required_unless_present = "file")]
+    name: Option<String>,
+    /// Its config, which gives the name
+    #[arg(short = 'f', long = "filename", value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Its namespace, if several have a cluster of that name
+    #[arg(short, long)]
+    namespace: Option<String>,
+    #[command(flatten)]
+    pub change: ChangeArgs,
+}
+
+impl Delete {
+    pub async fn run(self, args: &SiteArgs) -> Result<Exit> {
+        let Self { name, file, namespace, change } = self;
+        let input = ManifestArgs { files: Vec::from_iter(file), namespace: "default".into() };
+        let Some(manifests) = input.objects(change.output)? else { return Ok(Exit::Failed) };
+        let in_file: Vec<_> = clusters(&manifests).map(|(it, _)| &it.metadata.name).collect();
+        let name = match (name, &in_file[..]) {
+            (Some(name), _) if input.files.is_empty() || in_file.contains(&&name) => name,
+            (Some(name), _) => bail!("the config has no Cluster {name}; give only one of the two"),
+            (None, [name]) => (*name).clone(),
+            (None, _) => bail!("the config has {} Clusters, so name the one", in_file.len()),
+        };
+
+        let site = follow_move(args, args.locate_to_move(&[]).await?, None).await?;
+        let objects = site.reader().list().await?;
+        let is_meant = |it: &Object| {
+            it.metadata.name == name
+                && namespace.as_ref().is_none_or(|own| *own == it.metadata.namespace)
+        };
+        let found: Vec<_> = clusters(&objects).filter(|(it, _)| is_meant(it)).collect();
+        let named = match &found[..] {
+            [(cluster, spec)] => doomed(cluster, spec, &objects)?,
+            [] => {
+                let kubeconfig = files::kubeconfig(&name);
+                terminal::note(format!("there is no Cluster {name} in {site}"));
+                if kubeconfig.exists() && site.kubernetes().is_none() {
+                    let path = kubeconfig.display();
+                    terminal::note(format!("if it hosts Kedge itself, pass --kubeconfig {path}"));
+                }
+                BTreeSet::new()
+            }
+            _ => bail!("several namespaces have a Cluster {name}; choose with -n"),
+        };
+        delete::remove(site, &named, &manifests, change, input.reads_stdin()).await
+    }
+}
+
+/// A Cluster, and those of its configs that no other uses.
+fn doomed(cluster: &Object, spec: &ClusterSpec, objects: &[Object]) -> Result<BTreeSet<ObjectKey>> {
+    let (key, name) = (cluster.key(), &cluster.metadata.name);
+    let mut doomed = configs(cluster, spec);
+    for (other, spec) in clusters(objects).filter(|(it, _)| it.key() != key) {
+        if other.metadata.name != *name && manager(&other.metadata.name, &spec) == name {
+            bail!("{key} manages {}; delete that first", other.key());
+        }
+        doomed = &doomed - &configs(other, &spec);
+    }
+    // A run that was cut short has taken them already.
+    doomed.retain(|key| objects.iter().any(|it| it.key() == *key));
+    doomed.insert(key);
+    Ok(doomed)
+}
+
+fn configs(cluster: &Object, spec: &ClusterSpec) -> BTreeSet<ObjectKey> {
+    let key = |kind: GroupKind, name: &str| kind.key(&cluster.metadata.namespace, name);
+    let machines = spec.machine_refs().map(|it| key(MachineConfigSpec::KIND, &it.name));
+    let providers = spec.identity_provider_refs.iter().flatten();
+    let providers = providers.map(|it| key(OidcConfigSpec::KIND, &it.name));
+    let datacenter = key(DatacenterConfigSpec::KIND, &spec.datacenter_ref.name);
+    machines.chain(providers).chain([datacenter]).collect()
+}
