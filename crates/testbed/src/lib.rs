@@ -7,12 +7,16 @@
 mod audit;
 mod control_plane;
 mod daemon;
+mod etcd;
 mod kubectl;
+mod lab;
 mod port;
 mod slot;
 mod vcsim;
 
 pub use audit::Write;
 pub use control_plane::ControlPlane;
+pub use etcd::Etcd;
+pub use lab::{Lab, ProviderIds};
 pub use port::Port;
 pub use vcsim::{Inventory, Vcsim, Vm};

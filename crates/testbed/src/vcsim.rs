@@ -112,6 +112,11 @@ impl Inventory {
         serde_json::from_value(self.ask(json!({"do": "vms"})).unwrap()["vms"].take()).unwrap()
     }
 
+    /// The name of the template that a VM was cloned from.
+    pub fn template_of(&self, vm: &Vm) -> String {
+        self.ask(json!({"do": "source", "id": vm.id})).unwrap()["name"].as_str().unwrap().into()
+    }
+
     /// How many sessions of the SOAP API are open.
     pub fn sessions(&self) -> u64 {
         self.ask(json!({"do": "sessions"})).unwrap()["count"].as_u64().unwrap()

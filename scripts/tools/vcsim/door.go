@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vmware/govmomi"
+	"github.com/vmware/govmomi/event"
 	"github.com/vmware/govmomi/find"
 	"github.com/vmware/govmomi/object"
 	"github.com/vmware/govmomi/simulator"
@@ -46,6 +47,8 @@ func (v vcenter) answer(asked request) (answer reply) {
 		return reply{"sha1": soap.ThumbprintSHA1(certificate), "sha256": soap.ThumbprintSHA256(certificate)}
 	case "vms":
 		return reply{"vms": v.vms()}
+	case "source":
+		return reply{"name": v.source(asked.ID)}
 	case "sessions":
 		var manager mo.SessionManager
 		must(v.client.RetrieveOne(v.ctx, *v.client.ServiceContent.SessionManager, nil, &manager))
@@ -101,6 +104,17 @@ func (v vcenter) vms() []reply {
 	return found
 }
 
+// The name of what a VM was cloned from, which only an event tells.
+func (v vcenter) source(id string) string {
+	filter := types.EventFilterSpec{EventTypeId: []string{"VmClonedEvent"}}
+	for _, it := range get(event.NewManager(v.client.Client).QueryEvents(v.ctx, filter)) {
+		if cloned := it.(*types.VmClonedEvent); cloned.Vm.Vm.Value == id {
+			return cloned.SourceVm.Name
+		}
+	}
+	panic(id + " is not a clone")
+}
+
 // Makes a template as an imported OVA is: a disk of 20 GiB, a network card, a snapshot and tags.
 func (v vcenter) template(asked request) {
 	finder := find.NewFinder(v.client.Client)
@@ -118,7 +132,6 @@ func (v vcenter) template(asked request) {
 		Name: path.Base(asked.Name), GuestId: "ubuntu64Guest", NumCPUs: 2, MemoryMB: 2048,
 		Files:        &types.VirtualMachineFileInfo{VmPathName: "[LocalDS_0]"},
 		DeviceChange: get(devices.ConfigSpec(types.VirtualDeviceConfigSpecOperationAdd)),
-		ExtraConfig:  options(asked.ExtraConfig),
 	}
 	pool := get(finder.ResourcePool(v.ctx, "/DC0/host/DC0_C0/Resources"))
 	task := get(v.folder(path.Dir(asked.Name)).CreateVM(v.ctx, spec, pool, nil))
