@@ -26,7 +26,10 @@ pub struct Proposal {
     pub assumed: Vec<Assumed>,
     /// What it does to a Kubernetes cluster that no step shows. That is real even in a rehearsal.
     pub side_effects: Vec<String>,
-    scope: Scope,
+    /// The default account and region, if anything is on AWS.
+    scope: Option<Scope>,
+    /// The vCenters that the objects name.
+    servers: BTreeSet<String>,
 }
 
 impl Proposal {
@@ -34,11 +37,17 @@ impl Proposal {
     pub async fn find(site: &Site, objects: Vec<Object>) -> Result<Self> {
         let clock = site.clock()?;
         let (cloud, assumed) = site.cloud_to_read(&objects, &clock).await?;
-        let scope = cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?;
+        let scope = match objects.iter().any(kedge_dialects::is_on_aws) {
+            true => Some(cloud.identity.scope().await.map_err(|fault| anyhow!(fault.message))?),
+            false => None,
+        };
+        let servers = objects.iter().filter(|it| it.kind.starts_with("VSphere"));
+        let servers = servers.filter_map(|it| it.spec()["server"].as_str().map(str::to_owned));
+        let servers = servers.collect();
         let (store, options) = (site.reader(), site.options());
         let route = kedge_engine::preview(objects, store, &cloud, &clock, &options).await;
         let route = route.map_err(|fault| anyhow!(fault.message))?;
-        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope })
+        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope, servers })
     }
 
     /// Prints the plan.
@@ -72,17 +81,25 @@ impl Proposal {
         }
     }
 
-    /// Every account and region that a step is in; the default ones for what has none.
+    /// Every vCenter, and every account and region that a step is in: the default ones for what
+    /// has none.
     fn places(&self) -> String {
-        let scopes = || self.route.steps.iter().map(|step| &step.resource.scope);
-        let list = |part: fn(&Scope) -> &str| {
-            let named: BTreeSet<_> = scopes().map(part).filter(|it| !it.is_empty()).collect();
-            match named.is_empty() {
-                true => part(&self.scope).to_owned(),
-                false => Vec::from_iter(named).join(" and "),
-            }
-        };
-        format!("AWS account {} in {}", list(|it| &it.account), list(|it| &it.region))
+        let scopes = self.route.steps.iter().map(|step| &step.resource.scope);
+        let scopes = scopes.filter(|it| !self.servers.contains(&it.account));
+        let aws = self.scope.iter().map(|home| {
+            let list = |part: fn(&Scope) -> &str| {
+                let named =
+                    BTreeSet::from_iter(scopes.clone().map(part).filter(|it| !it.is_empty()));
+                match named.is_empty() {
+                    true => part(home).to_owned(),
+                    false => Vec::from_iter(named).join(" and "),
+                }
+            };
+            format!("AWS account {} in {}", list(|it| &it.account), list(|it| &it.region))
+        });
+        let places =
+            Vec::from_iter(aws.chain(self.servers.iter().map(|it| format!("vCenter {it}"))));
+        if places.is_empty() { "its objects".into() } else { places.join(" and ") }
     }
 
     /// Has the engine look again at each of `keys` whose status cannot be taken at its word: one

@@ -8,7 +8,8 @@ use futures::FutureExt;
 use kedge_plan::driver::{Drivers, Receipt, Sighting};
 use kedge_plan::resources::eks::access_entry::Caller;
 use kedge_plan::{
-    Access, Batch, Cause, Dynamic, Fault, FaultKind, Reading, Renewal, ResourceId, Scope, resources,
+    Access, Batch, Cause, Code, Dynamic, Fault, FaultKind, Reading, Renewal, ResourceId, Scope,
+    resources,
 };
 
 use crate::Cloud;
@@ -64,6 +65,11 @@ pub(crate) async fn observe(
     id: &ResourceId,
 ) -> Sighting<Dynamic> {
     guarded("read", drivers.observe(access, id)).await
+}
+
+/// What stands for the account of Kedge's own credentials until that is known.
+pub(crate) fn unidentified() -> Cause {
+    Code::Observing.because("finding out which account the credentials lead to")
 }
 
 pub(crate) async fn identify(cloud: &Cloud) -> Result<Scope, Fault> {

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use kedge_api::{GroupKind, Metadata, Object, ObjectKey, annotations, kinds};
 use kedge_dialects::{Context, Defaults, Objects, references};
 use kedge_plan::{Access, Model, Pending, Scope};
-use kedge_store::Change;
+use kedge_store::{Change, Store};
 
 use crate::unlisted::Unlisted;
 
@@ -21,6 +21,10 @@ pub(crate) struct Catalog {
     accounts: BTreeMap<Access, Option<Pending<Scope>>>,
     /// The keys whose account was asked for, and that nobody is looking up yet.
     untraced: Vec<Access>,
+    /// The Secrets that were asked for since the store was last asked whether it hides them.
+    asked_secrets: BTreeSet<ObjectKey>,
+    /// Those that it hides, and that are fetched one by one.
+    hidden: BTreeSet<ObjectKey>,
     unlisted: Unlisted,
     /// For each question, the objects whose lowering asked it. One that has since stopped asking
     /// is lowered once more than it needs.
@@ -56,13 +60,15 @@ impl Question {
 impl Catalog {
     pub fn new(home: Pending<Scope>, defaults: Defaults) -> Self {
         let (objects, readers, referrers, stale, changed) = Default::default();
-        let (accounts, untraced, unlisted, doomed) = Default::default();
+        let (accounts, untraced, asked_secrets, hidden, unlisted, doomed) = Default::default();
         Self {
             objects,
             home,
             defaults,
             accounts,
             untraced,
+            asked_secrets,
+            hidden,
             unlisted,
             readers,
             referrers,
@@ -111,6 +117,27 @@ impl Catalog {
         is_asked
     }
 
+    /// The Secrets that lowering has come to need, and that no watch will bring.
+    pub fn take_hidden(&mut self, store: &dyn Store) -> Vec<ObjectKey> {
+        let asked = std::mem::take(&mut self.asked_secrets).into_iter();
+        asked.filter(|key| store.hides(key) && self.hidden.insert(key.clone())).collect()
+    }
+
+    pub fn set_secret(&mut self, key: ObjectKey, secret: Option<Object>) {
+        self.set(key, secret);
+    }
+
+    /// Whether an object may still need a hidden Secret. If not, it is forgotten.
+    pub fn needs_secret(&mut self, key: &ObjectKey) -> bool {
+        let questions = [Question::Whole(key.clone()), Question::Manifest(key.clone())];
+        let is_asked = questions.iter().any(|it| self.readers.contains_key(it));
+        if !is_asked {
+            self.hidden.remove(key);
+            self.set(key.clone(), None);
+        }
+        is_asked
+    }
+
     /// Follows the store's watch.
     pub fn follow(&mut self, change: Change) {
         match change {
@@ -129,7 +156,7 @@ impl Catalog {
             self.stale.extend(self.objects.keys().cloned());
         }
         let mut gone: BTreeSet<_> = self.objects.keys().cloned().collect();
-        gone.retain(|key| !self.unlisted.has(key));
+        gone.retain(|key| !self.unlisted.has(key) && !self.hidden.contains(key));
         for object in objects {
             gone.remove(&object.key());
             self.set(object.key(), Some(object));
@@ -148,6 +175,15 @@ impl Catalog {
                 after => self.set(key, after),
             }
         }
+    }
+
+    /// Takes an object to be as a step would leave it. `None` is a step that deletes it.
+    pub fn predict(&mut self, key: ObjectKey, object: Option<&Object>, now: Timestamp) {
+        let going = self.get(&key).cloned().map(|mut going| {
+            going.metadata.deletion_timestamp.get_or_insert(now);
+            going
+        });
+        self.set(key, object.cloned().or(going));
     }
 
     fn is_behind(&self, object: &Object) -> bool {
@@ -214,6 +250,8 @@ impl Catalog {
                     self.accounts.insert(keys.clone(), None);
                     self.untraced.push(keys.clone());
                 }
+                self.asked_secrets
+                    .extend(asked.object().filter(|it| it.is(GroupKind::SECRET)).cloned());
                 self.readers.entry(asked).or_default().insert(key.clone());
             }
         }

@@ -60,7 +60,7 @@ pub(crate) struct Previewed(pub Snapshot, pub Exports);
 #[async_trait]
 impl Observer<DataKey> for Previewed {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<DataKey> {
-        let (Self(Snapshot(objects), stored), (target, key)) = (self, DataKey::place(id));
+        let (Self(Snapshot(objects, _), stored), (target, key)) = (self, DataKey::place(id));
         match objects.get(&target) {
             Some(object) => Ok(Some(read(object, key))),
             None => stored.observe(access, id).await,

@@ -12,7 +12,8 @@ use kedge_plan::resources::child::Child;
 use kedge_plan::resources::hold::Hold;
 use kedge_plan::resources::machine::Group;
 use kedge_plan::{
-    Access, Dynamic, Fault, Model, Pending, Reading, ResourceId, Route, Scope, backoff, owner, resources,
+    Access, Dynamic, Fault, Model, Pending, Reading, ResourceId, Route, Scope, backoff, owner,
+    resources,
 };
 use kedge_store::{Change, Store};
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use kedge_api::ObjectKey;
 use kedge_api::summary::{Actor, Wait};
+use kedge_api::{Object, ObjectKey};
 
 use crate::driver::Receipt;
+use crate::resources::child::Child;
 use crate::{Change, Code, Dynamic, Model, Reading, ResourceId, Verb, resources};
 
 /// Enough to roll a thousand machines one by one. A prediction that never converges ends here.
@@ -40,10 +41,12 @@ pub struct Route {
 
 impl Route {
     /// Walks a model to its end. `read` answers each reading, in order, and changes nothing.
+    /// `declare` is told of each object that a step would write or delete, as that has wants too.
     pub async fn find(
         mut model: Model,
         now: Timestamp,
         mut read: impl AsyncFnMut(&[Reading]) -> Vec<crate::driver::Sighting<Dynamic>>,
+        mut declare: impl FnMut(&mut Model, ObjectKey, Option<&Object>),
     ) -> Self {
         model.predicting = true;
         // What is under way shows in the resources, and what has failed is worth another try.
@@ -66,7 +69,7 @@ impl Route {
                 under_way = waits(&model, &objects, |wait| wait.actor == Actor::Cloud);
             }
             rounds += 1;
-            if !route.predict_steps(&mut model, &objects, now)
+            if !route.predict_steps(&mut model, &objects, now, &mut declare)
                 && !route.release(&mut model, &objects)
                 && !come_to_rest(&mut model, now)
             {
@@ -87,7 +90,9 @@ impl Route {
         model: &mut Model,
         objects: impl IntoIterator<Item = &'a ObjectKey>,
         now: Timestamp,
+        declare: &mut impl FnMut(&mut Model, ObjectKey, Option<&Object>),
     ) -> bool {
+        let mut children = Vec::new();
         let ready: Vec<_> = objects.into_iter().flat_map(|object| model.ready(object)).collect();
         for (claim, id) in &ready {
             let Some(kind) = resources::kind(&id.kind) else { continue };
@@ -109,7 +114,11 @@ impl Route {
                 });
             }
             model.finish(batch, answers, now);
+            children.extend(id.is::<Child>().then(|| (Child::key(id), resource.clone())));
             model.observed(id, Ok(resource), now, now);
+        }
+        for (key, child) in children {
+            declare(model, key, child.as_ref().and_then(Dynamic::get).map(|Child(it)| it));
         }
         !ready.is_empty()
     }

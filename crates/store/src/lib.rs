@@ -31,6 +31,11 @@ pub trait Store: Send + Sync {
     /// Every object that the engine works from, in key order.
     async fn list(&self) -> Result<Vec<Object>, Error>;
 
+    /// Whether lists and watches leave out a Secret, which only [`get`](Self::get) then shows.
+    fn hides(&self, _key: &ObjectKey) -> bool {
+        false
+    }
+
     /// The objects of one kind in a namespace that have a label with this value, in key order.
     /// Unlike the watch, it shows every write before it.
     async fn select(

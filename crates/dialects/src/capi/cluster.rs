@@ -14,6 +14,7 @@ use super::facts::{Census, Headcount, Outlook};
 use super::{CapiKind, Lowering, Reporting};
 
 const WORKERS: &str = "workers";
+const CONTROL_PLANE: &str = "control-plane";
 
 /// Stands as the control plane does. Pools hold up neither: a later wave may bring them.
 #[derive(Debug, PartialEq)]
@@ -77,7 +78,12 @@ impl CapiKind for ClusterSpec {
         groups.retain(|it| !it.metadata.labels.contains_key(labels::DEPLOYMENT_NAME));
         groups.extend(cx.family.members(MachineDeploymentSpec::KIND));
         let counting = Counting(pools.chain(groups.into_iter().map(Object::key)).collect());
-        Ok(vec![main, Claim::nameless(WORKERS, Want::derived(counting))])
+        let mut claims = vec![main, Claim::nameless(WORKERS, Want::derived(counting))];
+        if cx.family.is_kubeadm() {
+            let counting = Counting(vec![cx.family.control_plane()?.key()]);
+            claims.push(Claim::nameless(CONTROL_PLANE, Want::derived(counting)));
+        }
+        Ok(claims)
     }
 
     fn status(cx: &Reporting, earlier: ClusterStatus) -> ClusterStatus {
@@ -107,8 +113,12 @@ impl CapiKind for ClusterSpec {
         ];
         ClusterStatus {
             conditions: Some(conditions(cx, has_come_up, earlier.conditions.unwrap_or_default())),
-            control_plane: (!hops.is_empty())
-                .then(|| ReplicaCounts { upgrade_plan: Some(hops), ..ReplicaCounts::default() }),
+            control_plane: match cx.report.known::<ReplicaCounts>(CONTROL_PLANE).cloned() {
+                counts if hops.is_empty() => counts,
+                counts => {
+                    Some(ReplicaCounts { upgrade_plan: Some(hops), ..counts.unwrap_or_default() })
+                }
+            },
             deprecated: Some(ClusterDeprecated {
                 v1beta1: Some(ClusterLegacyStatus {
                     conditions: Some(legacy),

@@ -20,6 +20,8 @@ pub(super) const LONGEST: usize = 63;
 pub(super) struct Kin {
     cluster: Option<String>,
     owner: Option<(ObjectKey, OwnerReference)>,
+    /// The EKS Anywhere Cluster that a Cluster was made for. No reference can cross namespaces.
+    source: Option<ObjectKey>,
     /// Whether it is a template or a config that several clusters use.
     is_shared: bool,
     uses: BTreeSet<ObjectKey>,
@@ -41,6 +43,7 @@ impl Kin {
         Self {
             cluster: family.cluster.map(|it| it.metadata.name.clone()),
             owner,
+            source: family.source().map(Object::key),
             is_shared: family.is_shared() && family.cluster_key.is_none(),
             uses: inputs.chain(family::identity(family.object)).collect(),
         }
@@ -56,7 +59,7 @@ impl Kin {
 
     /// Puts the object in its cluster's tree.
     pub fn place(&self, summary: &mut Summary) {
-        summary.part_of = self.owner.as_ref().map(|(key, _)| key.clone());
+        summary.part_of = self.owner.as_ref().map(|(key, _)| key).or(self.source.as_ref()).cloned();
         summary.uses.extend(self.uses.iter().cloned());
     }
 

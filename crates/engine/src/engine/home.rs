@@ -1,7 +1,8 @@
 //! Finding out which account the credentials lead to, and noticing when that changes.
 
 use jiff::{SignedDuration, Timestamp};
-use kedge_plan::{Cause, Code, Fault, Scope, backoff};
+use kedge_api::ObjectKey;
+use kedge_plan::{Fault, Scope, backoff};
 
 use super::{Engine, Event};
 use crate::calls;
@@ -9,12 +10,16 @@ use crate::calls;
 /// A hiccup at start-up does not make a whole fleet unready.
 pub(super) const TOLERATED_FAULTS: u32 = 4;
 
-pub(super) fn unknown() -> Cause {
-    Code::Observing.because("finding out which account the credentials lead to")
-}
-
 impl Engine {
-    pub(super) fn identify_at(&mut self, time: Timestamp, failures: u32) {
+    /// Begins with the first object that is on AWS. Until then no credentials are looked for.
+    pub(super) fn identify_for(&mut self, key: &ObjectKey, now: Timestamp) {
+        if !self.is_identifying && self.catalog.get(key).is_some_and(kedge_dialects::is_on_aws) {
+            self.is_identifying = true;
+            self.identify_at(now, 0);
+        }
+    }
+
+    fn identify_at(&mut self, time: Timestamp, failures: u32) {
         let cloud = self.cloud.clone();
         self.spawn_at(time, async move {
             Event::Identified { scope: calls::identify(&cloud).await, failures }

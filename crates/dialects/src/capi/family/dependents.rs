@@ -1,15 +1,16 @@
 //! The order in which a cluster's objects go.
 
 use kedge_api::capi::{
-    ClusterSpec, ControlPlaneSpec, FargateProfileSpec, MachineDeploymentSpec, MachinePoolSpec,
-    MachineSetSpec, MachineSpec,
+    ClusterSpec, EtcdClusterSpec, FargateProfileSpec, MachineDeploymentSpec, MachinePoolSpec,
+    MachineSetSpec, MachineSpec, VsphereClusterSpec,
 };
 use kedge_api::{GroupKind, Object, ObjectKey, Spec};
 
-use super::{Family, Part, references};
+use super::{Family, Part, is_control_plane, references};
 
 /// The kinds besides infrastructure that need their control plane's credentials to the end.
-const SIGNED_IN: [GroupKind; 4] = [
+const SIGNED_IN: [GroupKind; 5] = [
+    EtcdClusterSpec::KIND,
     FargateProfileSpec::KIND,
     MachineDeploymentSpec::KIND,
     MachineSetSpec::KIND,
@@ -21,13 +22,18 @@ impl<'a> Family<'a> {
     /// protection, or its name.
     pub fn dependents(&self) -> Vec<ObjectKey> {
         let key = self.object.key();
-        let is_group = key.is(MachineDeploymentSpec::KIND) || key.is(MachineSetSpec::KIND);
+        let is_group = [MachineDeploymentSpec::KIND, MachineSetSpec::KIND, EtcdClusterSpec::KIND]
+            .iter()
+            .any(|kind| key.is(*kind));
         let dependents = match &key {
             key if key.namespace.is_empty() || is_group => self.referrers(),
             key if key.is(MachinePoolSpec::KIND) => Vec::from_iter(self.pool().ok()),
             key if key.is(MachineSpec::KIND) => self.belongings(),
             key if key.is(ClusterSpec::KIND) => self.everyone(),
-            key if key.is(ControlPlaneSpec::KIND) => self.tenants(),
+            key if is_control_plane(key) => self.tenants(),
+            key if key.is(VsphereClusterSpec::KIND) => {
+                self.tenants().into_iter().chain(self.control_plane().ok()).collect()
+            }
             _ => Vec::new(),
         };
         dependents.into_iter().map(Object::key).filter(|it| *it != key).collect()
@@ -43,14 +49,15 @@ impl<'a> Family<'a> {
             .collect()
     }
 
-    /// What runs under a control plane.
+    /// What runs under its control plane.
     fn tenants(&self) -> Vec<&'a Object> {
         let is_tenant = |it: &Object| {
             matches!(Part::of(it), Part::Host | Part::Pool)
                 || SIGNED_IN.iter().any(|kind| it.key().is(*kind))
         };
+        let ours = self.control_plane().ok().map(Object::key);
         let is_anothers = |it: &'a Object| {
-            self.of_other(it).control_plane().is_ok_and(|other| other.key() != self.object.key())
+            self.of_other(it).control_plane().is_ok_and(|other| Some(other.key()) != ours)
         };
         self.everyone().into_iter().filter(|it| is_tenant(it) && !is_anothers(it)).collect()
     }

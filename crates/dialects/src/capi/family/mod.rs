@@ -8,8 +8,8 @@ mod part;
 mod references;
 
 use kedge_api::capi::{
-    ClusterSpec, ControlPlaneSpec, MachineDeploymentSpec, MachinePoolSpec, MachineSetSpec,
-    MachineSpec,
+    ClusterSpec, ControlPlaneSpec, EtcdClusterSpec, KubeadmControlPlaneSpec, MachineDeploymentSpec,
+    MachinePoolSpec, MachineSetSpec, MachineSpec, VsphereClusterSpec,
 };
 use kedge_api::{GroupKind, Object, ObjectKey, Spec};
 use kedge_plan::resources::eks::Cluster;
@@ -20,7 +20,8 @@ pub(super) use self::references::identity;
 pub use self::references::references;
 use self::references::{
     CONFIG, CONTROL_PLANE, INFRASTRUCTURE, TEMPLATE_CONFIG, TEMPLATE_INFRASTRUCTURE, best_owner,
-    cluster_of_input, named_cluster, named_deployment, named_set, owner, referred,
+    cluster_of_input, named_cluster, named_deployment, named_group, named_set, named_source, owner,
+    referred,
 };
 use super::names;
 use crate::Objects;
@@ -40,6 +41,8 @@ pub(super) struct Family<'a> {
     pub set: Option<&'a Object>,
     /// The MachineDeployment that it is or is in.
     pub deployment: Option<&'a Object>,
+    /// The KubeadmControlPlane or the EtcdCluster that it is or is in.
+    pub group: Option<&'a Object>,
     /// The Cluster that it is or belongs to, whether or not that exists.
     pub cluster_key: Option<ObjectKey>,
     pub cluster: Option<&'a Object>,
@@ -78,6 +81,8 @@ impl<'a> Family<'a> {
         Self {
             set: group(MachineSetSpec::KIND, named_set(member)),
             deployment: group(MachineDeploymentSpec::KIND, named_deployment(member)),
+            group: itself(EtcdClusterSpec::KIND)
+                .or(group(KubeadmControlPlaneSpec::KIND, named_group(member))),
             cluster: cluster_key.as_ref().and_then(|key| objects.manifest(key)),
             objects,
             object,
@@ -100,9 +105,14 @@ impl<'a> Family<'a> {
 
     /// The object and those that it goes with, the nearest first.
     pub fn lineage(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
-        [self.machine, self.set, self.deployment, self.machine_pool, self.cluster]
+        [self.machine, self.set, self.deployment, self.group, self.machine_pool, self.cluster]
             .into_iter()
             .flatten()
+    }
+
+    /// The EKS Anywhere Cluster that its Cluster was made for.
+    pub fn source(&self) -> Option<&'a Object> {
+        self.objects.manifest(&named_source(self.cluster?)?)
     }
 
     /// Whether it is an input that no one object owns.
@@ -130,7 +140,7 @@ impl<'a> Family<'a> {
         }
         let control_plane = referred(self.cluster()?, CONTROL_PLANE);
         // A copy of a control plane may still have the label of the original's Cluster.
-        if key.is(ControlPlaneSpec::KIND) && control_plane.as_ref() != Some(&key) {
+        if is_control_plane(&key) && control_plane.as_ref() != Some(&key) {
             return Err(unreferred("Cluster", "spec.controlPlaneRef", &key));
         }
         Ok(())
@@ -143,6 +153,7 @@ impl<'a> Family<'a> {
             && (self.machine_pool.is_some() || self.part != Part::Pool)
             && (self.machine.is_some() || self.part != Part::Host)
             && (self.set.is_some() || named_set(member).is_none())
+            && (self.group.is_some() || named_group(member).is_none())
             && (self.deployment.is_some() || named_deployment(member).is_none())
     }
 
@@ -153,18 +164,47 @@ impl<'a> Family<'a> {
         })
     }
 
-    /// The AWSManagedControlPlane.
+    /// The AWSManagedControlPlane, or the KubeadmControlPlane.
     pub fn control_plane(&self) -> Pending<&'a Object> {
-        if self.object.key().is(ControlPlaneSpec::KIND) {
+        if is_control_plane(&self.object.key()) {
             return Ok(self.object);
         }
         match self.cluster() {
             Ok(cluster) => self.own(cluster, CONTROL_PLANE),
-            Err(cause) => self.members(ControlPlaneSpec::KIND).first().copied().ok_or(cause),
+            Err(cause) => {
+                CONTROL_PLANES.into_iter().flat_map(|it| self.members(it)).next().ok_or(cause)
+            }
         }
     }
 
-    /// The AWSManagedCluster, or the control plane where that stands in for it.
+    /// Whether kubeadm makes its control plane, although that may not be there.
+    pub fn is_kubeadm(&self) -> bool {
+        match self.cluster.and_then(|it| referred(it, CONTROL_PLANE)) {
+            Some(control_plane) => control_plane.is(KubeadmControlPlaneSpec::KIND),
+            None => self.group.is_some() || self.vsphere_cluster().is_ok(),
+        }
+    }
+
+    /// The VSphereCluster.
+    pub fn vsphere_cluster(&self) -> Pending<&'a Object> {
+        let is_fit = |it: &&Object| it.key().is(VsphereClusterSpec::KIND);
+        if is_fit(&self.object) {
+            return Ok(self.object);
+        }
+        let cluster = match self.cluster() {
+            Ok(cluster) => cluster,
+            Err(cause) => {
+                return self.members(VsphereClusterSpec::KIND).first().copied().ok_or(cause);
+            }
+        };
+        self.infrastructure()?.filter(is_fit).ok_or_else(|| {
+            let message =
+                format!("spec.infrastructureRef of {} names no VSphereCluster", cluster.key());
+            Code::InvalidSpec.because(message)
+        })
+    }
+
+    /// What `infrastructureRef` names. On EKS, that may be the control plane itself.
     pub fn infrastructure(&self) -> Pending<Option<&'a Object>> {
         let key = referred(self.cluster()?, INFRASTRUCTURE);
         key.map(|key| self.get(&key)).transpose()
@@ -203,6 +243,10 @@ impl<'a> Family<'a> {
 
     pub fn eks(&self, scope: &Scope) -> Pending<Eks<'a>> {
         let object = self.control_plane()?;
+        if self.is_kubeadm() {
+            let message = format!("{} cannot be a part of {}", self.object.key(), object.key());
+            return Err(Code::InvalidSpec.because(message));
+        }
         let spec: ControlPlaneSpec = spec_of(object)?;
         let cluster_name = match &self.cluster_key {
             Some(key) => key.name.clone(),
@@ -216,7 +260,7 @@ impl<'a> Family<'a> {
     fn own(&self, holder: &Object, pointer: &str) -> Pending<&'a Object> {
         let by = holder.key();
         let is_fit = |it: &&Object| match pointer {
-            CONTROL_PLANE => it.key().is(ControlPlaneSpec::KIND),
+            CONTROL_PLANE => is_control_plane(&it.key()),
             INFRASTRUCTURE => Part::of(it) == Part::Host,
             _ => Part::of(it) == Part::Pool,
         };
@@ -232,6 +276,12 @@ impl<'a> Family<'a> {
             None => Ok(object),
         }
     }
+}
+
+const CONTROL_PLANES: [GroupKind; 2] = [ControlPlaneSpec::KIND, KubeadmControlPlaneSpec::KIND];
+
+fn is_control_plane(key: &ObjectKey) -> bool {
+    CONTROL_PLANES.iter().any(|kind| key.is(*kind))
 }
 
 fn missing(key: &ObjectKey) -> Cause {

@@ -3,10 +3,11 @@
 //! References are followed by group, kind and name, whatever version they were written with.
 
 use kedge_api::capi::{
-    self, ClusterSpec, ControlPlaneSpec, ControllerIdentitySpec, MachineDeploymentSpec,
-    MachineSetSpec, MachineSpec, ObjectRef, RoleIdentitySpec, labels,
+    self, ClusterSpec, ControlPlaneSpec, ControllerIdentitySpec, EtcdClusterSpec,
+    KubeadmControlPlaneSpec, MachineDeploymentSpec, MachineSetSpec, MachineSpec, ObjectRef,
+    RoleIdentitySpec, labels,
 };
-use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_api::{GroupKind, Object, ObjectKey, Spec, anywhere};
 use serde::Deserialize;
 
 use crate::Objects;
@@ -16,6 +17,7 @@ pub(super) const INFRASTRUCTURE: &str = "/infrastructureRef";
 pub(super) const CONFIG: &str = "/bootstrap/configRef";
 pub(super) const TEMPLATE_INFRASTRUCTURE: &str = "/template/spec/infrastructureRef";
 pub(super) const TEMPLATE_CONFIG: &str = "/template/spec/bootstrap/configRef";
+const MEMBER_INFRASTRUCTURE: &str = "/machineTemplate/spec/infrastructureRef";
 
 /// The objects that an object refers to, whether or not they exist.
 pub fn references(object: &Object) -> Vec<ObjectKey> {
@@ -23,10 +25,23 @@ pub fn references(object: &Object) -> Vec<ObjectKey> {
     if !capi::is_group(&key.group) {
         return Vec::new();
     }
-    let by_spec = [CONTROL_PLANE, INFRASTRUCTURE, CONFIG, TEMPLATE_INFRASTRUCTURE, TEMPLATE_CONFIG];
+    let by_spec = [
+        CONTROL_PLANE,
+        INFRASTRUCTURE,
+        CONFIG,
+        TEMPLATE_INFRASTRUCTURE,
+        TEMPLATE_CONFIG,
+        MEMBER_INFRASTRUCTURE,
+    ];
     let by_spec = by_spec.map(|at| referred(object, at));
     let cluster = (!key.is(ClusterSpec::KIND)).then(|| named_cluster(object)).flatten();
-    let others = [cluster, identity(object), named_set(object), named_deployment(object)];
+    let others = [
+        cluster,
+        identity(object),
+        named_set(object),
+        named_deployment(object),
+        named_group(object),
+    ];
     by_spec.into_iter().chain(others).flatten().collect()
 }
 
@@ -62,6 +77,20 @@ pub(super) fn named_set(object: &Object) -> Option<ObjectKey> {
 pub(super) fn named_deployment(object: &Object) -> Option<ObjectKey> {
     let members = [MachineSpec::KIND, MachineSetSpec::KIND];
     labelled(object, &members, labels::DEPLOYMENT_NAME, MachineDeploymentSpec::KIND)
+}
+
+/// The KubeadmControlPlane or the EtcdCluster that a Machine's label names.
+pub(super) fn named_group(object: &Object) -> Option<ObjectKey> {
+    let named = |label, kind| labelled(object, &[MachineSpec::KIND], label, kind);
+    named(labels::CONTROL_PLANE_NAME, KubeadmControlPlaneSpec::KIND)
+        .or_else(|| named(labels::ETCD_CLUSTER, EtcdClusterSpec::KIND))
+}
+
+/// The EKS Anywhere Cluster that a Cluster was made for.
+pub(super) fn named_source(cluster: &Object) -> Option<ObjectKey> {
+    let label =
+        |name| cluster.metadata.labels.get(&format!("cluster.anywhere.eks.amazonaws.com/{name}"));
+    Some(anywhere::ClusterSpec::KIND.key(label("cluster-namespace")?, label("cluster-name")?))
 }
 
 fn labelled(object: &Object, of: &[GroupKind], label: &str, kind: GroupKind) -> Option<ObjectKey> {
