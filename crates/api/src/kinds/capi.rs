@@ -54,7 +54,8 @@ pub(super) fn kinds() -> Vec<Kind> {
             Some("kubeadm.controlplane.cluster.x-k8s.io"),
         )),
         scalable(kind::<capi::EtcdClusterSpec>(&[], Some("etcd.cluster.x-k8s.io/etcdcluster"))),
-        kind::<capi::KubeadmConfigSpec>(&[], None),
+        // Upstream has none, and leaves the Secret to a garbage collector, which SQLite lacks.
+        kind::<capi::KubeadmConfigSpec>(&[], Some("kedge/user-data")),
         kind::<capi::KubeadmConfigTemplateSpec>(&[], None),
         vsphere(kind::<capi::VsphereClusterSpec>(
             &[],

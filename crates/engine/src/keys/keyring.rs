@@ -11,6 +11,7 @@ use kedge_plan::driver::{Admission, ApiServer, Certificate, Service, Sighting, T
 use kedge_plan::resources::kubeadm::{Cluster, Purpose};
 use kedge_plan::{Access, Fault, FaultKind, ResourceId};
 
+use super::secrets::Secrets;
 use super::{ADMINISTRATORS, Vault, unusable};
 
 /// A certificate cannot be revoked, so it is short-lived.
@@ -30,7 +31,7 @@ pub struct Keyring {
 struct Memory {
     vault: Option<Vault>,
     /// As the latest read of each cluster had it.
-    clusters: BTreeMap<ResourceId, Arc<Cluster>>,
+    clusters: BTreeMap<ResourceId, (Secrets, Arc<Cluster>)>,
     /// Each with the time at which it was made.
     certificates: BTreeMap<(ResourceId, Service), (Certificate, Timestamp)>,
 }
@@ -49,21 +50,23 @@ impl Keyring {
         *self.memory() = Memory { vault: Some(vault), ..Memory::default() };
     }
 
-    /// Notes what a read of a cluster gave.
-    pub(super) fn note(&self, id: &ResourceId, cluster: Option<&Cluster>) {
+    /// Notes what a read of a cluster gave, and says what that means. Keys are costly to check, so
+    /// that is done only when they have changed.
+    pub(super) fn note(&self, id: &ResourceId, secrets: Secrets) -> Option<Arc<Cluster>> {
         let mut memory = self.memory();
-        if let Some(cluster) = cluster {
-            memory.clusters.insert(id.clone(), Arc::new(cluster.clone()));
-        } else {
-            memory.clusters.remove(id);
+        let known = memory.clusters.remove(id).filter(|(before, _)| *before == secrets);
+        let Some(cluster) = known.map(|it| it.1).or_else(|| secrets.cluster().map(Arc::new)) else {
             memory.certificates.retain(|(cluster, _), _| cluster != id);
-        }
+            return None;
+        };
+        memory.clusters.insert(id.clone(), (secrets, cluster.clone()));
+        Some(cluster)
     }
 
     async fn cluster(&self, id: &ResourceId) -> Sighting<(Arc<Cluster>, Vault)> {
         let (known, vault) = {
             let memory = self.memory();
-            (memory.clusters.get(id).cloned(), memory.vault.clone())
+            (memory.clusters.get(id).map(|it| it.1.clone()), memory.vault.clone())
         };
         let Some(vault) = vault else { return Ok(None) };
         let cluster = match known {

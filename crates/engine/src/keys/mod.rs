@@ -201,9 +201,7 @@ impl Vault {
 #[async_trait]
 impl Observer<Cluster> for ClusterKeys {
     async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Cluster> {
-        let cluster = self.vault.read(id).await?.cluster();
-        self.keyring.note(id, cluster.as_ref());
-        Ok(cluster)
+        Ok(self.keyring.note(id, self.vault.read(id).await?).map(Arc::unwrap_or_clone))
     }
 }
 

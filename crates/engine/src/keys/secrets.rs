@@ -32,7 +32,7 @@ const KEY: &str = "tls.key";
 const LONGEST: usize = 63;
 
 /// Those of a cluster's Secrets that exist.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Secrets {
     pub keys: BTreeMap<Purpose, Object>,
     pub kubeconfig: Option<Object>,
@@ -90,6 +90,7 @@ impl Secrets {
         let authority = pairs.get(&Purpose::Cluster).map_or("", |it| &it.certificate);
         Some(Cluster {
             owner: self.owner().map(Into::into),
+            is_marked: self.mark(owner::TAG).is_some() || self.own_kubeconfig().is_some(),
             pin: kedge_pki::pin(authority).unwrap_or_default(),
             url: self.mark(ENDPOINT).map(Into::into),
             has_lived: self.mark(INITIALIZED).is_some(),

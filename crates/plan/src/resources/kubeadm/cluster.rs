@@ -25,6 +25,8 @@ const MARGIN: SignedDuration = SignedDuration::from_hours(182 * 24);
 pub struct Cluster {
     /// The proof of ownership that all of its keys bear.
     pub owner: Option<String>,
+    /// Whether any of them bears one.
+    pub is_marked: bool,
     /// The keys that are there.
     pub pairs: BTreeMap<Purpose, Pair>,
     /// What a joining machine knows the cluster's authority by.
@@ -235,9 +237,9 @@ impl Resource for Cluster {
         self.owner.as_deref()
     }
 
-    /// The Secrets are the same cluster after a restore, and in another store.
+    /// A restored Secret is of the same cluster. What a deletion leaves of the user's is not.
     fn incarnation(&self) -> String {
-        self.pin.clone()
+        if self.is_marked { "marked" } else { "unmarked" }.into()
     }
 
     fn arn(&self) -> Option<&Arn> {
@@ -293,9 +295,11 @@ impl Resource for Cluster {
             ClusterAction::Make(purposes, _, owner) => {
                 let pair = Pair { certificate: SECRET.into(), key: SECRET.into(), flaw: None };
                 cluster.pairs.extend(purposes.iter().map(|it| (*it, pair.clone())));
-                cluster.owner = Some(owner.clone());
+                (cluster.owner, cluster.is_marked) = (Some(owner.clone()), true);
             }
-            ClusterAction::Adopt(owner) => cluster.owner = Some(owner.clone()),
+            ClusterAction::Adopt(owner) => {
+                (cluster.owner, cluster.is_marked) = (Some(owner.clone()), true);
+            }
             ClusterAction::Export(url) => {
                 (cluster.url, cluster.kubeconfig) =
                     (Some(url.clone()), Exported::Until(Timestamp::MAX));
