@@ -1,14 +1,19 @@
 //! The real binary, run as a user runs it. `scripts/test` installs the tools that these tests need.
 #![cfg(unix)]
 
+mod addons;
 mod after_install;
+mod anywhere;
+mod backup;
 mod boto3;
 mod chart;
 mod crashes;
 mod drain;
 mod errors;
+mod etcd;
 mod example;
 mod fleet;
+mod hosting;
 mod iam;
 mod iam_kinds;
 mod install;
@@ -16,6 +21,7 @@ mod known_failures;
 mod kubectl;
 mod kubectl_fleet;
 mod kubernetes_commands;
+mod lab;
 mod machines;
 mod monitoring;
 mod moving;
@@ -29,5 +35,6 @@ mod store;
 mod support;
 mod terminal;
 mod user_data;
+mod vsphere;
 mod webhook;
 mod workload;

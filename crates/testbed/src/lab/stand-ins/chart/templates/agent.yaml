@@ -34,7 +34,7 @@ spec:
       - name: agent
         image: {{ .Values.image.repository }}:{{ .Values.image.tag }}
         env:
-        - {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+        - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
         securityContext:
           capabilities: {add: [NET_ADMIN]}
         volumeMounts:
