@@ -18,7 +18,8 @@ pub const RELEASES_URL: &str = "kedge/releases-url";
 /// On a Cluster: the reference or absolute path of the Cilium chart, in place of the bundle's.
 pub const CILIUM_CHART: &str = "kedge/cilium-chart";
 
-/// `"false"` on a Cluster: run no vSphere cloud controller in it.
+/// `"false"` on a Cluster: run no vSphere cloud controller in it. `"none"`, also on a Cluster API
+/// Cluster: nobody else runs one either, so no Node is to wait for it.
 pub const CLOUD_CONTROLLER: &str = "kedge/cloud-controller";
 
 /// On a Cluster that manages itself: the image with which it is to host Kedge.

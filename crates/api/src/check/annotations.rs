@@ -72,7 +72,7 @@ const KNOWN: &[(&str, Values)] = &[
     (anywhere::BUNDLES_URL, ADDRESS),
     (anywhere::RELEASES_URL, ADDRESS),
     (anywhere::CILIUM_CHART, WORD),
-    (anywhere::CLOUD_CONTROLLER, FLAG),
+    (anywhere::CLOUD_CONTROLLER, Values::OneOf(&["true", "false", "none"])),
     (anywhere::CONTROLLER_IMAGE, WORD),
     (anywhere::annotations::PAUSED, FLAG),
     (anywhere::annotations::SKIP_IP_CHECK, FLAG),

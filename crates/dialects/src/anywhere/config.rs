@@ -3,8 +3,8 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use kedge_api::anywhere::{
-    ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec, Ref, SYSTEM_NAMESPACE,
-    WorkerGroup, annotations,
+    CLOUD_CONTROLLER, ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec, Ref,
+    SYSTEM_NAMESPACE, WorkerGroup, annotations,
 };
 use kedge_api::capi::{EtcdClusterSpec, KubeadmControlPlaneSpec, MachineDeploymentSpec};
 use kedge_api::{GroupKind, Object, ObjectKey, Spec};
@@ -28,7 +28,7 @@ pub(super) struct Config {
     /// The user and the password for the mirror, if it wants any.
     pub mirror_keys: Option<Pending<Keys>>,
     pub skips_ip_check: bool,
-    pub recheck: Option<String>,
+    pub lacks_cloud_controller: bool,
 }
 
 /// Machines that are alike.
@@ -98,7 +98,7 @@ impl Config {
             key: cluster.key(),
             mirror_keys: mirror.filter(|it| it.authenticate == Some(true)).map(|_| keys(objects)),
             skips_ip_check: cluster.annotation(annotations::SKIP_IP_CHECK) == Some("true"),
-            recheck: cluster.annotation(kedge_api::annotations::RECHECK).map(String::from),
+            lacks_cloud_controller: cluster.annotation(CLOUD_CONTROLLER) == Some("none"),
             spec,
             datacenter,
             oidc,

@@ -9,7 +9,7 @@ pub(super) mod release;
 use kedge_api::anywhere::{CLOUD_CONTROLLER, ClusterSpec, DatacenterConfigSpec, SYSTEM_NAMESPACE};
 use kedge_api::capi::KubeadmControlPlaneSpec;
 use kedge_api::{Object, ObjectKey, Spec};
-use kedge_plan::resources::addons::{Addon, Release};
+use kedge_plan::resources::addons::{Addon, Release, WantedAddon};
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::kubeadm;
 use kedge_plan::{Claim, Code, Minor, Pending, ResourceId, View, Want};
@@ -38,7 +38,7 @@ pub(super) fn claims(
     };
     let cilium =
         Cilium { target: target.clone(), settings: chart::Settings::of(object, spec, context) };
-    let is_wanted = object.annotation(CLOUD_CONTROLLER) != Some("false");
+    let is_wanted = !matches!(object.annotation(CLOUD_CONTROLLER), Some("false" | "none"));
     let controller = CloudController { target, datacenter: is_wanted.then(|| datacenter.clone()) };
     vec![
         Claim::nameless(CILIUM, Want::derived(cilium.clone())),
@@ -56,20 +56,15 @@ struct Target {
 }
 
 impl Target {
-    /// The add-on of a slot, once the cluster is up. A Cluster of the same name in another namespace must not
+    /// An add-on, once the cluster is up. A Cluster of the same name in another namespace must not
     /// put anything into it.
     fn addon(&self, name: &str, view: &View) -> Pending<ResourceId> {
-        let id = self.cluster.part::<Addon>(name);
-        // A deletion only lets go of it, and so waits for no cluster.
-        if view.claim_in(view.object(), name).is_some_and(|it| it.is_deleting()) {
-            return Ok(id);
-        }
         let control_plane = view.declared(&Child::id(&self.control_plane));
         if !control_plane.is_some_and(|it| it.object() == view.object() && it.is_held()) {
             let message = format!("waiting for {}", self.control_plane);
             return Err(Code::DependencyNotReady.because(message));
         }
-        kubeadm::Cluster::up(&self.cluster, view).map(|_| id)
+        kubeadm::Cluster::up(&self.cluster, view).map(|_| self.cluster.part::<Addon>(name))
     }
 
     fn observe(&self, name: &str, view: &View) -> Pending<Addon> {
@@ -86,6 +81,11 @@ impl Target {
     fn is_upgraded(&self, view: &View) -> bool {
         crate::capi::served_version(&self.control_plane, view) == self.minor
     }
+}
+
+/// What is wanted of an add-on that is not to be there.
+fn removed(found: &Addon) -> Want {
+    found.version().map_or(Want::Nothing, |_| Want::spec::<Addon>(WantedAddon::Removed))
 }
 
 /// An object in `kube-system`, with the top-level fields of `body`.

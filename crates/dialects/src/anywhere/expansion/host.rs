@@ -156,7 +156,13 @@ impl Host {
     }
 
     fn kubelet(&mut self, patch: Option<&str>, resolver: Option<&str>) {
-        let flags = [("cloud-provider", Some("external")), ("resolv-conf", resolver)];
+        let flags = [
+            ("cloud-provider", Some("external")),
+            // The default route's address. Without it a Node has none until a cloud controller
+            // runs, and so no logs, and kube-proxy starts half a minute late.
+            ("node-ip", Some("0.0.0.0")),
+            ("resolv-conf", resolver),
+        ];
         let flags =
             flags.into_iter().filter_map(|(name, it)| Some(json!({"name": name, "value": it?})));
         self.start["nodeRegistration"] = json!({

@@ -8,6 +8,7 @@ mod part;
 mod tests;
 mod vm;
 
+use kedge_api::anywhere::CLOUD_CONTROLLER;
 use kedge_api::capi::{ClusterSpec, KubeadmControlPlaneSpec, VsphereClusterSpec};
 use kedge_api::{ObjectKey, annotations};
 use kedge_plan::resources::addons::Release;
@@ -66,7 +67,9 @@ pub(super) fn cluster(config: &Config) -> Part {
         "clusterNetwork": {"pods": network.pods, "services": network.services},
         "controlPlaneEndpoint": endpoint(config),
     });
+    let alone = config.lacks_cloud_controller.then(|| (CLOUD_CONTROLLER.into(), "none".into()));
     Part {
+        annotations: alone.into_iter().collect(),
         fixed: vec![
             own("spec.controlPlaneConfiguration.endpoint.host", format!("{host}:{port}")),
             own("spec.clusterNetwork.pods.cidrBlocks", network.pods.cidr_blocks.join(",")),

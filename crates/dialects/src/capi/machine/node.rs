@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 use kedge_api::annotations::NODE_LABELS;
+use kedge_api::anywhere::CLOUD_CONTROLLER;
 use kedge_api::capi::{MachineSpec, MachineTaint, labels};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::machine::{
@@ -35,7 +36,10 @@ pub(super) fn claim(
 ) -> Claim {
     let (cluster, infrastructure) = (cluster.clone(), infrastructure.clone());
     if !cx.is_deleting {
-        let recipe = Upkeep { cluster, infrastructure, marks: marks(spec, cx.object) };
+        let controller = cx.family.cluster.and_then(|it| it.annotation(CLOUD_CONTROLLER));
+        let lacks_cloud_controller = controller == Some("none");
+        let marks = Marks { lacks_cloud_controller, ..marks(spec, cx.object) };
+        let recipe = Upkeep { cluster, infrastructure, marks };
         return Claim::nameless(NODE, Want::derived(recipe));
     }
     // Behind the Machine's own tasks, its wait is no echo of theirs by way of another object.

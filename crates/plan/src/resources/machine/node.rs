@@ -48,6 +48,8 @@ pub struct Marks {
     pub taints: Vec<Taint>,
     /// Taints that are set once, for someone else to remove.
     pub first_taints: Vec<Taint>,
+    /// The user has said that no cloud controller will initialise it.
+    pub lacks_cloud_controller: bool,
 }
 
 /// A change to the Node with this UID.
@@ -98,9 +100,9 @@ impl Resource for Node {
             cx.step(Step { verb: Verb::Delete, ..step });
             return Ok(());
         };
-        let grace_ends = self.created_at + CLOUD_CONTROLLER_GRACE;
-        if self.taints.iter().any(|it| it.key == UNINITIALISED) && cx.view.now() < grace_ends {
-            cx.wake_at(grace_ends);
+        let is_uninitialised = self.taints.iter().any(|it| it.key == UNINITIALISED);
+        if is_uninitialised && !marks.is_stranded(self, cx.view.now()) {
+            cx.wake_at(self.created_at + CLOUD_CONTROLLER_GRACE);
             let message = format!("waiting for a cloud controller to initialise {}", cx.id);
             cx.wait(Code::Joining.because(message));
         }
@@ -136,6 +138,11 @@ impl Marks {
         }
     }
 
+    /// Whether a cloud controller is no longer to be waited for.
+    fn is_stranded(&self, node: &Node, now: Timestamp) -> bool {
+        self.lacks_cloud_controller || now >= node.created_at + CLOUD_CONTROLLER_GRACE
+    }
+
     /// What a Node lacks of these, and has left of earlier ones.
     fn edit(&self, node: &Node, now: Timestamp) -> NodeEdit {
         let listed = |list: &str| {
@@ -154,7 +161,7 @@ impl Marks {
             (OUR_TAINTS.into(), Some(list(&lasting))),
         ]);
 
-        let is_stranded = now >= node.created_at + CLOUD_CONTROLLER_GRACE;
+        let is_stranded = self.is_stranded(node, now);
         let is_spent =
             |it: &&Taint| it.key == UNLABELLED || (it.key == UNINITIALISED && is_stranded);
         let mut dropped = &listed(OUR_TAINTS) - &first.keys().cloned().collect();
