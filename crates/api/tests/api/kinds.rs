@@ -27,7 +27,7 @@ fn a_kind_is_found_as_kubectl_finds_it() {
 #[test]
 fn a_name_in_two_groups_means_the_kind_that_has_objects() {
     let ambiguous = "\"cluster\" could mean clusters.eks.services.k8s.aws or \
-                     clusters.cluster.x-k8s.io; add the group";
+                     clusters.cluster.x-k8s.io or clusters.anywhere.eks.amazonaws.com; add the group";
     assert_eq!(kinds::find("cluster").unwrap_err().to_string(), ambiguous);
     assert_eq!(kinds::find_held("cluster", |_| true).unwrap_err().to_string(), ambiguous);
     for held in [ClusterSpec::KIND, capi::ClusterSpec::KIND] {
@@ -81,15 +81,17 @@ fn fields<'s>(path: &str, schema: &'s Value) -> Vec<(String, &'s Value)> {
 #[test]
 fn every_field_has_one_type_and_a_description() {
     // Kedge holds these, and never looks into them.
-    let outlined =
-        [".topology.", ".valueFrom.", ".ignition.", "status.bastion.", "ServerElb.", "ServerELB."];
+    let outlined = ".topology. .valueFrom. .ignition. status.bastion. ServerElb. ServerELB. \
+                    .bootstrapTokens. .discovery.file. .contentFormat .replaceFS .diskLayout \
+                    .pciDevices. spec.resources. spec.packages.";
     for kind in kinds::managed() {
         for part in ["spec", "status"] {
             let mut all = fields(part, &kind.schema()["properties"][part]);
-            all.retain(|(path, _)| !outlined.iter().any(|it| path.contains(it)));
+            all.retain(|(path, _)| !outlined.split(' ').any(|it| path.contains(it)));
             for (path, field) in all {
                 let is_amount = field["x-kubernetes-int-or-string"] == true;
-                assert!(field["type"].is_string() != is_amount, "{path}: {field}");
+                let is_any = path.ends_with(".helmValues");
+                assert!(field["type"].is_string() != (is_amount || is_any), "{path}: {field}");
                 assert!(field["description"].is_string(), "{path}: {field}");
                 assert!(field.get("default").is_none(), "{path}: {field}");
             }

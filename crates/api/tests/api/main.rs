@@ -1,5 +1,6 @@
 //! The registry, the checks and the loader, as their callers see them.
 
+mod anywhere;
 mod capi;
 mod checks;
 mod cluster_parts;
@@ -9,6 +10,7 @@ mod folders;
 mod forms;
 mod iam;
 mod kinds;
+mod kubeadm;
 mod limits;
 mod machines;
 mod mistakes;
