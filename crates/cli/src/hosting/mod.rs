@@ -31,8 +31,10 @@ pub struct HostingArgs {
 
 /// What is to happen once the manifests are ready.
 pub enum Intent {
-    /// None of them is a cluster that manages itself, or the store is in a cluster already.
+    /// None of them is a cluster that has yet to manage itself.
     Nothing,
+    /// The store is in a cluster already, so this is all that comes of the flag.
+    Advice(String),
     /// There is no image, so the local store goes on managing this cluster.
     Stay(String),
     /// The store moves into a cluster.
@@ -50,7 +52,7 @@ impl HostingArgs {
         let mut candidates = manifests.iter().filter(|it| is_self_managed(it));
         let with_image = candidates.clone().find_map(|it| Some((it, self.image_for(it)?)));
         Ok(match (with_image, candidates.next()) {
-            _ if site.kubernetes().is_some() => Intent::Nothing,
+            (_, Some(cluster)) if site.kubernetes().is_some() => self.advise(cluster, site),
             (Some((cluster, image)), _) => {
                 let stored = site.reader().list().await?;
                 household::check(&cluster.metadata.name, manifests.iter().chain(&stored), site)?;
@@ -58,6 +60,19 @@ impl HostingArgs {
             }
             (None, Some(cluster)) => Intent::Stay(cluster.metadata.name.clone()),
             (None, None) => Intent::Nothing,
+        })
+    }
+
+    fn advise(&self, cluster: &Object, site: &Site) -> Intent {
+        let name = &cluster.metadata.name;
+        if site.options().defaults.hosted_by.as_ref() != Some(name) {
+            return Intent::Advice(format!(
+                "{site} manages {name}; only a local store moves into a cluster by itself"
+            ));
+        }
+        self.controller_image.as_ref().map_or(Intent::Nothing, |image| {
+            let command = format!("kedge install --kubeconfig FILE --image {image}");
+            Intent::Advice(format!("{name} hosts Kedge already; to upgrade that, run `{command}`"))
         })
     }
 
@@ -89,6 +104,10 @@ impl Intent {
     pub async fn carry_out(self, args: &SiteArgs) -> Result<Exit> {
         let name = match &self {
             Self::Nothing => return Ok(Exit::Done),
+            Self::Advice(text) => {
+                terminal::note(text);
+                return Ok(Exit::Done);
+            }
             Self::Stay(name) | Self::Host(Handover { cluster: name, .. }) => name,
         };
         // The store may not have existed when the command began.

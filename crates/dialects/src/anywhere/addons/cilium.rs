@@ -5,7 +5,7 @@ use kedge_plan::resources::addons::{Addon, Source, WantedAddon};
 use kedge_plan::{Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
 
 use super::chart::Settings;
-use super::{CILIUM, Target, series};
+use super::{CILIUM, Target, removed, series};
 
 pub(super) const PREFLIGHT: &str = "cilium-preflight";
 
@@ -96,10 +96,10 @@ impl Recipe for Preflight {
 
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let found = self.0.target.observe(CILIUM, cx)?;
-        Ok(Want::spec::<Addon>(match self.0.trial(&found, cx) {
-            Ok(Some(trial)) => WantedAddon::From(trial),
-            Err(cause) if cause.code() == Code::Observing => return Err(cause),
-            Ok(None) | Err(_) => WantedAddon::Removed,
-        }))
+        match self.0.trial(&found, cx) {
+            Ok(Some(trial)) => Ok(Want::spec::<Addon>(WantedAddon::From(trial))),
+            Err(cause) if cause.code() == Code::Observing => Err(cause),
+            Ok(None) | Err(_) => Ok(removed(&self.0.target.observe(PREFLIGHT, cx)?)),
+        }
     }
 }

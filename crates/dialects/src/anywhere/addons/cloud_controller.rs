@@ -5,7 +5,7 @@ use kedge_plan::resources::addons::{Addon, Source, WantedAddon};
 use kedge_plan::{Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
 use serde_json::{Value, json};
 
-use super::{Target, object, required};
+use super::{Target, object, removed, required};
 
 const NAME: &str = "vsphere-cloud-controller-manager";
 const CREDENTIALS: &str = "cloud-provider-vsphere-credentials";
@@ -27,7 +27,7 @@ impl Recipe for CloudController {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let found = self.target.observe("cloud-controller", cx)?;
         let Some(datacenter) = &self.datacenter else {
-            return Ok(Want::spec::<Addon>(WantedAddon::Removed));
+            return Ok(removed(&found));
         };
         // It must not be newer than the API servers. A new password does not wait for those.
         let release = self.target.release(cx);
