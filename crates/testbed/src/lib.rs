@@ -1,4 +1,4 @@
-//! A real Kubernetes control plane on loopback, for tests.
+//! Real servers for tests: a Kubernetes control plane, [`Vcsim`], and the node [`Lab`].
 //!
 //! [`ControlPlane`] runs `etcd`, `kube-apiserver` and `kube-controller-manager` from the PATH,
 //! where `scripts/test` puts them. There are no nodes, so no pod ever runs. Every call blocks, and

@@ -3,6 +3,7 @@
 mod operator;
 
 use std::fs;
+use std::path::PathBuf;
 
 use kedge_testbed::{Lab, ProviderIds};
 use serde_json::json;
@@ -63,6 +64,24 @@ fn a_cluster_with_external_etcd_is_created_scaled_upgraded_through_a_kill_and_de
     assert_eq!(operator.vms(), [].into());
     // Only the one that was killed could not sign out.
     assert_eq!(operator.lab.vcenter().sessions(), 1);
+}
+
+#[test]
+fn two_labs_are_apart_have_no_route_out_and_leave_nothing() {
+    let Some(first) = Lab::start(ProviderIds::Passed) else { return };
+    let labs = [first, Lab::start(ProviderIds::Passed).unwrap()];
+    let mut traces = Vec::new();
+    for lab in &labs {
+        lab.vcenter().add_folder("/DC0/vm/once");
+        let routes = lab.command("ip").args(["-4", "route"]).output().unwrap().stdout;
+        let routes = String::from_utf8(routes).unwrap();
+        assert!(routes.starts_with("10.77.0.0/24 ") && routes.lines().count() == 1, "{routes}");
+        traces.extend(fs::read_to_string(lab.path("cgroups")).unwrap().lines().map(PathBuf::from));
+        traces.push(lab.path(""));
+    }
+    assert!(traces.iter().all(|it| it.exists()), "{traces:?}");
+    drop(labs);
+    assert!(!traces.iter().any(|it| it.exists()), "{traces:?}");
 }
 
 #[test]
