@@ -207,7 +207,7 @@ codes! {
         "give the machine its old address back, and reserve the addresses in DHCP",
         "A machine of a control plane or of etcd has another IP address than its certificates and \
          its peers know. It is replaced if the others have a quorum without it.";
-    QuorumAtStake = "quorum-at-stake", Kedge, Patient, NOTHING,
+    QuorumAtStake = "quorum-at-stake", Cloud, Patient, NOTHING,
         "A machine of a control plane or of etcd is to go, and the others cannot do without it \
          yet. It stays until a replacement has joined, or an unhealthy member has gone.";
     QuorumLost = "quorum-lost", User, Patient,

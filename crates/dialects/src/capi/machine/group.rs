@@ -99,7 +99,7 @@ impl Recipe for Disbanding {
 
 impl Recipe for Grouping {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
-        let survivors = match Group::has_searched(cx) {
+        let survivors = match Group::has_searched(cx.object(), cx) {
             true => Vec::new(),
             false => survivors(&self.cluster, cx.owner(), cx)?,
         };

@@ -153,7 +153,7 @@ impl Recipe for Governing {
         let Charter { cluster, machines, partner, replicas, rollout_after, .. } =
             self.charter.clone();
         let watched = Group { machines, sets: Vec::new() };
-        let survivors = match Group::has_searched(cx) {
+        let survivors = match Group::has_searched(cx.object(), cx) {
             true => Vec::new(),
             false => survivors(&cluster, cx.owner(), cx)?,
         };

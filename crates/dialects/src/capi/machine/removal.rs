@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::capi::annotations::{
     EXCLUDE_DRAINING, EXCLUDE_VOLUME_DETACH, PRE_DRAIN_HOOK, PRE_TERMINATE_HOOK,
 };
-use kedge_api::capi::{MachineDeletionStatus, MachineSpec};
+use kedge_api::capi::{MachineDeletionStatus, MachineSpec, labels};
 use kedge_api::summary::{Actor, State};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::etcd::{Duty, Membership};
@@ -66,13 +66,12 @@ pub(super) fn claims(
     };
     let own = |slot: &str| ClaimKey { object: machine.key(), slot: slot.into() };
     let mut tasks = vec![task(DRAIN, drain, Vec::new()), task(HOOKS, hooks, vec![own(DRAIN)])];
-    if let Some(group) =
-        cx.family.group.filter(|_| has_cluster(cx) && cx.terms.retain != Some(true))
-    {
-        let leaving =
-            task(MEMBER, Want::derived(Leaving(group.key())), vec![own(DRAIN), own(HOOKS)]);
+    // The claim stays when there comes to be nothing to leave: one that is dropped is no last task.
+    if is_nodeless(cx) || machine.metadata.labels.contains_key(labels::CONTROL_PLANE_NAME) {
+        let group = cx.family.group.filter(|_| has_cluster(cx) && cx.terms.retain != Some(true));
+        let want = Want::derived(Leaving(group.map(Object::key)));
         let id = Field::new("", Ok(Membership::id(cluster, &machine.key())));
-        tasks.push(Claim { id, ..leaving });
+        tasks.push(Claim { id, ..task(MEMBER, want, vec![own(DRAIN), own(HOOKS)]) });
     }
     tasks
 }
@@ -85,11 +84,12 @@ fn has_cluster(cx: &Lowering) -> bool {
 
 /// Leaving a control plane or an etcd. Being a recipe, it does so whatever is wrong with the spec.
 #[derive(Debug, PartialEq)]
-struct Leaving(ObjectKey);
+struct Leaving(Option<ObjectKey>);
 
 impl Recipe for Leaving {
     fn want(&self, _: &mut Inquiry) -> Pending<Want> {
-        Ok(Want::spec::<Membership>(Some(Duty::Leave(self.0.clone()))))
+        let leave = |group| Want::spec::<Membership>(Some(Duty::Leave(group)));
+        Ok(self.0.clone().map_or(Want::Nothing, leave))
     }
 }
 

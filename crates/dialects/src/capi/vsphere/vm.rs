@@ -7,7 +7,7 @@ use kedge_plan::resources::child::Child;
 use kedge_plan::resources::kubeadm::BootData;
 use kedge_plan::resources::machine::{Stage, Vitals};
 use kedge_plan::resources::vsphere::{
-    BLUEPRINT, Cloning, DataDisk, GROUP, Hardware, Placement, PowerOff, Settings, UserData,
+    BLUEPRINT, Cloning, DataDisk, ETCD_ENDPOINTS, GROUP, Hardware, Placement, PowerOff, Settings, UserData,
     VERSION, VirtualMachine, WantedVm,
 };
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, Trust, View, Want};
@@ -131,6 +131,7 @@ fn marks(cx: &Lowering) -> Settings {
     let marks = [
         (GROUP, cx.object.annotation(annotations::GROUP)),
         (BLUEPRINT, cx.object.annotation(annotations::BLUEPRINT)),
+        (ETCD_ENDPOINTS, cx.object.annotation(annotations::ETCD_ENDPOINTS)),
         (VERSION, cx.family.machine.and_then(|it| it.spec()["version"].as_str())),
     ];
     let set = |(key, value): (&str, Option<&str>)| {

@@ -99,7 +99,7 @@ impl Resource for Membership {
 
 fn keep(council: &Council, cx: &mut Planner<Membership>) -> Pending<()> {
     // Before its search, the group may not know where its members are.
-    if !council.has_lived || !Group::has_searched(cx.view) {
+    if !council.has_lived || !Group::has_searched(cx.view.object(), cx.view) {
         return Ok(());
     }
     let Some(roster) = council.quorum()? else { return Ok(()) };

@@ -2,8 +2,9 @@
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::ObjectKey;
+use serde_json::Value;
 
-use super::{Ailment, Check, Computer, Host, JOIN_DEADLINE, Stage, Vitals, link};
+use super::{Ailment, Check, Computer, Host, JOIN_DEADLINE, Stage, Vitals, link, service};
 use crate::resources::workload::{Node, NodeCondition, Nodes};
 use crate::{Cause, Claim, Code, Inquiry, Pending, Recipe, ResourceId, Want};
 
@@ -44,6 +45,10 @@ pub struct Examination {
 
 impl Recipe for Examination {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
+        // A claim without a resource keeps only what each pass notes.
+        for key in std::iter::once(JOINED).chain(service::LASTING) {
+            cx.recall::<Value>(key).into_iter().for_each(|value| cx.note(key, value));
+        }
         self.outdated_at.into_iter().for_each(|time| cx.wake_at(time));
         let mut vitals = Vitals {
             seen_since: cx.since(SEEN),

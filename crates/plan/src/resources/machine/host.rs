@@ -108,4 +108,6 @@ pub struct Survivor {
     pub blueprint: String,
     /// The Kubernetes version that it was made for, where its provider keeps that.
     pub version: Option<String>,
+    /// Its [`ETCD_ENDPOINTS`](super::ETCD_ENDPOINTS), if it was given any.
+    pub etcd_endpoints: Option<String>,
 }

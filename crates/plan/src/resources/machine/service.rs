@@ -1,7 +1,7 @@
 //! Examining a machine of a control plane or of an external etcd: what it runs counts, and not
 //! only its Node.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use kedge_api::ObjectKey;
 
 use super::council::{RollCall, with_quorum};
@@ -18,6 +18,9 @@ const BORN: &str = "born";
 const SERVED: &str = "served";
 const SERVED_AT: &str = "servedAt";
 const DOWN: &str = "down";
+
+/// Those that hold for good.
+pub(super) const LASTING: [&str; 3] = [BORN, SERVED, SERVED_AT];
 
 impl Examination {
     /// Fills in what is known of a group's machine even if its computer cannot be read.
@@ -133,9 +136,6 @@ impl Examination {
         cx.note(SERVED, true);
         if cx.recall::<String>(SERVED_AT).is_none() {
             computer.address().into_iter().for_each(|address| cx.note(SERVED_AT, address));
-        }
-        if cx.recall::<Timestamp>(DOWN).is_some() {
-            cx.note(DOWN, ());
         }
         (vitals.stage, vitals.is_serving, vitals.is_settling) = (Stage::Joined, true, false);
         if charter.role == Role::Etcd {

@@ -1,7 +1,7 @@
 //! Finding the VMs of a cluster, whatever the store remembers.
 
 use super::inventory::look_up;
-use super::{BLUEPRINT, GROUP, VERSION, VirtualMachine, Vm};
+use super::{BLUEPRINT, ETCD_ENDPOINTS, GROUP, VERSION, VirtualMachine, Vm};
 use crate::resources::machine::Survivor;
 use crate::{Observable, Pending, ResourceId, View, owner};
 
@@ -36,6 +36,7 @@ impl Fleet {
             name: VirtualMachine::name(id).into(),
             blueprint: first.mark(BLUEPRINT).unwrap_or_default().into(),
             version: first.mark(VERSION).map(Into::into),
+            etcd_endpoints: first.mark(ETCD_ENDPOINTS).map(Into::into),
         };
         Ok(machines.into_iter().map(survivor).collect())
     }

@@ -31,6 +31,9 @@ pub const BLUEPRINT: &str = "kedge.blueprint";
 /// The advanced setting that holds a VM's version of Kubernetes.
 pub const VERSION: &str = "kedge.version";
 
+/// The URLs of the external etcd that its machine was given.
+pub const ETCD_ENDPOINTS: &str = "kedge.etcd-endpoints";
+
 /// The advanced setting that says how a VM was cloned: [`LINKED`] or `full`.
 pub const CLONE: &str = "kedge.clone";
 

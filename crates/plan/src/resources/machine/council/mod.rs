@@ -19,7 +19,7 @@ pub use self::charter::{Charter, Role};
 pub(super) use self::roll_call::RollCall;
 pub(super) use self::rules::{Move, Pace};
 use super::group::{is_leaving, is_pinned};
-use super::{Host, Stage, Vitals};
+use super::{Group, Host, Stage, Vitals};
 use crate::resources::etcd::{Member, Roster, client_url};
 use crate::resources::workload::{Nodes, StaticPods};
 use crate::{Code, Minor, Pending, ResourceId, View};
@@ -42,7 +42,8 @@ pub struct Council {
     /// What etcd says, where the machines run it.
     roster: Option<Roster>,
     /// For an external etcd: each Machine of the control plane, with the URLs that it was given.
-    clients: Vec<(String, Vec<String>)>,
+    /// They are not known while that has yet to search for its computers.
+    clients: Pending<Vec<(String, Vec<String>)>>,
 }
 
 /// One machine of a [`Council`].
@@ -112,14 +113,12 @@ impl Council {
         seats.sort_by_cached_key(|it| (!it.is_marked, it.made_at, it.name.clone()));
 
         let partner = charter.partner.as_ref().filter(|_| charter.role == Role::Etcd);
-        let clients = partner.map(|key| Charter::of(key, view).map(|it| it.members(key, view)));
-        let clients = clients.transpose()?.into_iter().flatten();
         let (lookup, roster) = call.roster.map(|(id, it)| (id, it.clone())).unzip();
         Ok(Self {
             role: charter.role,
             replicas: charter.replicas,
             has_lived: charter.has_lived || (view.is_prediction() && !seats.is_empty()),
-            clients: clients.map(|it| (it.metadata.name.clone(), endpoints_of(it))).collect(),
+            clients: partner.map_or(Ok(Vec::new()), |it| clients(it, view)),
             seats,
             etcd,
             lookup,
@@ -207,6 +206,15 @@ pub(super) fn with_quorum(roster: &Roster) -> Pending<&Roster> {
     let why = roster.trouble.clone().unwrap_or(format!("{healthy} of {all} members are healthy"));
     let lost = || Code::QuorumLost.because(format!("Kedge finds no quorum in etcd: {why}"));
     roster.has_quorum().then_some(roster).ok_or_else(lost)
+}
+
+fn clients(control_plane: &ObjectKey, view: &View) -> Pending<Vec<(String, Vec<String>)>> {
+    let machines = Charter::of(control_plane, view)?.members(control_plane, view);
+    if !Group::has_searched(control_plane, view) && !view.is_prediction() {
+        let message = format!("no member goes before {control_plane} has found its machines");
+        return Err(Code::QuorumAtStake.because(message));
+    }
+    Ok(machines.iter().map(|it| (it.metadata.name.clone(), endpoints_of(it))).collect())
 }
 
 fn urls(seats: &[&Seat]) -> Vec<String> {

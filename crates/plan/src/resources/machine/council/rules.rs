@@ -145,7 +145,8 @@ impl Council {
             seat.url().is_some_and(|url| known.contains(&url))
                 && !others.iter().any(|it| known.contains(it))
         };
-        match self.clients.iter().find(|(_, known)| seat.is_pillar && depends(known)) {
+        let clients = if seat.is_pillar { self.clients.clone()? } else { Vec::new() };
+        match clients.iter().find(|(_, known)| depends(known)) {
             Some((client, _)) => held(format!(
                 "until Machine {client} is replaced, whose API server knows no other member"
             )),

@@ -58,7 +58,7 @@ fn council(role: Role, replicas: usize, seats: &[Seat]) -> Council {
         etcd: None,
         lookup: None,
         roster,
-        clients: Vec::new(),
+        clients: Ok(Vec::new()),
     }
 }
 
@@ -185,12 +185,12 @@ fn a_machine_that_may_yet_get_a_vote_is_not_taken_from_a_lone_member() {
 #[test]
 fn an_external_etcd_keeps_a_member_that_the_api_servers_know() {
     let mut etcd = council(Role::Etcd, 3, &three(false));
-    etcd.clients = vec![("api".into(), etcd.endpoints().live)];
+    etcd.clients = Ok(vec![("api".into(), etcd.endpoints().live)]);
     assert_eq!(etcd.endpoints().settled, None);
     assert_eq!(play(&mut etcd, Pace::Surge), "+ -m1 + -m2 +");
     assert_eq!(code(etcd.next(Pace::Surge)), Some(Code::QuorumAtStake));
 
-    etcd.clients = vec![("api".into(), etcd.endpoints().settled.unwrap())];
+    etcd.clients = Ok(vec![("api".into(), etcd.endpoints().settled.unwrap())]);
     assert_eq!(play(&mut etcd, Pace::Surge), "-m3");
 }
 

@@ -148,9 +148,9 @@ impl Group {
             .unwrap_or(0)
     }
 
-    /// Whether the group that is being planned knows of all the computers that it has made.
-    pub fn has_searched(view: &View) -> bool {
-        let claim = view.claim_in(view.object(), Claim::MAIN);
+    /// Whether an object's group knows of all the computers that it has made.
+    pub fn has_searched(object: &ObjectKey, view: &View) -> bool {
+        let claim = view.claim_in(object, Claim::MAIN);
         claim.is_some_and(|it| it.recall(SEARCHED).as_ref() == Some(&it.entry.uid))
     }
 

@@ -45,9 +45,7 @@ impl Staffing<'_, '_> {
         let mut council = Council::of(self.shop.group, self.cx.view)?;
         council.has_lived |= self.cx.recall(INHERITED) == Some(true);
         let group = self.shop.group.name.clone();
-        // Nothing says any more which members a survivor was given.
-        let marks = council.etcd.as_ref().map(|it| endpoints(it.best())).unwrap_or_default();
-        if self.reattach(blueprint, &group, &marks) > 0 {
+        if self.reattach(blueprint, &group) > 0 {
             return Ok(());
         }
         self.complete(blueprint, &group)?;
@@ -74,7 +72,8 @@ impl Staffing<'_, '_> {
             made @ (Move::Found | Move::Join)
                 if self.cx.or_wait(quorum.readiness.clone()).is_some() =>
             {
-                let mut marks = marks;
+                let mut marks =
+                    council.etcd.as_ref().map(|it| endpoints(it.best())).unwrap_or_default();
                 if made == Move::Found {
                     marks.insert(FOUNDER.into(), "true".into());
                 } else if council.role == Role::Etcd {

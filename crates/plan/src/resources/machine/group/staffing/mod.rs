@@ -63,7 +63,7 @@ impl<'a> Staffing<'a, '_> {
                 let set = &set
                     .as_ref()
                     .map_or(self.shop.group.name.clone(), |it| it.metadata.name.clone());
-                made = self.reattach(blueprint, set, &Tags::new());
+                made = self.reattach(blueprint, set);
                 if made == 0 {
                     let setbacks = self.heal(blueprint)?;
                     self.shrink()?;

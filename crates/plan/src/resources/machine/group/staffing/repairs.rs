@@ -14,10 +14,12 @@ impl Staffing<'_, '_> {
     }
 
     /// Gives its Machine back to each computer that has lost it, before anything is counted.
-    pub(super) fn reattach(&mut self, blueprint: &Blueprint, set: &str, marks: &Tags) -> usize {
+    pub(super) fn reattach(&mut self, blueprint: &Blueprint, set: &str) -> usize {
         let lost =
             Vec::from_iter(self.wanted.survivors.iter().filter(|it| !self.has_machine(&it.name)));
         for survivor in &lost {
+            let given = survivor.etcd_endpoints.clone().map(|urls| (ETCD_ENDPOINTS.into(), urls));
+            let marks = &Tags::from_iter(given);
             let mut objects =
                 self.shop.machine(&survivor.name, set, blueprint, &survivor.blueprint, marks);
             if let Some(version) = &survivor.version {

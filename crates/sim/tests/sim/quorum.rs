@@ -1,0 +1,5 @@
+//! Control planes and external etcds: no step costs a quorum, whatever happens to their machines.
+
+mod plain;
+mod rolls;
+mod troubles;

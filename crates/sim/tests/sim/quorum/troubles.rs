@@ -1,0 +1,162 @@
+//! Machines that fail, and users who delete them.
+
+use jiff::SignedDuration;
+
+use super::plain::*;
+use crate::deployments::bring_about;
+use crate::support::*;
+
+#[tokio::test(start_paused = true)]
+async fn a_learner_that_never_started_is_removed_and_joins_go_on() {
+    for wren in [Wren::stacked(3), Wren::external(3)] {
+        let mut stage = Stage::new(0);
+        vcenter(&stage).fail_joins(1);
+        wren.come_up(&mut stage).await;
+        assert_whole(&stage, 3);
+        assert_eq!(calls(&stage, Mark::default(), "MemberRemove").len(), 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restart_between_removing_a_member_and_deleting_its_machine_finishes_the_removal() {
+    let mut stage = Wren::stacked(3).running().await;
+    let (doomed, mark) = (machines(&stage).await.remove(0), stage.mark());
+    stage.delete([&doomed]).await;
+    while calls(&stage, mark, "MemberRemove").is_empty() {
+        stage.pass(SignedDuration::from_millis(10)).await;
+    }
+    stage.stop();
+    assert!(vms(&stage).contains(&doomed.key().name));
+
+    stage.restart();
+    stage.until_at_rest().await.unwrap();
+    assert_eq!(comings_and_goings(&stage, mark), "- +");
+    assert_whole(&stage, 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_roll_ends_wherever_kedge_is_killed() {
+    for wren in [Wren::stacked(1), Wren::external(1)] {
+        let mut stage = wren.running().await;
+        let (before, clones) = (vms(&stage), vcenter(&stage).clones());
+        stage.apply(wren.at(NEW).all()).await;
+        for edges in (1..8).cycle().take(120) {
+            stage.crash_after(Some(edges));
+            stage.pass(SignedDuration::from_secs(15)).await;
+        }
+        stage.crash_after(None);
+        stage.until_ready().await.unwrap();
+        assert!(vms(&stage).iter().all(|it| !before.contains(it)));
+        assert_eq!([vms(&stage).len(), vcenter(&stage).clones()], [clones, 2 * clones]);
+        assert_whole(&stage, 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn machines_that_are_deleted_by_hand_stay_until_others_stand_in() {
+    for (wren, deleted, story) in [(Wren::stacked(1), 1, "+ -"), (Wren::stacked(3), 2, "+ - - +")] {
+        let mut stage = wren.running().await;
+        let (all, mark) = (machines(&stage).await, stage.mark());
+        stage.delete(&all[..deleted]).await;
+        stage.pass(minutes(1)).await;
+        wait(&stage, &all[0], "quorum-at-stake").await;
+        stage.until_at_rest().await.unwrap();
+        assert_eq!(comings_and_goings(&stage, mark), story);
+        assert_whole(&stage, all.len());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_etcd_is_not_deleted_from_under_its_cluster() {
+    let wren = Wren::external(1);
+    let mut stage = wren.running().await;
+    let mark = stage.mark();
+    stage.delete(&wren.etcd).await;
+    stage.pass(minutes(20)).await;
+    assert_eq!(stage.mutations_since(mark), NONE);
+    let held = summary(&stage, wren.etcd.as_ref().unwrap()).await;
+    assert!(held.waits[0].message.contains("its cluster is not"), "{held:?}");
+
+    remove(&mut stage, [&wren.cluster]).await;
+    assert_eq!(vms(&stage), NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_machine_that_never_came_up_makes_way_for_the_cure() {
+    let (wren, mut stage) = (Wren::stacked(1), Stage::new(0));
+    stage.apply(wren.all()).await;
+    vcenter(&stage).break_template("/dc/vm/ubuntu");
+    stage.pass(minutes(43)).await;
+    wait(&stage, &wren.control_plane, "backing-off").await;
+    stage.pass(minutes(5)).await;
+
+    wren.cloned_from("mended").come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ - + - + - +");
+    assert_whole(&stage, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sick_cluster_gets_its_new_spec_as_far_as_the_quorum_allows() {
+    let wren = Wren::stacked(3);
+    let mut stage = wren.running().await;
+    let (mark, sick) = (stage.mark(), vms(&stage).remove(1));
+    assert!(vcenter(&stage).kill(&sick));
+    stage.pass(minutes(20)).await;
+    assert_eq!(condition(&stage, &wren.control_plane, "EtcdClusterHealthy").await, "False");
+
+    bring_about(&mut stage, wren.cloned_from("mended").all()).await;
+    assert_eq!(comings_and_goings(&stage, mark), "- + + - + -");
+    assert_eq!(calls(&stage, mark, "Destroy_Task")[0].resource, sick);
+    assert_whole(&stage, 3);
+
+    let mark = stage.mark();
+    vms(&stage)[..2].iter().for_each(|it| assert!(vcenter(&stage).kill(it)));
+    stage.pass(minutes(5)).await;
+    attempt(&mut stage, wren.all()).await;
+    assert_eq!(stage.mutations_since(mark), NONE);
+    let waits = summary(&stage, &wren.control_plane).await.waits;
+    assert!(waits.iter().any(|it| it.code == "quorum-lost"), "{waits:#?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_machine_with_a_new_address_is_replaced_if_the_quorum_allows() {
+    for wren in [Wren::stacked(3), Wren::external(3)] {
+        let mut stage = wren.running().await;
+        let moved = stage.sandbox.etcds()[0].members[0].name.clone();
+        assert!(vcenter(&stage).readdress(&moved));
+        stage.pass(minutes(15)).await;
+        stage.until_ready().await.unwrap();
+        assert!(!vms(&stage).contains(&moved));
+        assert_whole(&stage, 3);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_only_member_keeps_its_new_address_and_says_so() {
+    let mut stage = Wren::stacked(1).running().await;
+    let (only, mark) = (machines(&stage).await.remove(0), stage.mark());
+    assert!(vcenter(&stage).readdress(&only.key().name));
+    stage.pass(minutes(40)).await;
+    let address = vcenter(&stage).vms().remove(0).address.unwrap();
+    let waits = summary(&stage, &only).await.waits;
+    assert!(
+        waits.iter().any(|it| it.code == "address-changed" && it.message.contains(&address)),
+        "{waits:#?}"
+    );
+    assert_eq!(stage.mutations_since(mark), NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_node_without_a_provider_id_gets_it_and_is_not_stranded() {
+    let external = json!([{"name": "cloud-provider", "value": "external"}]);
+    let path = "kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs";
+    let (wren, mut stage) = (Wren::stacked(1).with(path, external), Stage::new(0));
+    vcenter(&stage).withhold_provider_ids();
+    wren.come_up(&mut stage).await;
+
+    let nodes = inside(&stage, "GET /api/v1/nodes", &serde_json::Value::Null);
+    let (spec, vm) = (&nodes["items"][0]["spec"], vcenter(&stage).vms().remove(0));
+    assert_eq!(spec["providerID"], format!("vsphere://{}", vm.bios_uuid));
+    assert!(!spec["taints"].to_string().contains("uninitialized"), "{spec}");
+    assert_eq!(stored(&stage, &machines(&stage).await[0]).await.status()["phase"], "Running");
+}
