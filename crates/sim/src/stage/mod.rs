@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::summary::{State, Summary};
-use kedge_api::{Object, ObjectKey};
+use kedge_api::{Metadata, Object, ObjectKey};
 use kedge_engine::{Clock, Cloud, Engine, Options};
 use kedge_plan::{Keys, Route};
 use kedge_sandbox::{Config, Sandbox};
@@ -123,6 +123,28 @@ impl Stage {
         self.store = empty_store(instance, &self.process.clock);
         self.options.settings.instance = instance.into();
         self.process.state().audit.bounds.store_lost();
+        self.restart();
+    }
+
+    /// Goes on with a store that a backup tool has filled: the objects have new UIDs and no status.
+    pub async fn restore(&mut self, backup: &[Object]) {
+        self.replace_store(&self.options.settings.instance.clone());
+        self.stop();
+        for saved in backup {
+            let mut object = saved.clone();
+            object.body.remove("status");
+            let Metadata { name, namespace, labels, annotations, finalizers, .. } = object.metadata;
+            object.metadata = Metadata {
+                name,
+                namespace,
+                labels,
+                annotations,
+                finalizers,
+                ..Metadata::default()
+            };
+            let restored = self.store.create(&object).await.expect("a backup can be stored");
+            assert_ne!(restored.metadata.uid, saved.metadata.uid);
+        }
         self.restart();
     }
 

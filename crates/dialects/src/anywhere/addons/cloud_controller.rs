@@ -31,9 +31,13 @@ impl Recipe for CloudController {
         };
         // It must not be newer than the API servers. A new password does not wait for those.
         let release = self.target.release(cx);
-        let image = match found.version() {
-            Some(installed) if release.is_err() || !self.target.is_upgraded(cx) => installed,
-            _ => required(&release?.cloud_controller, "vSphere.manager")?,
+        let wanted = release.and_then(|it| required(&it.cloud_controller, "vSphere.manager"));
+        let image = match (found.version(), wanted) {
+            (Some(installed), Ok(wanted)) if wanted != installed && self.target.is_upgraded(cx) => {
+                wanted
+            }
+            (Some(installed), _) => installed,
+            (None, wanted) => wanted?,
         };
         let keys = cx.access().keys.as_ref();
         let keys =

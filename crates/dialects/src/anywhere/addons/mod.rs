@@ -12,6 +12,7 @@ use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::addons::{Addon, Release, WantedAddon};
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::kubeadm;
+use kedge_plan::resources::vsphere::{self, Fleet, Vm};
 use kedge_plan::{Claim, Code, Minor, Pending, ResourceId, View, Want};
 use serde_json::{Value, json};
 
@@ -77,9 +78,13 @@ impl Target {
         release::of(view, view.object(), self.minor.ok_or_else(invalid)?)
     }
 
-    /// Whether every API server runs the version that the spec asks for.
+    /// Whether every API server runs the version that the spec asks for. After a restore the
+    /// store's Machines say so, and only the VMs show that the cluster has gone further.
     fn is_upgraded(&self, view: &View) -> bool {
+        let is_ahead = |vm: &&Vm| vm.mark(vsphere::VERSION).and_then(Minor::parse) > self.minor;
+        let vms = || Fleet::of(SYSTEM_NAMESPACE, &self.control_plane.name, view);
         crate::capi::served_version(&self.control_plane, view) == self.minor
+            && vms().is_ok_and(|vms| !vms.iter().any(is_ahead))
     }
 }
 
