@@ -87,6 +87,7 @@ impl Installed {
         });
         let mut in_use =
             BTreeSet::from_iter(parts.iter().copied().chain(sets).flat_map(references));
+        in_use.retain(|key| key.kind.ends_with("Template"));
         in_use
             .extend(parts.iter().any(|it| has_secret_file(it)).then(|| secret_key(&cluster.name)));
 

@@ -34,7 +34,11 @@ impl CapiKind for EtcdClusterSpec {
             rollout,
             version,
         };
-        let control_plane = cx.family.control_plane().ok().map(|it| it.key());
+        let control_plane = match cx.family.control_plane() {
+            // The control plane holds the keys, so there is nothing to do without one.
+            Err(cause) if !cx.is_deleting => return Err(cause),
+            found => found.ok().map(|it| it.key()),
+        };
         Ok(Governing::of(spec, Role::Etcd, control_plane, None, cx)?.claims(cx))
     }
 

@@ -39,7 +39,8 @@ pub(super) fn parts(
         Role::ControlPlane => {
             let settings = &config.spec.control_plane_configuration.machine_health_check;
             let name = format!("{}-kcp-unhealthy", config.name());
-            let check = health_check(config, &name, (labels::CONTROL_PLANE, ""), settings, "100%");
+            let check =
+                health_check(config, &name, (labels::CONTROL_PLANE, ""), settings, "100%".into());
             (control_plane(config, group, release, host, &vm), Some(check))
         }
         Role::Workers(own) => {
@@ -57,8 +58,13 @@ pub(super) fn parts(
                 (machine.clone(), json!({"template": {"spec": machine}}))
             });
             let (label, settings) = ((labels::DEPLOYMENT_NAME, &**name), &own.machine_health_check);
-            let check =
-                health_check(config, &format!("{name}-worker-unhealthy"), label, settings, "40%");
+            let check = health_check(
+                config,
+                &format!("{name}-worker-unhealthy"),
+                label,
+                settings,
+                most_unhealthy(own),
+            );
             (deployment(config, group, own).formed(WORKERS, form), Some(check))
         }
     };
@@ -68,8 +74,6 @@ pub(super) fn parts(
         Fixed::new(&group.source, "spec.storagePolicyName", policy).until_up(),
     ];
     keeper.after = earlier.iter().chain(templates.iter().map(|it| &it.key)).cloned().collect();
-    let recheck = config.recheck.clone();
-    keeper.annotations.extend(recheck.map(|it| (kedge_api::annotations::RECHECK.into(), it)));
     let check = check.map(|check| Part { after: vec![group.key.clone()], ..check });
     templates.into_iter().chain([keeper]).chain(check).collect()
 }
@@ -237,12 +241,21 @@ fn node(own: Option<&Tags>, selector: Tags, taints: &[Taint]) -> Value {
     })
 }
 
+/// Upstream's 40% rounds down to none in a group of one or two, which would then never heal.
+fn most_unhealthy(group: &WorkerGroup) -> Value {
+    let bounds = group.autoscaling_configuration.as_ref().map(|it| (it.min_count, it.max_count));
+    match bounds.unwrap_or((group.count(), group.count())) {
+        (3.., _) => "40%".into(),
+        (_, most) => (i64::from(most) * 2 / 5).max(1).into(),
+    }
+}
+
 fn health_check(
     config: &Config,
     name: &str,
     (label, value): (&str, &str),
     own: &Option<HealthCheckSettings>,
-    most: &str,
+    most: Value,
 ) -> Part {
     let levels = || own.iter().chain(&config.spec.machine_health_check);
     let seconds = |field: fn(&HealthCheckSettings) -> &Option<String>, default| {
@@ -251,8 +264,7 @@ fn health_check(
     let timeout = seconds(|it| &it.unhealthy_machine_timeout, 300);
     let unready = ["Unknown", "False"]
         .map(|status| json!({"type": "Ready", "status": status, "timeoutSeconds": timeout}));
-    let most =
-        levels().find_map(|it| it.max_unhealthy.as_ref()).map_or(most.into(), |it| json!(it));
+    let most = levels().find_map(|it| it.max_unhealthy.as_ref()).map_or(most, |it| json!(it));
     let spec = json!({
         "clusterName": config.name(),
         "selector": {"matchLabels": {label: value}},

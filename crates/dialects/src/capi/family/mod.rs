@@ -233,7 +233,20 @@ impl<'a> Family<'a> {
 
     /// Any object, of which only the metadata and the spec matter.
     pub fn get(&self, key: &ObjectKey) -> Pending<&'a Object> {
-        self.objects.manifest(key).ok_or_else(|| missing(key))
+        self.objects.manifest(key).ok_or_else(|| match self.source() {
+            // A deletion would wait for ever for what is not the user's to see to.
+            Some(source) if self.is_expected(key, source) => {
+                Code::DependencyNotReady.because(format!("{} has yet to make {key}", source.key()))
+            }
+            _ => missing(key),
+        })
+    }
+
+    /// Whether an object is one that an EKS Anywhere Cluster makes just after its Cluster.
+    fn is_expected(&self, key: &ObjectKey, source: &Object) -> bool {
+        let is_going = self.lineage().chain([self.object, source]).any(Object::is_deleting);
+        let is_named = self.cluster.is_some_and(|it| references(it).contains(key));
+        is_named && !is_going
     }
 
     /// The objects of one kind that name the Cluster, by their spec or their label.
