@@ -70,9 +70,13 @@ impl Render {
     }
 }
 
-/// Kubernetes reads YAML 1.1, in which a file mode such as `0400` is octal.
+/// Kubernetes reads YAML 1.1, in which a file mode such as `0400` is octal. It lets a key
+/// be repeated, as charts do when a value adds one that they set too.
 fn documents(yaml: &str) -> Option<Vec<Value>> {
-    let options = serde_saphyr::options! { legacy_octal_numbers: true };
+    let options = serde_saphyr::options! {
+        legacy_octal_numbers: true,
+        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
+    };
     let all: Vec<Value> = serde_saphyr::from_multiple_with_options(yaml, options).ok()?;
     Some(all.into_iter().filter(|it| !it.is_null()).collect())
 }
@@ -129,8 +133,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_mode_is_octal_and_an_empty_template_is_no_object() {
-        let yaml = "---\n# Source: empty.yaml\n---\nmode: 0400\nname: \"0400\"\n";
+    fn a_file_mode_is_octal_the_last_of_two_keys_counts_and_an_empty_template_is_no_object() {
+        let yaml = "---\n# Source: empty.yaml\n---\nmode: 0400\nname: a\nname: \"0400\"\n";
         assert_eq!(documents(yaml), Some(vec![json!({"mode": 256, "name": "0400"})]));
     }
 }

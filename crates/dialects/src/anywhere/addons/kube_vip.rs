@@ -76,3 +76,33 @@ fn has_subnet_setting(image: &str) -> bool {
     let tag = kedge_plan::resources::addons::split_tag(image).1;
     tag.and_then(super::series).is_some_and(|series| series >= (0, 9))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn release(version: &str) -> Release {
+        let image = json!({"repository": "distro", "tag": version});
+        serde_json::from_value(json!({
+            "name": "", "kubernetes": image, "etcd": image, "coredns": image, "pause": "",
+            "kubeVip": "kube-vip:v1.0.0", "cloudController": "",
+            "cilium": {"version": "", "chart": "", "agent": "", "operator": ""},
+        }))
+        .unwrap()
+    }
+
+    #[test]
+    fn it_holds_the_endpoint_with_super_admin_from_1_29_unless_it_is_skipped() {
+        let mut spec = ClusterSpec::default();
+        spec.control_plane_configuration.endpoint.host = "192.0.2.10:8443".into();
+        assert_eq!(kube_vip(&spec, &release("v1.28.15")).unwrap().command, None);
+        let KubeVip { content, command, .. } = kube_vip(&spec, &release("v1.29.0")).unwrap();
+        assert!(command.unwrap().contains("super-admin.conf"));
+        let pod: Value = serde_json::from_str(&content).unwrap();
+        let environment = &pod["spec"]["containers"][0]["env"];
+        assert_eq!([&environment[0]["value"], &environment[1]["value"]], ["192.0.2.10", "8443"]);
+
+        spec.control_plane_configuration.skip_load_balancer_deployment = Some(true);
+        assert!(kube_vip(&spec, &release("v1.29.0")).is_none());
+    }
+}
