@@ -27,6 +27,9 @@ use crate::terminal::{self, Stream};
 /// How long the user gets, on the engine's clock, to clear what only they can.
 const PATIENCE: SignedDuration = SignedDuration::from_mins(2);
 
+/// How long, on the engine's clock, the reports of a cluster's parts may lag behind its own.
+const LAG: SignedDuration = SignedDuration::from_secs(30);
+
 /// How often the screen is redrawn.
 const TICK: Duration = Duration::from_millis(100);
 
@@ -37,6 +40,8 @@ pub enum Goal {
     Ready,
     /// No longer in the store.
     Gone,
+    /// Either of those: its group may replace it.
+    ReadyOrGone,
 }
 
 /// The objects to wait for.
@@ -82,9 +87,15 @@ pub async fn follow(
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut progress = Progress::new(Stream::Err, started);
     let (mut candidate, mut host, mut told) = (Candidate::stand_in(site), None, false);
+    let mut reached = None;
     let end = loop {
-        if let Some(end) = verdict(&board, goals, started, clock.now()) {
-            break end;
+        let now = clock.now();
+        match verdict(&board, goals, started, now) {
+            // Stopping the engine now would leave a part with a report that is out of date.
+            Some(End::Reached)
+                if !board.is_ready() && now.duration_since(*reached.get_or_insert(now)) < LAG => {}
+            Some(end) => break end,
+            None => reached = None,
         }
         tokio::select! {
             () = stop.requested() => break End::Interrupted,
@@ -148,7 +159,7 @@ fn verdict(board: &Board, goals: &Goals, started: Timestamp, now: Timestamp) -> 
     for (key, goal) in goals {
         let standing = board.0.get(key);
         let is_leaving = standing.is_none_or(|it| it.summary.state == State::Deleting);
-        if is_leaving != (*goal == Goal::Gone) {
+        if *goal != Goal::ReadyOrGone && is_leaving != (*goal == Goal::Gone) {
             return Some(End::Overruled(key.clone()));
         }
         let Some(standing) = standing.filter(|it| !it.is_ready()) else { continue };
@@ -221,6 +232,14 @@ mod tests {
         let both = waiting(State::Blocked, &[Code::ImmutableField, Code::Updating]);
         assert_eq!(verdict_at(9999, Goal::Ready, &[blocked.clone(), creating]), None);
         assert_eq!(verdict_at(9999, Goal::Ready, &[blocked, both]), None);
+    }
+
+    #[test]
+    fn a_machine_that_its_group_replaces_is_waited_for_and_overrules_nothing() {
+        let going = waiting(State::Deleting, &[Code::Updating]);
+        assert_eq!(verdict_at(1000, Goal::ReadyOrGone, &[going]), None);
+        let ready = waiting(State::Ready, &[]);
+        assert_eq!(verdict_at(1000, Goal::ReadyOrGone, &[ready]), Some(End::Reached));
     }
 
     #[test]

@@ -133,7 +133,7 @@ impl<'a> View<'a> {
 
     /// The claim in one of an object's slots.
     pub fn claim_in(&self, object: &ObjectKey, slot: &str) -> Option<Declared<'a>> {
-        self.claims_of(object).find(|it| it.key.slot == slot)
+        self.about(Topic::Slot(ClaimKey { object: object.clone(), slot: slot.into() })).next()
     }
 
     /// A resource that is up. If an object declares it, it must be that object's.

@@ -83,7 +83,7 @@ impl<'a> View<'a> {
         while !chain.contains(&next) {
             chain.push(next);
             let entry = self.model.claims.get(next)?;
-            self.note(entry.id.clone().map_or(Topic::Object(next.object.clone()), Topic::Claims));
+            self.note(entry.id.clone().map_or_else(|| Topic::Slot(next.clone()), Topic::Claims));
             next = link(&entry.standing).as_ref()?;
         }
         let names: Vec<_> = chain.iter().map(|claim| claim.object.to_string()).collect();

@@ -63,7 +63,11 @@ pub async fn settle(
             && let Some(object) = store.get(&step.object).await?
             && object.annotation(kedge_plan::owner::TAG).is_none()
         {
-            let goal = if object.is_deleting() { Goal::Gone } else { Goal::Ready };
+            let goal = match object.annotation(kedge_api::annotations::GROUP) {
+                _ if object.is_deleting() => Goal::Gone,
+                Some(_) => Goal::ReadyOrGone,
+                None => Goal::Ready,
+            };
             goals.insert(step.object.clone(), goal);
         }
     }

@@ -13,6 +13,8 @@ pub(crate) enum Topic {
     Observation(ResourceId),
     /// The claims of an object.
     Object(ObjectKey),
+    /// One of them.
+    Slot(ClaimKey),
     /// Who claims the resource.
     Claims(ResourceId),
     /// Who claims its parts.

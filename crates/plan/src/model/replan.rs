@@ -212,7 +212,7 @@ impl Model {
                 self.dirty.insert(key.clone());
             }
             topics = self.topics_of(&self.claims[key]);
-            topics.insert(Topic::Object(key.object.clone()));
+            topics.extend([Topic::Object(key.object.clone()), Topic::Slot(key.clone())]);
         }
         let mut news = self.subjects.set(key, topics);
         if changed {
