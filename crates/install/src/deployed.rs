@@ -37,11 +37,13 @@ pub async fn deployed_arguments(client: Client, namespace: &str) -> Result<Vec<S
 pub async fn is_running(client: Client, namespace: &str) -> Result<bool, Error> {
     let deployments = Api::<Deployment>::namespaced(client, namespace);
     let found = read(format!("Deployment {namespace}/{NAME}"), deployments.get(NAME)).await?;
-    Ok(found.and_then(|it| Some((it.metadata.generation, it.status?))).is_some_and(|(wanted, it)| {
-        it.observed_generation >= wanted
-            && it.updated_replicas == it.replicas
-            && it.available_replicas > Some(0)
-    }))
+    Ok(found.and_then(|it| Some((it.metadata.generation, it.status?))).is_some_and(
+        |(wanted, it)| {
+            it.observed_generation >= wanted
+                && it.updated_replicas == it.replicas
+                && it.available_replicas > Some(0)
+        },
+    ))
 }
 
 /// `None` for what is missing, or not the caller's to read.

@@ -154,3 +154,33 @@ fn causes<'a>(
 fn root_cause(error: &(dyn StdError + 'static)) -> String {
     causes(error).last().map(ToString::to_string).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader};
+    use std::net::TcpListener;
+
+    use super::*;
+    use crate::Trust;
+
+    async fn get(url: &str, proxy: &TcpListener) -> Result<Response<Bytes>, Error> {
+        let proxies = Matcher::builder().all(format!("http://{}", proxy.local_addr().unwrap()));
+        let network = Network { proxies: proxies.build(), pools: Mutex::default() };
+        let tls = Tls { trust: Trust::Insecure, client: None };
+        network.send(Request::get(url).body(Bytes::new()).unwrap(), &tls).await
+    }
+
+    #[tokio::test]
+    async fn a_proxy_is_asked_for_a_tunnel_and_nothing_is_sent_in_the_clear() {
+        let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+        assert!(matches!(get("http://vcenter.invalid/sdk", &proxy).await, Err(Error::Invalid(_))));
+
+        let listener = proxy.try_clone().unwrap();
+        let asked = std::thread::spawn(move || {
+            BufReader::new(listener.accept().unwrap().0).lines().next().unwrap().unwrap()
+        });
+        let answer = get("https://vcenter.invalid/sdk", &proxy).await;
+        assert!(matches!(answer, Err(Error::Unreachable(_))));
+        assert_eq!(asked.join().unwrap(), "CONNECT vcenter.invalid:443 HTTP/1.1");
+    }
+}

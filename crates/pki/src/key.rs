@@ -10,10 +10,9 @@ use crate::Error;
 pub type Entropy<'a> = &'a dyn Fn() -> [u8; 32];
 
 /// A kind of key, of those that kubeadm knows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     /// ECDSA on the curve P-256.
-    #[default]
     P256,
     /// ECDSA on the curve P-384.
     P384,

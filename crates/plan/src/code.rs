@@ -179,7 +179,8 @@ codes! {
     AwaitingMachines = "awaiting-machines", Kedge, Patient, NOTHING,
         "Machines are coming up or going away. A roll goes on as each one becomes available.";
     Joining = "joining", Cloud, Brisk, NOTHING,
-        "The machine is booting, and its Node has yet to join the cluster and become ready.";
+        "The machine is booting, and its Node has yet to join the cluster and become ready. Or its \
+         etcd member or a part of its control plane has been down for less than five minutes.";
     Draining = "draining", Cloud, Brisk, NOTHING,
         "Pods are leaving the Node, or its volumes are detaching, before its machine is deleted.";
     NeverJoined = "never-joined", User, Patient,

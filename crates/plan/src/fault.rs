@@ -80,12 +80,20 @@ impl Fault {
         match self.kind {
             FaultKind::Credentials if is_vsphere => {
                 cause.code().because(&self.message).fix(match self.operation.as_str() {
-                    "vsphere:trust" => "if that is the right server, set its thumbprint in the spec",
+                    "vsphere:trust" => {
+                        "if that is the right server, set its thumbprint in the spec"
+                    }
                     _ => "correct the user name and the password, as docs/vsphere.md describes",
                 })
             }
             FaultKind::Denied if is_vsphere => {
                 cause.fix("grant the privileges that docs/vsphere.md lists to the vSphere user")
+            }
+            FaultKind::Unreachable | FaultKind::Unadmitted if self.operation == "kubeadm" => {
+                cause.code().because(&self.message).fix(
+                    "check that the control plane's machines run, that Kedge can reach the \
+                     endpoint, and that the Secret <cluster>-ca is this cluster's",
+                )
             }
             // It is the same matter for all that needs the cluster, and is said once.
             FaultKind::Unreachable | FaultKind::Unadmitted => cause.code().because(&self.message),

@@ -22,7 +22,8 @@ fn addressee(request: &Request<Bytes>) -> Option<Addressee> {
         Some(Addressee::VCenter)
     } else if uri.port_u16() == Some(etcd::PORT) {
         Some(Addressee::Etcd)
-    } else if !uri.path().starts_with("/api") && request.extensions().get() == Some(&Tls::default()) {
+    } else if !uri.path().starts_with("/api") && request.extensions().get() == Some(&Tls::default())
+    {
         Some(Addressee::Releases)
     } else {
         (!request.headers().contains_key("authorization")).then_some(Addressee::Kubeadm)

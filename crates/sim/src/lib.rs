@@ -3,6 +3,7 @@
 //! A [`Stage`] is one such world, for scenarios that are written by hand. [`simulate`] lets a seed
 //! write the scenario, and checks Kedge's promise in it.
 
+pub mod anywhere;
 mod bounds;
 pub mod capi;
 pub mod lone;

@@ -106,7 +106,7 @@ impl Mishap {
             Self::Crash { after_edges } => stage.crash_after(Some(*after_edges)),
             Self::Drift { cluster, how } => dialect.drift(stage, cluster, *how, applied),
             Self::Impostor(cluster) => {
-                let (role, maker) = dialect.role_to_steal(cluster);
+                let Some((role, maker)) = dialect.role_to_steal(cluster) else { return Ok(()) };
                 return impersonate(stage, &role, &maker).await;
             }
             Self::StatusErased => {
@@ -115,13 +115,18 @@ impl Mishap {
                     stage.store().update_status(&object).await.map_err(|it| it.to_string())?;
                 }
             }
-            Self::StoreLost => {
-                stage.replace_store("main");
-                stage.apply(applied).await;
-            }
+            Self::StoreLost => lose_store(stage, dialect, applied).await,
         }
         Ok(())
     }
+}
+
+/// Goes on with a new store, which gets these manifests and what only a backup has.
+pub(crate) async fn lose_store(stage: &mut Stage, dialect: &dyn Dialect, manifests: &[Manifest]) {
+    let mut backup = stage.objects().await;
+    backup.retain(|it| dialect.is_backed_up(it));
+    stage.restore(&backup).await;
+    stage.apply(manifests).await;
 }
 
 fn calm(stage: &Stage) {

@@ -111,6 +111,7 @@ async fn play(stage: &mut Stage, story: &Story, mishaps: Vec<(SignedDuration, Mi
     stage.excuse_tokens_for(RECOVERY);
     // A lost event, or drift, is only found by the next resync.
     stage.until_at_rest().await?;
+    none("a step hurt a cluster", stage.sandbox.hazards())?;
     story.dialect.check(stage, &story.fleet, &stage.objects().await)?;
     none("a token has expired", stage.expired_tokens().await)?;
     none(OUT_OF_BOUNDS, stage.objections())?;
@@ -148,8 +149,8 @@ async fn stays_silent(stage: &mut Stage, story: &Story) -> Verdict {
     none("a token has expired", stage.expired_tokens().await)?;
 
     stage.note("the store is lost");
-    stage.replace_store("main");
-    stage.apply(&story.dialect.for_a_new_store(&story.fleet)).await;
+    let manifests = story.dialect.for_a_new_store(&story.fleet);
+    mishaps::lose_store(stage, &*story.dialect, &manifests).await;
     stage.until_ready().await?;
     none("a new store changed the cloud", stage.mutations_since(mark))
 }

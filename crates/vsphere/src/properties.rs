@@ -25,7 +25,11 @@ impl Object {
         &self.get(path).text
     }
 
-    /// Why some property could not be read. That is not the same as its being unset.
+    /// Fails if some property could not be read. That is not the same as its being unset.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.failure().map_or(Ok(()), |failure| Err(failure.fault))
+    }
+
     fn failure(&self) -> Option<Failure> {
         let missing = self.content.all("missingSet").next()?;
         Some(Failure::within(RETRIEVE, missing.at("fault")))
@@ -66,17 +70,23 @@ impl Client {
         references: &[Reference],
         paths: &[&str],
     ) -> Result<Vec<Object>, Fault> {
+        let objects = self.objects_or_faults(references, paths).await?;
+        objects.iter().try_for_each(Object::check)?;
+        Ok(objects)
+    }
+
+    /// The same, where one that cannot be read is to hold up no other. Each needs its
+    /// [check](Object::check).
+    pub async fn objects_or_faults(
+        &self,
+        references: &[Reference],
+        paths: &[&str],
+    ) -> Result<Vec<Object>, Fault> {
         let Some(first) = references.first() else { return Ok(Vec::new()) };
         let starts = references.iter().map(|it| node("objectSet", [it.named("obj")]));
-        let mut present = Vec::new();
-        for object in self.retrieve(&first.kind, paths, starts.collect(), true).await? {
-            match object.failure() {
-                None => present.push(object),
-                Some(failure) if failure.class == "ManagedObjectNotFound" => {}
-                Some(failure) => return Err(failure.fault),
-            }
-        }
-        Ok(present)
+        let mut objects = self.retrieve(&first.kind, paths, starts.collect(), true).await?;
+        objects.retain(|it| it.failure().is_none_or(|it| it.class != "ManagedObjectNotFound"));
+        Ok(objects)
     }
 
     /// One object, if it exists.

@@ -6,6 +6,7 @@ use http::request::Builder;
 use http::{HeaderValue, Method, Request, Response, StatusCode};
 use kedge_net::{ClientCertificate, Tls, Trust};
 use kedge_plan::driver::{ApiServer, Certificate, Order, Service, Sighting};
+use kedge_plan::resources::kubeadm;
 use kedge_plan::resources::machine::PodId;
 use kedge_plan::{Access, Fault, FaultKind, ResourceId};
 use serde::Deserialize;
@@ -230,7 +231,9 @@ impl Api<'_> {
         if let Some(found) = admission.certificate(self.cluster, Service::Kubernetes).await? {
             let Certificate { authority, certificate, key } = found;
             let client = Some(ClientCertificate { certificate, key });
-            return Ok(Request::builder().extension(Tls { trust: Trust::Authority(authority), client }));
+            return Ok(
+                Request::builder().extension(Tls { trust: Trust::Authority(authority), client })
+            );
         }
         let token = admission.token(self.access, self.cluster).await?;
         let bearer = HeaderValue::try_from(format!("Bearer {}", token.text));
@@ -242,7 +245,12 @@ impl Api<'_> {
     fn unreachable(&self, why: &str) -> Fault {
         let Self { cluster, server, .. } = self;
         let message = format!("cannot reach the API server of {cluster} at {}: {why}", server.url);
-        Fault::new(FaultKind::Unreachable, OPERATION, message)
+        Fault::new(FaultKind::Unreachable, self.operation(), message)
+    }
+
+    /// What helps with a cluster that keeps Kedge out depends on its kind.
+    fn operation(&self) -> &'static str {
+        if self.cluster.is::<kubeadm::Cluster>() { "kubeadm" } else { OPERATION }
     }
 
     fn refusal(&self, response: &Response<Bytes>) -> Fault {
@@ -258,6 +266,6 @@ impl Api<'_> {
             410 | 500.. => return self.unreachable(&format!("it answered {status}")),
             _ => (FaultKind::Invalid, words),
         };
-        Fault::new(kind, OPERATION, message)
+        Fault::new(kind, self.operation(), message)
     }
 }

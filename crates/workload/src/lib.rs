@@ -28,7 +28,9 @@ use kedge_plan::resources::etcd::{Membership, Roster};
 use kedge_plan::resources::kubeadm::upkeep::{Settings, SystemImage};
 use kedge_plan::resources::kubeadm::{JoinToken, Pulse};
 use kedge_plan::resources::machine::Drain;
-use kedge_plan::resources::workload::{AwsAuth, Bundled, CniEnvironment, EniConfigs, Node, Nodes, StaticPods};
+use kedge_plan::resources::workload::{
+    AwsAuth, Bundled, CniEnvironment, EniConfigs, Node, Nodes, StaticPods,
+};
 
 use self::addons::Supplies;
 pub use self::addons::{Helm, HelmProgram};

@@ -20,9 +20,17 @@ const CONTAINERS: &str = "/spec/template/spec/containers";
 /// The annotation with the digest of what Kedge wrote.
 const RENDERED: &str = "kedge/rendered";
 
-/// Newer releases of kubeadm give an API server's certificate for kubelets no group, and make this
-/// binding in its place, but not when they join.
-const KUBELET_CLIENT: &str = "kubeadm:apiserver-kubelet-client";
+/// Newer releases of kubeadm take a group out of a certificate and make a binding in its place,
+/// but not when they join. Each is a name, a ClusterRole, and the kind and name of a subject.
+const GRANTS: [[&str; 4]; 2] = [
+    ["kubeadm:cluster-admins", "cluster-admin", "Group", "kubeadm:cluster-admins"],
+    [
+        "kubeadm:apiserver-kubelet-client",
+        "system:kubelet-api-admin",
+        "User",
+        "kube-apiserver-kubelet-client",
+    ],
+];
 
 #[async_trait]
 impl Observer<Settings> for Workload {
@@ -37,16 +45,18 @@ impl Observer<Settings> for Workload {
 impl Driver<Settings> for Workload {
     async fn execute(&self, order: Order<'_>, wanted: &Configuration) -> Result<Receipt, Fault> {
         let api = self.api_for(order).await?;
-        if api.get(&format!("{BINDINGS}/{KUBELET_CLIENT}")).await?.is_none() {
-            let group = "rbac.authorization.k8s.io";
-            let binding = json!({
-                "apiVersion": format!("{group}/v1"),
-                "kind": "ClusterRoleBinding",
-                "metadata": {"name": KUBELET_CLIENT},
-                "roleRef": {"apiGroup": group, "kind": "ClusterRole", "name": "system:kubelet-api-admin"},
-                "subjects": [{"apiGroup": group, "kind": "User", "name": "kube-apiserver-kubelet-client"}],
-            });
-            api.store(BINDINGS, &binding).await?;
+        for [name, role, kind, subject] in GRANTS {
+            if api.get(&format!("{BINDINGS}/{name}")).await?.is_none() {
+                let group = "rbac.authorization.k8s.io";
+                let binding = json!({
+                    "apiVersion": format!("{group}/v1"),
+                    "kind": "ClusterRoleBinding",
+                    "metadata": {"name": name},
+                    "roleRef": {"apiGroup": group, "kind": "ClusterRole", "name": role},
+                    "subjects": [{"apiGroup": group, "kind": kind, "name": subject}],
+                });
+                api.store(BINDINGS, &binding).await?;
+            }
         }
         let patch = json!({
             "metadata": {"annotations": {RENDERED: wanted.digest()}},

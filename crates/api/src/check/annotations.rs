@@ -91,7 +91,8 @@ pub(super) fn check(all: &BTreeMap<String, String>, kind: &Kind, annotations: &F
     for (name, value) in all {
         let field = annotations.at(name);
         let group = kind.group_kind.group;
-        if (capi::is_group(group) || group == anywhere::GROUP) && name.contains("services.k8s.aws/") {
+        if (capi::is_group(group) || group == anywhere::GROUP) && name.contains("services.k8s.aws/")
+        {
             let fix = "remove it; the annotations that begin with kedge/ work on every kind";
             field.error(UnknownAnnotation, "has an effect only on ACK's kinds", fix);
         } else if name == capi::annotations::PAUSED && value == "false" {

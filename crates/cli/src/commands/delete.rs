@@ -99,7 +99,7 @@ pub async fn remove(
     let mut proposal = Proposal::find(&site, objects).await?;
     let is_protected = |(key, wait): &&(ObjectKey, Wait)| {
         [Code::DeletionProtected, Code::SelfHosted].iter().any(|it| wait.code == it.as_str())
-                && goals.contains_key(key)
+            && goals.contains_key(key)
     };
     let protected: Vec<_> = proposal.route.waits.iter().filter(is_protected).collect();
     if !protected.is_empty() {

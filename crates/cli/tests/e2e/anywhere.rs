@@ -5,13 +5,15 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::Value;
 
-use crate::support::{KEDGE, Outcome, Process, User, each};
+use crate::install::Admin;
+use crate::support::{CLOSED_PORT, KEDGE, Outcome, Process, User, each};
 
 const EXAMPLE: &str = include_str!("../../../../examples/anywhere.yaml");
 const CREATE: &str = "anywhere create cluster --sandbox -f harbor.yaml";
 const KUBECONFIG: &str = "harbor/harbor-eks-a-cluster.kubeconfig";
 const CONFIG: &str = "harbor/harbor-eks-a-cluster.yaml";
 
+const PASSWORD: &str = "correct horse";
 const BUNDLE: &str = r#"
 apiVersion: anywhere.eks.amazonaws.com/v1alpha1
 kind: Bundles
@@ -28,13 +30,25 @@ spec:
       helmChart: {uri: "example.com/charts/cilium:1.17.0"}
 "#;
 
-/// A user whose `harbor.yaml` is the example, with one machine in each group.
-fn harbor() -> User {
-    let user = User::offline();
-    user.write("harbor.yaml", EXAMPLE);
+/// Writes the example to `harbor.yaml`, with one control plane machine and one worker.
+fn declare(user: &User) {
+    let (start, end) = (EXAMPLE.find("  - name: ingress").unwrap(), EXAMPLE.find("---").unwrap());
+    user.write("harbor.yaml", &EXAMPLE.replace(&EXAMPLE[start..end], ""));
     user.edit("harbor.yaml", "count: 3", "count: 1");
     user.edit("harbor.yaml", "count: 2", "count: 1");
+}
+
+pub fn harbor() -> User {
+    let user = User::offline();
+    declare(&user);
     user
+}
+
+/// Points `harbor.yaml` at a closed port, and gives the arguments that create it for a second.
+fn unreachable(user: &User) -> String {
+    user.edit("harbor.yaml", "vcenter.example.com", "127.0.0.1:1");
+    user.edit("harbor.yaml", "198.51.100.10", "'127.0.0.1:1'");
+    format!("create cluster -f harbor.yaml --bundles-override {CLOSED_PORT} --timeout 1s")
 }
 
 fn read(user: &User, name: &str) -> String {
@@ -57,15 +71,21 @@ fn plugin(user: &User, line: &str) -> Outcome {
     if !link.exists() {
         symlink(KEDGE, &link).unwrap();
     }
-    Process::start(user.program(link.to_str().unwrap()).args(line.split(' '))).finish()
+    let mut command = user.program(link.to_str().unwrap());
+    command.envs([("REGISTRY_USERNAME", "puller"), ("REGISTRY_PASSWORD", PASSWORD)]);
+    Process::start(command.args(line.split(' '))).finish()
 }
 
 #[test]
 fn a_cluster_is_created_scaled_and_deleted_with_upstreams_verbs_and_files() {
     let user = harbor();
+    user.write("bundle.yaml", BUNDLE);
     user.run("anywhere upgrade cluster --sandbox -f harbor.yaml").fails_with("`create cluster`");
-    user.run(&format!("{CREATE} --skip-ip-check")).ok().says(KUBECONFIG).prints("Machine eksa-");
-    assert_eq!(machines(&user), 3);
+    user.run(&format!("{CREATE} --bundles-override harbor.yaml")).fails_with("one Bundles");
+    user.run(&format!("{CREATE} --controller-image kedge")).fails_with("with these flags");
+    let create = format!("{CREATE} --skip-ip-check --bundles-override bundle.yaml");
+    user.run(&create).ok().says(KUBECONFIG).prints("Machine eksa-system/");
+    assert_eq!(machines(&user), 2);
 
     let mode = fs::metadata(user.path(KUBECONFIG)).unwrap().permissions().mode();
     assert_eq!(mode & 0o777, 0o600);
@@ -73,30 +93,34 @@ fn a_cluster_is_created_scaled_and_deleted_with_upstreams_verbs_and_files() {
     let kubeconfig = yaml(&read(&user, KUBECONFIG));
     assert_eq!(kubeconfig["clusters"][0]["cluster"]["server"], "https://198.51.100.10:6443");
     assert_eq!(yaml(&user.run("kubeconfig harbor").ok().stdout), kubeconfig);
-    assert!(read(&user, CONFIG).contains("skip-ip-check"));
+    let written = read(&user, CONFIG);
+    assert!(written.contains("skip-ip-check") && written.contains("name: pinned"), "{written}");
 
-    // The written config says the same as the user's, and creating again only resumes.
+    // The written config says what was applied, and creating again only resumes.
     let plan = user.run(&format!("anywhere upgrade plan cluster -f {CONFIG} -o json")).ok().json();
     assert_eq!(plan["steps"], Value::Array(Vec::new()));
-    user.run(CREATE).ok();
+    user.run(CREATE).ok().says("spec.bundlesRef stays");
 
     user.edit("harbor.yaml", "apps\n    count: 1", "apps\n    count: 2");
-    user.run(CREATE).fails_with("use `upgrade cluster`");
+    user.run(CREATE).exits(1).says("use `upgrade cluster`");
     user.run("anywhere upgrade plan cluster -f harbor.yaml").ok().prints("harbor-apps");
-    assert_eq!(machines(&user), 3);
+    assert_eq!(machines(&user), 2);
     // As if a real cluster of that name had been made from this folder.
     user.write(KUBECONFIG, "real");
-    plugin(&user, "upgrade cluster -f harbor.yaml -v 1").ok().says("not from a rehearsal");
-    assert_eq!((machines(&user), read(&user, KUBECONFIG)), (4, "real".into()));
+    plugin(&user, "upgrade cluster -f harbor.yaml -v 1")
+        .ok()
+        .says("not from a rehearsal")
+        .says("INFO");
+    assert_eq!((machines(&user), read(&user, KUBECONFIG)), (3, "real".into()));
 
     plugin(&user, "delete cluster harbor").ok().says("Deleted: 4 objects");
-    assert_eq!(machines(&user), 0);
-    user.run("status").ok().says("no managed objects");
+    assert_eq!((machines(&user), names(&user, "clusters")), (0, Vec::new()));
+    assert_eq!(names(&user, "bundles"), ["pinned"]);
     plugin(&user, "delete cluster -f harbor.yaml").ok().says("Nothing to delete");
 }
 
 #[test]
-fn the_cluster_and_its_parts_in_another_namespace_are_one_cluster_to_every_command() {
+fn every_command_takes_a_cluster_and_its_parts_as_one_and_apart_from_others() {
     let user = harbor();
     user.run("apply --sandbox -f harbor.yaml").ok();
     for scope in ["", "harbor", "-n default"] {
@@ -104,59 +128,82 @@ fn the_cluster_and_its_parts_in_another_namespace_are_one_cluster_to_every_comma
         let roots = tree.lines().filter(|line| line.starts_with(char::is_alphabetic));
         assert_eq!(roots.count(), 1, "{tree}");
         assert!(tree.starts_with("Cluster default/harbor"), "{tree}");
-        assert_eq!(tree.matches("─ Machine eksa-system/").count(), 3, "{tree}");
+        assert_eq!(tree.matches("─ Machine eksa-system/").count(), 2, "{tree}");
     }
     let named = |line: &str| user.run(&format!("get {line} -o name")).ok().stdout;
     assert_eq!(named("clusters -A"), "cluster.anywhere.eks.amazonaws.com/harbor\n");
     assert_eq!(named("clusters -n eksa-system"), "cluster.cluster.x-k8s.io/harbor\n");
     user.run("get kcp -n eksa-system").ok().prints("INITIALIZED");
-
     for part in ["cluster", "kcp"] {
         let line = format!("delete {part} harbor -n eksa-system");
         user.run(&line).fails_with("is part of Cluster default/harbor");
     }
+
+    // It shares two configs, and gets no machine while its OIDCConfig is missing.
+    let head = "name: dock\nspec:\n  managementCluster: {name: harbor}\n  \
+                identityProviderRefs: [{kind: OIDCConfig, name: missing}]";
+    let dock = read(&user, "harbor.yaml").replacen("name: harbor\nspec:", head, 1);
+    user.write("dock.yaml", &dock.replace("harbor-workers", "dock").replace(".100.10", ".100.11"));
+    user.run("anywhere create cluster -f dock.yaml").exits(3).prints("OIDCConfig");
+    user.run("anywhere delete cluster harbor").fails_with("manages Cluster default/dock");
+    user.run("anywhere delete cluster dock").ok().says("Deleted: 2 objects");
+    assert_eq!(names(&user, "vspheremachineconfigs"), ["harbor-control", "harbor-workers"]);
+    assert_eq!(machines(&user), 2);
+
     user.run("delete cluster harbor").ok();
     assert_eq!(machines(&user), 0);
 }
 
 #[test]
-fn deleting_a_cluster_spares_the_configs_of_another_and_waits_for_those_it_manages() {
+fn only_under_eksctls_name_is_a_real_cloud_changed_unasked() {
     let user = harbor();
-    let text = read(&user, "harbor.yaml");
-    let dock = text.split("---").last().unwrap().to_owned();
-    let cluster = text[text.find("apiVersion").unwrap()..].split("---").next().unwrap();
-    let cluster = cluster
-        .replace(
-            "  name: harbor\nspec:",
-            "  name: dock\nspec:\n  managementCluster: {name: harbor}",
-        )
-        .replace("198.51.100.10", "198.51.100.11")
-        .replace("harbor-workers", "dock-workers");
-    user.write(
-        "dock.yaml",
-        &format!("{cluster}---{}", dock.replace("harbor-workers", "dock-workers")),
-    );
-    user.run("anywhere create cluster --sandbox -f harbor.yaml -f dock.yaml").fails_with("has 2");
-    user.run("apply --sandbox -f harbor.yaml -f dock.yaml").ok();
+    let line = unreachable(&user);
+    let mirror = "registryMirrorConfiguration: {endpoint: 127.0.0.1, authenticate: true}";
+    user.edit("harbor.yaml", "  clusterNetwork:", &format!("  {mirror}\n  clusterNetwork:"));
+    user.run(&format!("anywhere {line}")).exits(1).says("needs --yes");
+    assert!(!user.path("state").exists() && !user.path("harbor").exists());
 
-    user.run("anywhere delete cluster harbor").fails_with("manages Cluster default/dock");
-    user.run("anywhere delete cluster dock").ok();
-    assert_eq!(names(&user, "vspheremachineconfigs"), ["harbor-control", "harbor-workers"]);
-    assert_eq!(names(&user, "vspheredatacenterconfigs"), ["harbor"]);
-    assert_eq!(machines(&user), 3);
+    let outcome = plugin(&user, &line).exits(3);
+    assert_eq!(names(&user, "secrets"), ["registry-credentials"]);
+    assert_eq!(
+        user.get("cluster harbor")["metadata"]["annotations"]["kedge/bundles-url"],
+        CLOSED_PORT
+    );
+    let shown = format!("{outcome}{}", read(&user, CONFIG));
+    assert!(!shown.contains(PASSWORD) && !shown.contains("kind: Secret"), "{shown}");
 }
 
 #[test]
-fn a_bundle_from_a_file_is_stored_and_stays_when_the_flag_is_left_out() {
-    let user = harbor();
-    user.write("bundle.yaml", BUNDLE);
-    user.run(&format!("{CREATE} --bundles-override harbor.yaml"))
-        .fails_with("one Bundles manifest");
-    user.run(&format!("{CREATE} --bundles-override bundle.yaml")).ok();
-    assert_eq!(names(&user, "bundles"), ["pinned"]);
-    user.run("anywhere upgrade cluster -f harbor.yaml").ok().says("spec.bundlesRef stays");
-    let reference = &user.get("cluster harbor")["spec"]["bundlesRef"];
-    assert_eq!([&reference["namespace"], &reference["name"]], ["eksa-system", "pinned"]);
+fn a_management_cluster_is_given_vcenters_password_only_if_it_has_none() {
+    let admin = Admin::new();
+    admin.install("--crds-only").ok();
+    declare(&admin.user);
+    let line = format!("anywhere {} --kubeconfig kube --yes", unreachable(&admin.user));
+    for password in ["first", "mistyped"] {
+        let login =
+            [("EKSA_VSPHERE_USERNAME", Some("kedge")), ("EKSA_VSPHERE_PASSWORD", Some(password))];
+        admin.user.run_with(&login, &line).exits(3);
+        let secret = admin.get("secret vsphere-credentials -n eksa-system");
+        assert_eq!(secret["data"]["password"], "Zmlyc3Q=");
+    }
+}
+
+#[test]
+fn the_installed_rights_are_enough_to_create_and_delete_a_cluster() {
+    let admin = Admin::new();
+    let user = &admin.user;
+    admin.install("").ok();
+    declare(user);
+    user.write("empty.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: empty}}");
+    user.run("apply --sandbox --kubeconfig kube -f empty.yaml").ok();
+    let own = admin.plane.service_account_kubeconfig("kedge-system", "kedge");
+    let _controller = user.controller(&format!("--kubeconfig {}", own.display()));
+
+    user.run(&format!("{CREATE} --kubeconfig kube")).ok().says("another process runs the engine");
+    assert!(read(user, KUBECONFIG).contains("client-key-data"));
+    assert_eq!(admin.kubectl("get machines -n eksa-system -o name").lines().count(), 2);
+    user.run("anywhere delete cluster harbor --kubeconfig kube").ok();
+    assert_eq!(admin.kubectl("get kedge,secrets -n eksa-system -o name"), "");
 }
 
 #[test]
@@ -164,6 +211,8 @@ fn a_generated_config_passes_every_check_whatever_its_name_looks_like() {
     let user = User::offline();
     user.write("new.yaml", &plugin(&user, "generate clusterconfig 123 -p vsphere").ok().stdout);
     user.run("validate -f new.yaml").ok().prints("5 objects: 0 errors, 0 warnings");
+    user.write("harbor.yaml", EXAMPLE);
+    user.run(&format!("{CREATE} -f new.yaml")).fails_with("and this has 2");
     let plan = user.run("plan --sandbox -f new.yaml -o json").ok().json();
     assert!(!each(&plan["waits"], "/cause/actor").contains(&"user"), "{plan:#}");
 

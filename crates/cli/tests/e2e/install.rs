@@ -135,10 +135,12 @@ fn the_controller_gets_few_rights_and_loses_those_that_are_switched_off() {
     for made in ["machinesets", "machines", "awsmachines", "eksconfigs", "nodeadmconfigs"] {
         assert!(admin.may(&format!("create {made}")), "{made}");
     }
-    assert!(admin.may("delete machines") && !admin.may("create machinedeployments"));
+    assert!(admin.may("delete machines") && !admin.may("create machinepools"));
     let (delete, crd) = (format!("delete {ROLES}"), format!("patch crd/{ROLES}"));
     let wide = ["list secrets", "watch secrets", "list configmaps", "update leases/kedge"];
-    for right in wide.into_iter().chain([&delete, &crd, "delete clusters.cluster.x-k8s.io"]) {
+    for right in
+        wide.into_iter().chain([&delete, &crd, "delete clusters.anywhere.eks.amazonaws.com"])
+    {
         assert!(!admin.may(right), "{right}");
     }
 

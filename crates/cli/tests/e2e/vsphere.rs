@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_net::Network;
-use kedge_plan::driver::{Observer, Sighting};
-use kedge_plan::resources::vsphere::{Inventory, Part, Placement, Template, Vcenter};
+use kedge_plan::driver::{Driver, Observer, Order, Sighting};
+use kedge_plan::resources::vsphere::{
+    Cloning, Inventory, NewVm, Part, Placement, Template, Vcenter, VirtualMachine, VmAction,
+};
 use kedge_plan::{Access, FaultKind, Keys, Observable, ResourceId, Trust};
 use kedge_testbed::Vcsim;
 use kedge_vsphere::Vsphere;
@@ -71,6 +73,26 @@ async fn one_lookup_tells_of_the_template_and_of_all_that_is_wrong() {
     let (path, tags) =
         ("/DC0/vm/ubuntu".into(), vec!["eksdRelease:one".into(), "os:ubuntu".into()]);
     assert_eq!(template, Some(Template { path, tags, has_snapshot: true, disk_gib: 20 }));
+}
+
+#[tokio::test]
+async fn a_disk_that_is_smaller_than_its_templates_is_refused_before_the_clone() {
+    let vcsim = Vcsim::start();
+    vcsim.inventory.add_template("/DC0/vm/ubuntu", &[]);
+    let access = &access(&vcsim, Vcsim::PASSWORD, Trust::Insecure);
+    let id = &VirtualMachine::id(&access.scope, "default/quay", "small");
+    let resource_pool = Some("DC0_C0/Resources".into());
+    let clone = VmAction::Clone(Box::new(NewVm {
+        instance_uuid: VirtualMachine::instance_uuid(id, "nobody"),
+        placement: Placement { template: "ubuntu".into(), resource_pool, ..Placement::default() },
+        cloning: Cloning::Full,
+        disks_gib: vec![19],
+        settings: Default::default(),
+    }));
+    let vsphere = Vsphere::new(Arc::new(Network::new()));
+    let refusal = vsphere.execute(Order { access, id, token: "" }, &clone).await.unwrap_err();
+    assert_eq!(refusal.message, "disk 1 of /DC0/vm/ubuntu has 20 GiB, more than 19 GiB");
+    assert_eq!(vcsim.inventory.vms(), []);
 }
 
 fn object(group: &str, kind: &str, name: &str, spec: Value) -> Value {

@@ -16,7 +16,7 @@ use crate::fields;
 const LISTS: [&str; 2] = ["/conditions", "/deprecated/v1beta1/conditions"];
 
 /// One object being reported on.
-pub(super) struct Reporting<'a> {
+pub(crate) struct Reporting<'a> {
     pub object: &'a Object,
     pub report: &'a Report,
     pub now: Option<Timestamp>,

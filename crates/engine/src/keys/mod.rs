@@ -74,9 +74,9 @@ impl Vault {
         Ok(secrets)
     }
 
-    fn key(&self, style: &Style) -> Result<Key, kedge_pki::Error> {
+    fn key(&self, style: &Style, usual: Algorithm) -> Result<Key, kedge_pki::Error> {
         let algorithm = style.algorithm.as_deref().and_then(Algorithm::named);
-        Key::new(algorithm.unwrap_or_default(), &|| self.entropy.draw())
+        Key::new(algorithm.unwrap_or(usual), &|| self.entropy.draw())
     }
 
     /// A new key, and a certificate for it that lasts so long, or else as long as its authority.
@@ -86,7 +86,7 @@ impl Vault {
         subject: Subject,
         lasts: Option<SignedDuration>,
     ) -> Result<Certificate, kedge_pki::Error> {
-        let (key, now) = (self.key(&Style::default())?, self.clock.now());
+        let (key, now) = (self.key(&Style::default(), Algorithm::P256)?, self.clock.now());
         let until = lasts.map_or_else(|| kedge_pki::expiry(&by.certificate), |it| Ok(now + it))?;
         let authority = Authority::parse(&by.certificate, &by.key)?;
         let certificate = authority.admit(subject, &key, now, until)?;
@@ -99,8 +99,10 @@ impl Vault {
             Purpose::Cluster => "kubernetes",
             Purpose::Etcd => "etcd-ca",
             Purpose::FrontProxy => "front-proxy-ca",
+            // Others verify its tokens, and the tools that publish it for them take only RSA.
             Purpose::ServiceAccounts => {
-                return self.key(style).map(|it| [it.public(), it.private()]).map_err(unusable);
+                let key = self.key(style, Algorithm::Rsa2048).map_err(unusable)?;
+                return Ok([key.public(), key.private()]);
             }
             // kubeadm does not renew it, so no machine may outlast it.
             Purpose::EtcdClient => {
@@ -110,7 +112,7 @@ impl Vault {
                 return Ok([made.certificate, made.key]);
             }
         };
-        let key = self.key(style).map_err(unusable)?;
+        let key = self.key(style, Algorithm::P256).map_err(unusable)?;
         let certificate = Authority::found(name, &key, self.clock.now(), style.lifetime);
         Ok([certificate.map_err(unusable)?, key.private()])
     }

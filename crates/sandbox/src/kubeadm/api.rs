@@ -37,9 +37,9 @@ struct Target<'a> {
 impl<'a> Target<'a> {
     fn parse(path: &'a str) -> Option<Self> {
         let parts = Vec::from_iter(path.split('/'));
-        let (root, rest) = match parts.get(1)? {
-            &"api" => parts.split_at_checked(3)?,
-            &"apis" => parts.split_at_checked(4)?,
+        let (root, rest) = match *parts.get(1)? {
+            "api" => parts.split_at_checked(3)?,
+            "apis" => parts.split_at_checked(4)?,
             _ => return None,
         };
         let (namespace, plural, name) = match *rest {

@@ -24,9 +24,10 @@ pub fn apply(world: &mut World, key: &str, vm: &mut Machine, spec: &Element) -> 
     let memory = spec.number("memoryMB").filter(|it| *it > 0).unwrap_or(vm.memory_mib);
     if vm.booted.is_some() && (cpus, memory) != (vm.cpus, vm.memory_mib) {
         return Err(super::task::wrong_state(vm));
-    } else if spec.number("numCoresPerSocket").is_some_and(|it| it > 0 && cpus % it != 0) {
+    } else if spec.number("numCoresPerSocket").is_some_and(|it| it > 0 && !cpus.is_multiple_of(it))
+    {
         return Err(invalid("configSpec.numCoresPerSocket"));
-    } else if memory % 4 != 0 {
+    } else if !memory.is_multiple_of(4) {
         return Err(invalid("configSpec.memoryMB"));
     }
     (vm.cpus, vm.memory_mib) = (cpus, memory);

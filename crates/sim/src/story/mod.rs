@@ -1,16 +1,20 @@
 //! What a fleet's owners do in one seed: the same with faults and without.
 
 mod ack;
+mod anywhere;
 mod capi;
 mod dice;
 mod machines;
 
+use std::collections::BTreeMap;
+
 use jiff::SignedDuration;
-use kedge_api::Object;
+use kedge_api::{Object, ObjectKey};
 use kedge_sandbox::Fault;
 use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Stage;
 use crate::manifests::Manifest;
@@ -68,7 +72,9 @@ pub(crate) trait Dialect {
     fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]);
 
     /// A role that somebody else can delete, and the object that makes it.
-    fn role_to_steal(&self, cluster: &str) -> (String, Manifest);
+    fn role_to_steal(&self, _cluster: &str) -> Option<(String, Manifest)> {
+        None
+    }
 
     /// Somebody puts things of their own beside ours. Says whether that worked.
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool;
@@ -83,6 +89,11 @@ pub(crate) trait Dialect {
         fleet.to_vec()
     }
 
+    /// Whether an object has no other copy than the store's, so that it comes from a backup.
+    fn is_backed_up(&self, _object: &Object) -> bool {
+        false
+    }
+
     /// What goes wrong while everything is deleted.
     fn last_fault(&self) -> Option<Fault> {
         None
@@ -90,11 +101,12 @@ pub(crate) trait Dialect {
 }
 
 impl Story {
-    /// Of sixteen seeds, two tell of Cluster API's managed kinds, one of machines, and the others
-    /// of ACK.
+    /// Of sixteen seeds, two tell of Cluster API's managed kinds, one of machines, one of EKS
+    /// Anywhere, and the others of ACK.
     pub fn new(seed: u64) -> Self {
         match seed % 16 {
             4 | 12 => capi::write(seed),
+            0 => anywhere::write(seed),
             8 => machines::write(seed),
             _ => ack::write(seed),
         }
@@ -111,6 +123,15 @@ pub fn fleet_of(seed: u64) -> Vec<Manifest> {
     Story::new(seed).fleet
 }
 
+/// Somebody labels every Node of a cluster. Says whether that worked.
+fn label_nodes(stage: &Stage, cluster: &str) -> bool {
+    let patch = json!({"metadata": {"labels": {BYSTANDER: "yes"}}});
+    stage.sandbox.inside(cluster).nodes().iter().all(|node| {
+        let request = format!("PATCH /api/v1/nodes/{}", node.name);
+        stage.sandbox.administer(cluster, &request, &patch).is_some()
+    })
+}
+
 /// Writes edits down, one after another.
 struct Pen {
     random: StdRng,
@@ -125,6 +146,24 @@ impl Pen {
 
     fn tell(&mut self, edit: Edit) {
         self.edits.push((self.time, edit));
+    }
+
+    /// Applies those that differ from what was applied before, in any order.
+    fn commit(&mut self, applied: &mut BTreeMap<ObjectKey, Manifest>, manifests: &[Manifest]) {
+        let is_new = |it: &&Manifest| applied.get(&it.key()) != Some(it);
+        let mut changed = Vec::from_iter(manifests.iter().filter(is_new).cloned());
+        changed.shuffle(&mut self.random);
+        for manifest in changed {
+            applied.insert(manifest.key(), manifest.clone());
+            self.tell(Edit::Apply(manifest));
+            self.pause(10);
+        }
+    }
+
+    /// One of these that is not the present one.
+    fn another<T: Clone + PartialEq>(&mut self, present: T, choices: &[T]) -> T {
+        let others = Vec::from_iter(choices.iter().filter(|it| **it != present));
+        others[self.random.random_range(0..others.len())].clone()
     }
 
     /// Often no time at all, since edits that race are the interesting ones.

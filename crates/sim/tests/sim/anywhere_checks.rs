@@ -98,6 +98,25 @@ async fn an_upgrade_that_is_stuck_shows_its_root_cause_and_takes_the_cure() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_upgrade_that_got_no_further_than_etcd_is_taken_back() {
+    let etcd = json!({"count": 1, "machineGroupRef": {"name": "quay-etcd"}});
+    let quay = Quay::small().with("Cluster", "externalEtcdConfiguration", etcd);
+    let mut stage = running(&quay.0).await;
+    vcenter(&stage).break_template("/DC0/vm/broken");
+    let spoil = |it: &Manifest| match it.key().name.as_str() {
+        "quay-cp" => it.with("template", "/DC0/vm/broken"),
+        _ => it.clone(),
+    };
+    stage.apply(&quay.upgraded().edited(spoil).0).await;
+    stage.pass(minutes(15)).await;
+    assert!(templates(&stage).iter().any(|it| it == NEXT_TEMPLATE));
+
+    converge(&mut stage, &quay.0).await;
+    assert_eq!(templates(&stage), [TEMPLATE; 3]);
+    assert_eq!(stage.sandbox.hazards(), NONE);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_endpoint_that_another_cluster_holds_is_refused_unless_the_check_is_skipped() {
     let quay = Quay::small();
     let mut stage = running(&quay.0).await;

@@ -40,9 +40,12 @@ seeds!(
     the_promise_holds_for_seeds_175_to_199: 175..200
 );
 
-#[test]
-fn the_seeds_have_every_kind_that_kedge_manages() {
+#[tokio::test(start_paused = true)]
+async fn the_seeds_have_every_kind_that_kedge_manages() {
+    // EKS Anywhere's manifests are only the first of its objects.
+    let parts = running(&kedge_sim::fleet_of(0)).await.objects().await;
     let kinds = (0..200).flat_map(kedge_sim::fleet_of).map(|it| it.key());
+    let kinds = kinds.chain(parts.iter().map(|it| it.key()));
     let kinds = BTreeSet::from_iter(kinds.filter_map(|key| Some(kinds::of(&key)?.full_name())));
     let missing = kinds::managed().map(Kind::full_name).filter(|it| !kinds.contains(it));
     assert_eq!(Vec::from_iter(missing), [""; 0]);

@@ -93,7 +93,8 @@ impl KubeStore {
 
     /// Fails unless the server has every kind of ACK's. It needs no rights.
     pub async fn check_installed(&self) -> Result<(), Error> {
-        let wanted = || kinds::managed().filter(|it| !kinds::needs_cluster_api(it.group_kind.group));
+        let wanted =
+            || kinds::managed().filter(|it| !kinds::needs_cluster_api(it.group_kind.group));
         for version in BTreeSet::from_iter(wanted().map(Kind::api_version)) {
             let served = self.served(&version).await?;
             let mut wanted = wanted().filter(|kind| kind.api_version() == version);

@@ -38,7 +38,8 @@ impl Cargo {
         for mut object in objects.into_iter().filter(|it| !is_profile(it)) {
             let key = object.key();
             // The deletion of the cluster that holds the store never begins, and waits for this.
-            if Summary::of(&object).is_some_and(|it| it.waits.iter().any(|it| it.code == SELF_HOSTED))
+            if Summary::of(&object)
+                .is_some_and(|it| it.waits.iter().any(|it| it.code == SELF_HOSTED))
             {
                 object.metadata.deletion_timestamp = None;
             }

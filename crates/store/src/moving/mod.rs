@@ -139,6 +139,19 @@ impl Move<'_> {
         self.writer(self.source).let_go().await
     }
 
+    /// Copies the source into a new store, and writes nothing to the source, whose engine may be
+    /// running. A copy that is cut short stays marked as being filled, so nothing acts on it.
+    pub async fn back_up(&self) -> Result<Cargo, MoveError> {
+        let source = self.source.store.papers().await?;
+        let cargo = Cargo::undeleted(self.source.store).await?;
+        let peer = Peer { id: source.id, place: self.source.place.into() };
+        let writer = self.writer(self.target);
+        writer.mark(&source.profile, &Standing::FillingFrom(peer)).await?;
+        writer.mirror(&cargo).await?;
+        writer.mark(&source.profile, &Standing::Active).await?;
+        Ok(cargo)
+    }
+
     /// Gives up a move before its commit point, and leaves the target empty under a new name.
     pub async fn abandon(&self) -> Result<(), MoveError> {
         let (from, to) = (self.source.place, self.target.place);

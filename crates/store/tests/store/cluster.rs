@@ -57,7 +57,9 @@ fn shared() -> Arc<ControlPlane> {
 /// The store treats all kinds alike, and a server takes long over each of Cluster API's.
 pub fn ack_crds() -> Vec<Value> {
     let mut crds = kedge_api::crds::all();
-    crds.retain(|crd| !crd["spec"]["group"].as_str().is_some_and(kedge_api::kinds::needs_cluster_api));
+    crds.retain(|crd| {
+        !crd["spec"]["group"].as_str().is_some_and(kedge_api::kinds::needs_cluster_api)
+    });
     crds
 }
 

@@ -72,7 +72,7 @@ impl Lab {
     fn skip(reason: &str) -> Option<Self> {
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
         // The test harness would swallow what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped {test}: {reason}").unwrap();
+        writeln!(std::io::stderr(), "skipped {test}: {reason}").ok();
         None
     }
 

@@ -61,7 +61,7 @@ impl Client {
             ids.iter().map(|id| Vec::from_iter(self.whereabouts().get(&id.name).cloned())),
         );
         if known.iter().all(|it| !it.is_empty()) {
-            let details = self.objects(&known.concat(), DETAILS).await?;
+            let details = self.objects_or_faults(&known.concat(), DETAILS).await?;
             if details.len() == ids.len() {
                 return Ok(self.sightings(ids, &known, &details));
             }
@@ -75,7 +75,7 @@ impl Client {
             if made.is_empty() { namesakes() } else { made }
         }));
         let all = Vec::from_iter(BTreeSet::from_iter(found.concat()));
-        Ok(self.sightings(ids, &found, &self.objects(&all, DETAILS).await?))
+        Ok(self.sightings(ids, &found, &self.objects_or_faults(&all, DETAILS).await?))
     }
 
     fn sightings(
@@ -137,6 +137,7 @@ pub(crate) fn disks_gib(vm: &Object) -> Vec<i32> {
 }
 
 fn describe(vm: &Object) -> Result<Vm, Fault> {
+    vm.check()?;
     let (name, bios_uuid) = (vm.text("name"), vm.text("config.uuid"));
     let cut_off =
         Some(vm.text("runtime.connectionState")).filter(|it| !["", "connected"].contains(it));

@@ -51,7 +51,12 @@ pub(in crate::check) fn apply(rules: &[(&str, Rule)], parent: &Field, value: &Va
 }
 
 /// Calls `found` for each value at a path such as `addons[].name`, where `[]` is every item.
-pub(in crate::check) fn visit(parent: &Field, value: &Value, path: &str, found: &dyn Fn(&Field, &Value)) {
+pub(in crate::check) fn visit(
+    parent: &Field,
+    value: &Value,
+    path: &str,
+    found: &dyn Fn(&Field, &Value),
+) {
     if path.is_empty() {
         return found(parent, value);
     }

@@ -117,6 +117,7 @@ impl Run {
         }
         let timeout = if self.no_timeouts { LONGEST_WAIT } else { self.change.timeout };
         let (change, input) = (ChangeArgs { timeout, ..self.change }, &self.config.manifests);
+        config.check()?;
         files::check_writable(config.name())?;
         let manifests = config.manifests();
         let intent = self.hosting.intent(&site, &manifests).await?;

@@ -85,6 +85,14 @@ impl Config {
         self.cluster.metadata.annotations.insert(name.into(), value.into());
     }
 
+    /// Fails if a flag has put into the Cluster what its manifest could not have had.
+    pub fn check(&self) -> Result<()> {
+        match kedge_api::check(&self.cluster).iter().find(|it| it.is_error()) {
+            Some(problem) => bail!("with these flags, {}; {}", problem.message, problem.fix),
+            None => Ok(()),
+        }
+    }
+
     fn forget_bundle(&mut self) {
         self.cluster.metadata.annotations.remove(BUNDLES_URL);
         if let Some(spec) = self.cluster.body.get_mut("spec").and_then(|it| it.as_object_mut()) {

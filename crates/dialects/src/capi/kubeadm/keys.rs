@@ -1,9 +1,10 @@
 //! A control plane's claim on its cluster's keys and kubeconfig.
 
 use jiff::SignedDuration;
-use kedge_api::Spec;
 use kedge_api::capi::{KubeadmConfigSpec, MachineSpec};
-use kedge_plan::resources::kubeadm::{Cluster, Style, WantedCluster};
+use kedge_api::{ObjectKey, Spec};
+use kedge_plan::resources::hold::{Hold, WantedHold};
+use kedge_plan::resources::kubeadm::{Cluster, Purpose, Style, WantedCluster};
 use kedge_plan::{Claim, Pending, Terms, Want};
 
 use super::{address, etcd_place};
@@ -31,5 +32,26 @@ pub(in crate::capi) fn claims(cx: &Lowering, config: &KubeadmConfigSpec) -> Pend
     };
     // A Secret of the right name is there to be used, whoever made it.
     let terms = Terms { adopt: true, ..cx.terms.clone() };
-    Ok(vec![Claim::new(SLOT, cx.workload_cluster()?, Want::spec::<Cluster>(wanted)).on(terms)])
+    let cluster = cx.workload_cluster()?;
+    let mut claims =
+        Vec::from_iter(Purpose::ROOTS.iter().filter_map(|it| hold(cx, it.secret(&cluster))));
+    claims.push(Claim::new(SLOT, cluster, Want::spec::<Cluster>(wanted)).on(terms));
+    Ok(claims)
+}
+
+/// Keeps a protected cluster's keys, which the deletion of their namespace would take along.
+fn hold(cx: &Lowering, key: ObjectKey) -> Option<Claim> {
+    let secret = &cx.context.objects.get(&key)?.metadata;
+    let id = Hold::id(&key, &format!("kubeadm.{}", cx.object.metadata.name));
+    let is_held = secret.finalizers.contains(&Hold::place(&id).1);
+    let want = match cx.terms.protected == Some(true) {
+        true if is_held || secret.deletion_timestamp.is_none() => {
+            Want::spec::<Hold>(WantedHold { deleted_at: None })
+        }
+        _ if is_held => Want::Nothing,
+        _ => return None,
+    };
+    // The finalizer's name proves whose it is, and one left behind would never go.
+    let terms = Terms { adopt: true, retain: Some(false), ..cx.terms.clone() };
+    Some(Claim::new(format!("secret/{}", key.name), id, want).on(terms))
 }

@@ -66,6 +66,11 @@ impl Setting {
         cluster["clusterName"] = self.name.as_str().into();
         cluster["kubernetesVersion"] = format!("v{}", version.trim_start_matches('v')).into();
         fill(&mut cluster["controlPlaneEndpoint"], self.endpoint.as_str());
+        // A joining kubelet of 1.31 asks for what an API server of 1.30 refuses, so it has to use
+        // its own. From 1.33 that is kubeadm's default.
+        if ["1.31", "1.32"].map(Minor::parse).contains(&Minor::parse(version)) {
+            fill(&mut cluster["featureGates"]["ControlPlaneKubeletLocalMode"], true);
+        }
         let network = Value::from(fields(&self.network));
         let ranges = |name: &str| {
             let blocks = network[name]["cidrBlocks"].as_array().into_iter().flatten();

@@ -200,3 +200,15 @@ fn a_failed_join_is_tried_again_until_it_works() {
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed, "kubeadm join\nsleep 5\nkubeadm join\nsleep 10\nkubeadm join\n");
 }
+
+#[test]
+fn a_joining_kubelet_uses_its_own_api_server_where_kubeadm_has_to_be_told() {
+    let gate = |version: &str, gates: Value| {
+        let spec = json!({"clusterConfiguration": {"featureGates": gates}});
+        let Boot { setting, spec, .. } = boot(Role::Founder, EtcdPlace::Stacked, spec);
+        setting.cluster(&spec, version)["featureGates"]["ControlPlaneKubeletLocalMode"].as_bool()
+    };
+    let gates = ["v1.30.9", "v1.31.0", "v1.32.4", "v1.33.0"].map(|it| gate(it, json!({})));
+    assert_eq!(gates, [None, Some(true), Some(true), None]);
+    assert_eq!(gate("v1.31.0", json!({"ControlPlaneKubeletLocalMode": false})), Some(false));
+}

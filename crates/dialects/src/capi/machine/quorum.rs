@@ -11,6 +11,7 @@ use kedge_plan::resources::kubeadm::Cluster;
 use kedge_plan::resources::machine::{
     Blueprint, Charter, Council, Group, Quorum, Role, Roll, WantedGroup,
 };
+use kedge_plan::resources::vsphere::Fleet;
 use kedge_plan::resources::workload::Nodes;
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, Tags, View, Want};
 use serde_json::{Value, json};
@@ -115,7 +116,7 @@ impl Governing {
 
     /// Waits unless the spec can be followed from where the group stands.
     fn check(&self, council: &Council, view: &View) -> Pending<()> {
-        let Charter { cluster, role, replicas, .. } = &self.charter;
+        let Charter { cluster, role, replicas, partner, .. } = &self.charter;
         if council.role != *role {
             let cause = Code::ImmutableField
                 .because("a cluster's etcd cannot change between stacked and external");
@@ -131,7 +132,20 @@ impl Governing {
             Some(Err(reading)) if reading.code() == Code::Observing => return Err(reading),
             nodes => nodes.and_then(Result::ok).unwrap_or_default(),
         };
-        council.admits(&self.spec.version, nodes).map_err(|cause| cause.at("spec.version"))
+        let admitted = match (council.admits(&self.spec.version, nodes), partner) {
+            // etcd goes first, so it has to be able to follow an upgrade that is taken back. A
+            // member that is too old for the others never starts, and gets no vote.
+            (Err(cause), Some(plane))
+                if *role == Role::Etcd && cause.code() == Code::NewerFound =>
+            {
+                let plane = Council::of(plane, view)?;
+                let has_stayed = plane.seats.iter().any(|it| it.has_served)
+                    && plane.admits(&self.spec.version, &[]).is_ok();
+                if has_stayed { Ok(()) } else { Err(cause) }
+            }
+            (admitted, _) => admitted,
+        };
+        admitted.map_err(|cause| cause.at("spec.version"))
     }
 
     /// Waits until a new machine would find all that it needs.
@@ -161,6 +175,10 @@ impl Recipe for Governing {
             .none_newer(&survivors, &self.spec.version)
             .map_err(|cause| cause.at("spec.version"))?;
         let council = Council::of(cx.object(), cx)?;
+        if council.seats.is_empty() {
+            let ObjectKey { namespace, name, .. } = Cluster::object(&cluster);
+            Fleet::none_foreign(&namespace, &name, cx)?;
+        }
         self.check(&council, cx)?;
 
         // etcd goes first, so that the API servers are replaced once.

@@ -7,8 +7,8 @@ use kedge_plan::resources::child::Child;
 use kedge_plan::resources::kubeadm::BootData;
 use kedge_plan::resources::machine::{Stage, Vitals};
 use kedge_plan::resources::vsphere::{
-    BLUEPRINT, Cloning, DataDisk, ETCD_ENDPOINTS, GROUP, Hardware, Placement, PowerOff, Settings, UserData,
-    VERSION, VirtualMachine, WantedVm,
+    BLUEPRINT, Cloning, DataDisk, ETCD_ENDPOINTS, GROUP, Hardware, Placement, PowerOff, Settings,
+    UserData, VERSION, VirtualMachine, WantedVm,
 };
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, Trust, View, Want};
 

@@ -97,6 +97,7 @@ impl Vm {
         Computer {
             provider_id: format!("aws:///{}/{}", self.zone, self.id),
             started_at: self.started_at,
+            born_at: None,
             zone: Some(self.zone.clone()),
             addresses: self.addresses.clone(),
             uuid: None,

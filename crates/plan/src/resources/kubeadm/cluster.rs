@@ -121,7 +121,7 @@ impl Cluster {
 
     /// Its Nodes. One that has yet to come up has none, but one that cannot be signed in to may.
     pub(crate) fn nodes<'a>(id: &ResourceId, view: &View<'a>) -> Pending<&'a [Node]> {
-        let cluster = view.made::<Self>(id)?;
+        let cluster = made(id, view)?;
         let is_open = cluster.pairs.get(&Purpose::Cluster).is_some_and(|it| it.flaw.is_none());
         let url = cluster.url.as_ref().filter(|_| is_open).ok_or_else(|| awaited(id, view))?;
         let is_new = || Ok(view.observe::<Pulse>(&id.part::<Pulse>(url)).known()?.is_none());
@@ -138,7 +138,7 @@ impl Cluster {
 
     /// A cluster that has all of its keys, so that machines can be made for it.
     pub fn keyed<'a>(id: &ResourceId, view: &View<'a>) -> Pending<&'a Self> {
-        let cluster = view.made::<Self>(id)?;
+        let cluster = made(id, view)?;
         let wanted = view.declared(id).and_then(|it| it.wanted::<Self>());
         let etcd = wanted.map_or(EtcdPlace::Stacked, |it| it.etcd);
         let is_sound = |it: &Purpose| cluster.pairs.contains_key(it);
@@ -181,7 +181,9 @@ impl Cluster {
         let lost = names(&mut missing.iter().filter(|it| Purpose::ROOTS.contains(it)));
         if !lost.is_empty() {
             let vms = Fleet::of(&namespace, &name, cx.view)?;
-            if let Some(machine) = vms.first().map(|it| it.name()).or(wanted.machine.as_deref()) {
+            if let Some(machine) =
+                vms.first().map(|it| it.name.as_str()).or(wanted.machine.as_deref())
+            {
                 let id = cx.id;
                 return Err(Code::KeysLost
                     .because(format!("{id} has machines, such as {machine}, but not their keys"))
@@ -218,8 +220,14 @@ impl Cluster {
     }
 }
 
+fn made<'a>(id: &ResourceId, view: &View<'a>) -> Pending<&'a Cluster> {
+    view.declared(id).map_or_else(|| Err(awaited(id, view)), |_| view.made(id))
+}
+
+/// A control plane may come a moment after its etcd. If it never does, its Cluster says so.
 fn awaited(id: &ResourceId, view: &View) -> Cause {
-    let undeclared = || Code::ResourceMissing.because(format!("{id} has no control plane"));
+    let undeclared =
+        || Code::DependencyNotReady.because(format!("waiting for the control plane of {id}"));
     view.declared(id).map_or_else(undeclared, |it| view.waiting_for(it))
 }
 

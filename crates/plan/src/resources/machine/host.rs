@@ -46,6 +46,8 @@ pub struct Computer {
     pub provider_id: String,
     /// When it was last started.
     pub started_at: Timestamp,
+    /// When it was first started, where the provider knows that.
+    pub born_at: Option<Timestamp>,
     /// Its failure domain.
     pub zone: Option<String>,
     /// Its addresses and host names. Its Node is called by one of those names.

@@ -138,6 +138,7 @@ mod tests {
         Computer {
             provider_id: ID.into(),
             started_at: Timestamp::constant(1000, 0),
+            born_at: None,
             zone: None,
             addresses: vec![address("InternalDNS", "one.lan"), address("InternalIP", "10.0.0.1")],
             uuid: Some(UUID.into()),

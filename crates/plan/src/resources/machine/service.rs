@@ -36,7 +36,7 @@ impl Examination {
             return Ok(());
         };
         let signs = [
-            vitals.computer.as_ref().map(|it| it.started_at),
+            vitals.computer.as_ref().map(|it| it.born_at.unwrap_or(it.started_at)),
             vitals.node.as_ref().map(|it| it.created_at),
         ];
         let born = signs.into_iter().chain([cx.recall(BORN)]).flatten().min();

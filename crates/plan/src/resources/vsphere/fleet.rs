@@ -3,7 +3,7 @@
 use super::inventory::look_up;
 use super::{BLUEPRINT, ETCD_ENDPOINTS, GROUP, VERSION, VirtualMachine, Vm};
 use crate::resources::machine::Survivor;
-use crate::{Observable, Pending, ResourceId, View, owner};
+use crate::{Code, Observable, Pending, ResourceId, View, owner};
 
 /// The VMs that any Kedge instance made for one cluster. The lookup's name is
 /// `<namespace>/<cluster>`.
@@ -39,6 +39,21 @@ impl Fleet {
             etcd_endpoints: first.mark(ETCD_ENDPOINTS).map(Into::into),
         };
         Ok(machines.into_iter().map(survivor).collect())
+    }
+
+    /// Waits if another Kedge instance has made one. A second cluster with the same keys and the
+    /// same endpoint would be taken for the first.
+    pub fn none_foreign(namespace: &str, cluster: &str, view: &View) -> Pending<()> {
+        let vms = Self::of(namespace, cluster, view)?.into_iter();
+        let mut makers = vms.filter_map(|vm| Some((&vm.name, owner::instance(vm.owner()?))));
+        match makers.find(|(_, instance)| *instance != owner::instance(view.owner())) {
+            Some((name, instance)) => Err(Code::OtherInstance
+                .because(format!("its VM {name} belongs to the instance {instance}"))
+                .fix(format!(
+                    "if that store is gone, apply to a new one with --instance {instance}"
+                ))),
+            None => Ok(()),
+        }
     }
 
     fn machines<'a>(

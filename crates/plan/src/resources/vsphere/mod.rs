@@ -31,6 +31,10 @@ pub const BLUEPRINT: &str = "kedge.blueprint";
 /// The advanced setting that holds a VM's version of Kubernetes.
 pub const VERSION: &str = "kedge.version";
 
+/// The advanced setting that says when a VM was powered on to join, which is the age of its
+/// certificates. vCenter tells only the latest start, and may date a clone as its template.
+pub const BORN: &str = "kedge.born";
+
 /// The URLs of the external etcd that its machine was given.
 pub const ETCD_ENDPOINTS: &str = "kedge.etcd-endpoints";
 

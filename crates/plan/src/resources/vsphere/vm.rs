@@ -50,11 +50,6 @@ pub struct Card {
 }
 
 impl Vm {
-    /// Its name in vCenter.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// One of Kedge's advanced settings.
     pub fn mark(&self, key: &str) -> Option<&str> {
         self.marks.get(key).map(String::as_str)
@@ -96,6 +91,7 @@ impl Vm {
         Computer {
             provider_id: self.provider_id(),
             started_at,
+            born_at: self.mark(super::BORN).and_then(|it| it.parse().ok()),
             zone: None,
             addresses: addresses.map(address).collect(),
             uuid: Some(self.bios_uuid.clone()),

@@ -131,7 +131,8 @@ impl Nodes {
     /// Whether a cluster is going or gone, and takes its Nodes with it.
     pub fn are_going(cluster: &ResourceId, view: &View) -> bool {
         // A kubeadm cluster runs on without its keys.
-        if let Some(declared) = view.declared(cluster).filter(|_| cluster.is::<kubeadm::Cluster>()) {
+        if let Some(declared) = view.declared(cluster).filter(|_| cluster.is::<kubeadm::Cluster>())
+        {
             return declared.is_deleting();
         }
         view.declared(cluster).is_some_and(|it| it.is_deleting())

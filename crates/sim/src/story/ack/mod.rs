@@ -70,10 +70,10 @@ impl Dialect for Ack {
         };
     }
 
-    fn role_to_steal(&self, cluster: &str) -> (String, Manifest) {
+    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
         let name = format!("{cluster}-app");
         let role = manifests::role(&name);
-        (name, role)
+        Some((name, role))
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {

@@ -90,8 +90,8 @@ impl Dialect for Shape {
         drift::strike(stage, how);
     }
 
-    fn role_to_steal(&self, cluster: &str) -> (String, Manifest) {
-        (CLUSTER_ROLE.into(), Eks::new(cluster).control_plane)
+    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
+        Some((CLUSTER_ROLE.into(), Eks::new(cluster).control_plane))
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use jiff::SignedDuration;
 use kedge_api::ObjectKey;
 use rand::RngExt;
-use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 use super::draft::{CLUSTER, Draft, FIRST};
@@ -88,13 +87,13 @@ impl Author {
     fn edit(&mut self) {
         match self.pen.random.random_range(0..12) {
             0..3 => {
-                self.draft.replicas = self.another(self.draft.replicas, &[1, 2, 3, 4]);
+                self.draft.replicas = self.pen.another(self.draft.replicas, &[1, 2, 3, 4]);
                 self.draft.spares = self.draft.spares.map(|it| 3 - it);
                 self.draft.pool = self.draft.pool.map(|it| 3 - it);
             }
             3 | 4 => {
-                self.draft.label = self.another(self.draft.label, &TEAMS);
-                self.draft.taint = self.another(self.draft.taint, &TEAMS);
+                self.draft.label = self.pen.another(self.draft.label, &TEAMS);
+                self.draft.taint = self.pen.another(self.draft.taint, &TEAMS);
             }
             5..8 => self.spoil(),
             8 if self.draft.minor == FIRST => self.draft.minor += 1,
@@ -104,7 +103,7 @@ impl Author {
                 self.pen.tell(Edit::Delete(deployment));
                 self.pen.pause(200);
             }
-            10 => self.draft.roll = self.another(self.draft.roll.clone(), &rolls()),
+            10 => self.draft.roll = self.pen.another(self.draft.roll.clone(), &rolls()),
             _ => self.remake(),
         }
     }
@@ -114,7 +113,7 @@ impl Author {
         let how = self.pen.random.random_range(0..3);
         self.draft.template += u32::from(how == 0);
         match how {
-            0 | 1 => self.draft.instance_type = self.another(self.draft.instance_type, &TYPES),
+            0 | 1 => self.draft.instance_type = self.pen.another(self.draft.instance_type, &TYPES),
             _ => self.draft.command = format!("echo story-{}", self.pen.edits.len()),
         }
     }
@@ -134,20 +133,7 @@ impl Author {
         }
     }
 
-    /// Applies those that differ, in any order.
     fn commit(&mut self, manifests: &[Manifest]) {
-        let is_new = |it: &&Manifest| self.applied.get(&it.key()) != Some(it);
-        let mut changed = Vec::from_iter(manifests.iter().filter(is_new).cloned());
-        changed.shuffle(&mut self.pen.random);
-        for manifest in changed {
-            self.applied.insert(manifest.key(), manifest.clone());
-            self.pen.tell(Edit::Apply(manifest));
-            self.pen.pause(10);
-        }
-    }
-
-    fn another<T: Clone + PartialEq>(&mut self, present: T, choices: &[T]) -> T {
-        let others = Vec::from_iter(choices.iter().filter(|it| **it != present));
-        others[self.pen.random.random_range(0..others.len())].clone()
+        self.pen.commit(&mut self.applied, manifests);
     }
 }

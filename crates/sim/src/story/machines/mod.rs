@@ -11,12 +11,12 @@ use kedge_plan::resources::ec2::instance;
 use kedge_sandbox::{Effect, Fault, KUBERNETES};
 use rand::RngExt;
 use rand::rngs::StdRng;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub(super) use self::author::write;
 use self::draft::{CLUSTER, DEPLOYMENT, Draft, LONE};
+use super::Dialect;
 use super::capi::CLUSTER_ROLE;
-use super::{BYSTANDER, Dialect};
 use crate::capi::Eks;
 use crate::lone::Lone;
 use crate::manifests::Manifest;
@@ -95,15 +95,11 @@ impl Dialect for Draft {
         SignedDuration::from_hours(if self.has_health_check { 1 } else { 24 })
     }
 
-    fn role_to_steal(&self, cluster: &str) -> (String, Manifest) {
-        (CLUSTER_ROLE.into(), Eks::new(cluster).control_plane)
+    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
+        Some((CLUSTER_ROLE.into(), Eks::new(cluster).control_plane))
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {
-        let patch = json!({"metadata": {"labels": {BYSTANDER: "yes"}}});
-        stage.sandbox.inside(cluster).nodes().iter().all(|node| {
-            let request = format!("PATCH /api/v1/nodes/{}", node.name);
-            stage.sandbox.administer(cluster, &request, &patch).is_some()
-        })
+        super::label_nodes(stage, cluster)
     }
 }

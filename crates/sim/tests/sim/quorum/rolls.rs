@@ -81,6 +81,9 @@ async fn an_external_etcd_goes_first_and_keeps_a_member_that_the_api_server_know
     assert_eq!(comings_and_goings(&stage, Mark::default()), "+e +e +e +");
     assert_eq!(stage.sandbox.inside("wren").nodes().len(), 1);
 
+    // With one place for upgrades, the two groups have to take turns.
+    stage.options.settings.max_concurrent_upgrades = std::num::NonZero::<usize>::MIN;
+    stage.restart();
     let mark = stage.mark();
     converge(&mut stage, wren.at(NEW).all()).await;
     assert_eq!(comings_and_goings(&stage, mark), "+e -e +e -e +e + - -e");

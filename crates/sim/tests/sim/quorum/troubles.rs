@@ -1,9 +1,11 @@
 //! Machines that fail, and users who delete them.
 
 use jiff::SignedDuration;
+use kedge_api::capi::{GROUP, labels};
+use kedge_sim::capi::object;
 
 use super::plain::*;
-use crate::deployments::bring_about;
+use crate::deployments::{all, bring_about};
 use crate::support::*;
 
 #[tokio::test(start_paused = true)]
@@ -119,6 +121,44 @@ async fn a_sick_cluster_gets_its_new_spec_as_far_as_the_quorum_allows() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_health_check_has_a_dead_machine_replaced_as_often_as_the_spec_allows() {
+    let wren = Wren::stacked(3).with("remediation.maxRetry", 0);
+    let mut stage = wren.running().await;
+    let spec =
+        json!({"clusterName": "wren", "selector": {"matchLabels": {labels::CONTROL_PLANE: ""}}});
+    stage.apply([&object(GROUP, "MachineHealthCheck", "wren", spec)]).await;
+    let (first, mark) = (vms(&stage), stage.mark());
+    assert!(vcenter(&stage).kill(&first[0]));
+    stage.pass(minutes(12)).await;
+    assert_whole(&stage, 3);
+    let status = stored(&stage, &wren.control_plane).await.status().clone();
+    assert_eq!(status["lastRemediation"]["machine"], first[0]);
+
+    let replacement = vms(&stage).into_iter().find(|it| !first.contains(it)).unwrap();
+    assert!(vcenter(&stage).kill(&replacement));
+    stage.pass(minutes(12)).await;
+    let held = wait(&stage, &wren.control_plane, "backing-off").await;
+    assert_eq!(held.field.as_deref(), Some("spec.remediation.maxRetry"));
+    assert_eq!(comings_and_goings(&stage, mark), "- +");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_member_whose_machine_went_without_its_last_tasks_is_removed() {
+    let mut stage = Wren::stacked(3).running().await;
+    let gone = vms(&stage).remove(0);
+    stage.stop();
+    assert!(vcenter(&stage).destroy(&gone));
+    for mut part in stage.objects().await.into_iter().filter(|it| it.metadata.name == gone) {
+        part.metadata.finalizers.clear();
+        stage.store().update(&part).await.unwrap();
+        stage.store().delete(&[part.key()]).await.unwrap();
+    }
+    stage.restart();
+    stage.pass(minutes(5)).await;
+    assert_whole(&stage, 3);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_machine_with_a_new_address_is_replaced_if_the_quorum_allows() {
     for wren in [Wren::stacked(3), Wren::external(3)] {
         let mut stage = wren.running().await;
@@ -129,6 +169,26 @@ async fn a_machine_with_a_new_address_is_replaced_if_the_quorum_allows() {
         assert!(!vms(&stage).contains(&moved));
         assert_whole(&stage, 3);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restart_and_a_lost_record_do_not_make_etcds_certificates_younger() {
+    let mut stage = Wren::external(1).running().await;
+    let expiry = async |stage: &Stage| {
+        let etcd = all(stage, "Machine").await.into_iter();
+        let mut etcd = etcd.filter(|it| it.metadata.name.contains("etcd"));
+        etcd.next().unwrap().status()["certificatesExpiryDate"].as_str().unwrap().to_owned()
+    };
+    let first = expiry(&stage).await;
+    assert!(vcenter(&stage).power_off(&stage.sandbox.etcds()[0].members[0].name));
+    stage.pass(minutes(15)).await;
+    let mut backup = stage.objects().await;
+    for machine in backup.iter_mut().filter(|it| it.kind == "Machine") {
+        machine.metadata.annotations.remove(kedge_api::annotations::RECORD);
+    }
+    stage.restore(&backup).await;
+    stage.until_ready().await.unwrap();
+    assert_eq!(expiry(&stage).await, first);
 }
 
 #[tokio::test(start_paused = true)]

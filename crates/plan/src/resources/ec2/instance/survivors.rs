@@ -27,7 +27,12 @@ impl Survivors {
             let is_ours = first.owner().map(owner::instance) == Some(owner::instance(view.owner()));
             if is_ours && !first.is_ending() {
                 let blueprint = first.tags.get(BLUEPRINT).cloned().unwrap_or_default();
-                survivors.push(Survivor { name: Instance::names(id).1.into(), blueprint, version: None, etcd_endpoints: None });
+                survivors.push(Survivor {
+                    name: Instance::names(id).1.into(),
+                    blueprint,
+                    version: None,
+                    etcd_endpoints: None,
+                });
             }
         }
         Ok(survivors)

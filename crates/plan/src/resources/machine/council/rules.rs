@@ -94,10 +94,10 @@ impl Council {
         }
 
         let wanted = self.staying().filter(|it| !is_due(it)).count();
+        // An API server may answer though its Node is lost. A join waits for that by itself.
+        let is_deserted = self.roster.is_some() && !self.seats.iter().any(|it| it.is_pillar);
         match candidates.first() {
-            _ if wanted < self.replicas && !self.seats.iter().any(|it| it.is_pillar) => {
-                Ok(Move::Rest)
-            }
+            _ if wanted < self.replicas && is_deserted => Ok(Move::Rest),
             _ if wanted < self.replicas => Ok(Move::Join),
             Some(seat) => self.may_leave(seat).map(|()| Move::Rest),
             None => Ok(Move::Rest),
@@ -140,18 +140,29 @@ impl Council {
             return held(format!("until {floor} of the machines that remain can stand in for it"));
         }
 
+        if self.may_answer(seat) && !others.clone().any(|it| it.is_pillar) {
+            return held("until another API server works, since machines join through one".into());
+        }
+
+        // A member that is down may come back, and one that was removed cannot.
         let others = Vec::from_iter(others.filter(|it| it.is_pillar).filter_map(Seat::url));
         let depends = |known: &[String]| {
             seat.url().is_some_and(|url| known.contains(&url))
                 && !others.iter().any(|it| known.contains(it))
         };
-        let clients = if seat.is_pillar { self.clients.clone()? } else { Vec::new() };
-        match clients.iter().find(|(_, known)| depends(known)) {
+        match self.clients.clone()?.iter().find(|(_, known)| depends(known)) {
             Some((client, _)) => held(format!(
                 "until Machine {client} is replaced, whose API server knows no other member"
             )),
             None => Ok(()),
         }
+    }
+
+    /// Whether an API server may be running on a machine, whatever has become of its Node. The
+    /// first of a cluster can have answered without ever being well.
+    fn may_answer(&self, seat: &Seat) -> bool {
+        let eldest = self.seats.iter().filter(|it| !it.is_vacant).min_by_key(|it| it.made_at);
+        self.roster.is_none() && (seat.has_served || eldest.is_some_and(|it| it.name == seat.name))
     }
 
     /// `kubeadm join` may give a machine a vote at any moment. Were its computer deleted just

@@ -80,6 +80,7 @@ fn play(council: &mut Council, pace: Pace) -> String {
     let mut story = Vec::new();
     for number in 10..60 {
         let mut seats = council.seats.clone();
+        let was_held_up = seats.iter().any(|it| it.is_pillar);
         let going = seats.iter().position(|it| it.is_leaving && council.may_leave(it).is_ok());
         match (going, council.next(pace)) {
             (Some(place), _) => story.push(format!("-{}", seats.remove(place).name)),
@@ -94,7 +95,8 @@ fn play(council: &mut Council, pace: Pace) -> String {
         }
         let clients = council.clients.clone();
         *council = Council { clients, ..self::council(council.role, council.replicas, &seats) };
-        assert!(council.quorum().is_ok() && seats.iter().any(|it| it.is_pillar), "{story:?}");
+        let is_held_up = seats.iter().any(|it| it.is_pillar);
+        assert!(council.quorum().is_ok() && (is_held_up || !was_held_up), "{story:?}");
     }
     panic!("it never rests: {story:?}")
 }
@@ -174,6 +176,20 @@ fn a_sick_machine_that_cannot_be_spared_gets_its_cure_first() {
 }
 
 #[test]
+fn the_last_api_server_stays_although_its_node_is_lost() {
+    let lost = |number| condemned(down(seat(number, true)));
+    let story = |replicas, seats: &[Seat]| {
+        play(&mut council(Role::ApiServers, replicas, seats), Pace::Surge)
+    };
+    assert_eq!(story(1, &[lost(1)]), "+ -m1");
+    assert_eq!(story(1, &[Seat { has_served: false, ..lost(1) }]), "+ -m1");
+    assert_eq!(story(3, &[1, 2, 3].map(lost)), "+ -m1 -m2 -m3 + +");
+    // Replacements that fail do not pile up.
+    let failed = Seat { has_served: false, ..lost(2) };
+    assert_eq!(story(1, &[lost(1), failed]), "-m2 + -m1");
+}
+
+#[test]
 fn a_machine_that_may_yet_get_a_vote_is_not_taken_from_a_lone_member() {
     let beside_one = stacked(1, &[seat(1, false), booting(2, false)]);
     assert_eq!(beside_one.next(Pace::Surge), Move::Rest);
@@ -189,6 +205,10 @@ fn an_external_etcd_keeps_a_member_that_the_api_servers_know() {
     assert_eq!(etcd.endpoints().settled, None);
     assert_eq!(play(&mut etcd, Pace::Surge), "+ -m1 + -m2 +");
     assert_eq!(code(etcd.next(Pace::Surge)), Some(Code::QuorumAtStake));
+    let mut seats = etcd.seats.clone();
+    seats[0] = condemned(down(seats[0].clone()));
+    let rebooting = Council { clients: etcd.clients.clone(), ..council(Role::Etcd, 3, &seats) };
+    assert_eq!(rebooting.next(Pace::Surge), Move::Rest);
 
     etcd.clients = Ok(vec![("api".into(), etcd.endpoints().settled.unwrap())]);
     assert_eq!(play(&mut etcd, Pace::Surge), "-m3");
@@ -217,7 +237,7 @@ proptest! {
             if is_dead { condemned(down(seat)) } else { seat }
         }));
         let mut council = council(role, replicas, &seats);
-        prop_assume!(council.quorum().is_ok() && seats.iter().any(|it| it.is_pillar));
+        prop_assume!(council.quorum().is_ok());
         play(&mut council, pace);
         prop_assert_eq!((council.seats.len(), council.keepers().count()), (replicas, replicas));
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{VirtualMachine, VmAction, proof};
 use crate::resources::vsphere::{
-    CLONE, CLONED, Cloning, FITTED, Guest, LINKED, NewVm, STAGE, Settings, USER_DATA, UserData, Vm,
-    WantedVm,
+    BORN, CLONE, CLONED, Cloning, FITTED, Guest, LINKED, NewVm, STAGE, Settings, USER_DATA,
+    UserData, Vm, WantedVm,
 };
 use crate::{Code, Pending, Planner, Step, digest};
 
@@ -76,12 +76,13 @@ fn next(vm: &Vm, wanted: &WantedVm, cx: Cx) -> Pending<Option<(&'static str, VmA
         return Ok(Some(("power on", VmAction::PowerOn(it))));
     }
     if wanted.has_joined && vm.user_data.is_some() {
-        let nothing = Settings::from([(USER_DATA.into(), String::new())]);
-        return Ok(Some(("take the user data out of", VmAction::Set(it, nothing))));
+        let mut spent = Settings::from([(USER_DATA.into(), String::new())]);
+        spent.extend(vm.booted_at.map(|time| (BORN.into(), time.to_string())));
+        return Ok(Some(("take the user data out of", VmAction::Set(it, spent))));
     }
     let mut missing = wanted.marks.clone();
     missing.retain(|key, _| vm.mark(key).is_none());
-    Ok((!missing.is_empty()).then(|| ("note the group of", VmAction::Set(it, missing))))
+    Ok((!missing.is_empty()).then_some(("note the group of", VmAction::Set(it, missing))))
 }
 
 fn user_data(wanted: &WantedVm, cx: Cx) -> Pending<UserData> {

@@ -10,7 +10,7 @@ use crate::{Claim, Code, Inquiry, Pending, Planner, ResourceId, Step, Verb};
 /// The note of when its guest was first to be shut down.
 const STOPPING: &str = "stopping";
 
-/// The note of when it was first seen to have been started.
+/// The note that stands in for its time of booting, which vCenter tells only while it is on.
 const STARTED: &str = "started";
 
 pub(super) fn lost(id: &ResourceId) -> String {
@@ -76,11 +76,11 @@ impl VirtualMachine {
             return Ok(if was_made { Host::Gone(lost(id)) } else { Host::Unborn });
         };
         let is_ours = vm.owner().map_or(recorded == Some(&vm.bios_uuid), |it| it == cx.owner());
-        let has_run = vm.is_on || named.is_some() || cx.recall::<Timestamp>(STARTED).is_some();
+        let has_run = vm.is_on || named.is_some();
         if !(is_ours && vm.is_built() && has_run) {
             return Ok(Host::Unborn);
         }
-        let seen_at = cx.since(STARTED);
-        Ok(Host::Live(vm.computer(Self::name(id), endpoint, vm.booted_at.unwrap_or(seen_at))))
+        let started_at = vm.booted_at.unwrap_or_else(|| cx.since(STARTED));
+        Ok(Host::Live(vm.computer(Self::name(id), endpoint, started_at)))
     }
 }

@@ -54,7 +54,13 @@ impl Staffing<'_, '_> {
         let spec = format!("{}{}", blueprint.digest, self.wanted.recheck);
         let mut setbacks = Setbacks::of(self.cx.recall(Setbacks::NOTE), &spec);
         let goal = blueprint.spec.version.as_deref().and_then(Minor::parse);
-        let is_upgrade = council.has_lived && goal.is_some_and(|it| !council.has_reached(it));
+        // A control plane and its etcd take turns, and neither keeps a place while it waits.
+        let has_turn = match council.role {
+            Role::Etcd => council.endpoints().settled.is_none(),
+            _ => self.wanted.roll.is_some(),
+        };
+        let is_upgrade =
+            has_turn && council.has_lived && goal.is_some_and(|it| !council.has_reached(it));
         if !is_upgrade {
             self.cx.release(&Lock::Upgrade);
         }
@@ -84,8 +90,7 @@ impl Staffing<'_, '_> {
             Move::Wait(cause) => self.cx.wait(cause),
             _ => {}
         }
-        // The control plane's place covers its etcd, which could otherwise wait for it in turn.
-        if is_upgrade && council.role != Role::Etcd {
+        if is_upgrade {
             self.steps[earlier..].iter_mut().for_each(|step| step.locks.push(Lock::Upgrade));
         }
         self.cx.note(Setbacks::NOTE, setbacks.to_note());

@@ -1,15 +1,19 @@
 //! The engine's copy of the store, kept declared in the model.
 
-use std::cell::RefCell;
+mod lowering;
+#[cfg(test)]
+mod tests;
+
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use kedge_api::{GroupKind, Metadata, Object, ObjectKey, annotations, kinds};
-use kedge_dialects::{Context, Defaults, Objects, references};
-use kedge_plan::{Access, Model, Pending, Scope};
+use kedge_dialects::{Defaults, references};
+use kedge_plan::{Access, Pending, Scope};
 use kedge_store::{Change, Store};
 
+use self::lowering::Question;
 use crate::unlisted::Unlisted;
 
 /// The objects, and which of them were lowered from which others.
@@ -37,24 +41,6 @@ pub(crate) struct Catalog {
     stale: BTreeSet<ObjectKey>,
     /// The objects that differ in any way from when they were last taken.
     changed: BTreeSet<ObjectKey>,
-}
-
-/// What lowering can ask.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Question {
-    Whole(ObjectKey),
-    Manifest(ObjectKey),
-    Referrers(ObjectKey, Option<GroupKind>),
-    Account(Access),
-}
-
-impl Question {
-    fn object(&self) -> Option<&ObjectKey> {
-        match self {
-            Self::Whole(key) | Self::Manifest(key) | Self::Referrers(key, _) => Some(key),
-            Self::Account(_) => None,
-        }
-    }
 }
 
 impl Catalog {
@@ -224,50 +210,6 @@ impl Catalog {
             None => self.objects.remove(&key),
         };
     }
-
-    /// Tells the model what has changed. Returns the objects that differ in any way.
-    pub fn declare(&mut self, model: &mut Model, now: Timestamp) -> BTreeSet<ObjectKey> {
-        for key in std::mem::take(&mut self.stale) {
-            self.doomed.remove(&key);
-            let objects = Noting { catalog: self, asked: RefCell::default() };
-            let context = Context { objects: &objects, home: &self.home, defaults: &self.defaults };
-            let object = self.objects.get(&key).filter(|object| !is_let_go(object));
-            let declaration = object.and_then(|object| kedge_dialects::declare(object, &context));
-            let asked = objects.asked.into_inner();
-            match declaration {
-                Some(declaration) => {
-                    let read = Vec::from_iter(asked.iter().filter_map(Question::object));
-                    let declaration = self.unlisted.guard(declaration, &read);
-                    model.declare(&declaration, now);
-                    self.doomed.extend(declaration.goes_with.map(|other| (key.clone(), other)));
-                }
-                None => model.forget(&key),
-            }
-            for asked in asked {
-                if let Question::Account(keys) = &asked
-                    && !self.accounts.contains_key(keys)
-                {
-                    self.accounts.insert(keys.clone(), None);
-                    self.untraced.push(keys.clone());
-                }
-                self.asked_secrets
-                    .extend(asked.object().filter(|it| it.is(GroupKind::SECRET)).cloned());
-                self.readers.entry(asked).or_default().insert(key.clone());
-            }
-        }
-        std::mem::take(&mut self.changed)
-    }
-
-    /// Every account and region that an object is for, and the default ones.
-    pub fn accesses(&self) -> BTreeSet<Access> {
-        let Self { objects, home, defaults, .. } = self;
-        let noting = Noting { catalog: self, asked: RefCell::default() };
-        let context = Context { objects: &noting, home, defaults };
-        let declared = objects.values().filter_map(|it| kedge_dialects::declare(it, &context));
-        let home = home.iter().map(|scope| Access { scope: scope.clone(), ..Access::default() });
-        let accesses = declared.filter_map(|declaration| declaration.access.ok());
-        accesses.filter(|access| !access.scope.account.is_empty()).chain(home).collect()
-    }
 }
 
 /// The finalizer that holds an object of a managed kind.
@@ -275,94 +217,9 @@ pub(crate) fn finalizer(object: &Object) -> Option<String> {
     kinds::of(&object.key())?.finalizer()
 }
 
-/// Whether only others' finalizers hold it: we are done, or the user has taken ours off.
-fn is_let_go(object: &Object) -> bool {
-    let held_by = &object.metadata.finalizers;
-    let is_ours = finalizer(object).is_some_and(|ours| held_by.contains(&ours));
-    object.is_deleting() && !held_by.is_empty() && !is_ours
-}
-
 /// An object less what the engine's own writes change.
 fn request(object: &Object) -> (Metadata, &serde_json::Value) {
     let mut metadata = Metadata { resource_version: None, ..object.metadata.clone() };
     metadata.annotations.remove(annotations::RECORD);
     (metadata, object.spec())
-}
-
-struct Noting<'a> {
-    catalog: &'a Catalog,
-    asked: RefCell<BTreeSet<Question>>,
-}
-
-impl Objects for Noting<'_> {
-    fn get(&self, key: &ObjectKey) -> Option<&Object> {
-        self.asked.borrow_mut().insert(Question::Whole(key.clone()));
-        self.catalog.get(key)
-    }
-
-    fn manifest(&self, key: &ObjectKey) -> Option<&Object> {
-        self.asked.borrow_mut().insert(Question::Manifest(key.clone()));
-        self.catalog.get(key)
-    }
-
-    fn referrers(&self, key: &ObjectKey, kind: Option<GroupKind>) -> Vec<&Object> {
-        self.asked.borrow_mut().insert(Question::Referrers(key.clone(), kind));
-        let referrers = self.catalog.referrers.get(key).into_iter().flatten();
-        let referrers = referrers.filter(|key| kind.is_none_or(|kind| key.is(kind)));
-        referrers.filter_map(|key| self.catalog.get(key)).collect()
-    }
-
-    fn account(&self, keys: &Access) -> Option<Pending<Scope>> {
-        self.asked.borrow_mut().insert(Question::Account(keys.clone()));
-        self.catalog.accounts.get(keys)?.clone()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn object(uid: &str, version: u32) -> Object {
-        let metadata = Metadata {
-            name: "a".into(),
-            uid: Some(uid.into()),
-            resource_version: Some(version.to_string()),
-            ..Metadata::default()
-        };
-        Object { api_version: "v1".into(), kind: "Namespace".into(), metadata, ..Object::default() }
-    }
-
-    fn holding(object: &Object) -> Catalog {
-        let mut catalog = Catalog::new(Ok(Scope::default()), Defaults::default());
-        catalog.follow(Change::Put(object.clone().into()));
-        catalog
-    }
-
-    #[test]
-    fn a_late_watch_event_does_not_undo_a_write() {
-        let (before, written) = (object("u", 9), object("u", 10));
-        let mut catalog = holding(&before);
-        catalog.learn(&before, Some(written.clone()));
-        catalog.follow(Change::Put(before.into()));
-        assert_eq!(catalog.get(&written.key()), Some(&written));
-    }
-
-    #[test]
-    fn a_late_answer_does_not_undo_an_edit_or_bring_back_a_removed_object() {
-        let (before, written, edited) = (object("u", 1), object("u", 2), object("u", 3));
-        let mut catalog = holding(&edited);
-        catalog.learn(&before, Some(written.clone()));
-        assert_eq!(catalog.get(&edited.key()), Some(&edited));
-        catalog.follow(Change::Removed(edited.key()));
-        catalog.learn(&before, Some(written));
-        assert_eq!(catalog.get(&edited.key()), None);
-    }
-
-    #[test]
-    fn a_restored_store_is_believed() {
-        let restored = object("u", 2);
-        let mut catalog = holding(&object("u", 50));
-        catalog.follow(Change::Reset(vec![restored.clone()]));
-        assert_eq!(catalog.get(&restored.key()), Some(&restored));
-    }
 }
