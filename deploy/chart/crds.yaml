@@ -25956,7 +25956,7 @@ spec:
                 description: The datastore.
                 type: string
               diskGiB:
-                description: The size of the disk; 25 if unset, and the template's for a linked clone.
+                description: The size of the disk; the template's if unset.
                 format: int32
                 type: integer
               folder:

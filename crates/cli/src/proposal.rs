@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use kedge_api::summary::{State, Summary};
 use kedge_api::{Object, ObjectKey, annotations};
 use kedge_engine::Clock;
-use kedge_plan::{Code, Route, Scope};
+use kedge_plan::{Code, Route, Scope, owner};
 use kedge_sandbox::Assumed;
 use kedge_store::{Error, Store};
 
@@ -30,6 +30,21 @@ pub struct Proposal {
     scope: Option<Scope>,
     /// The vCenters that the objects name.
     servers: BTreeSet<String>,
+    /// The objects that it neither creates nor deletes.
+    lasting: BTreeSet<ObjectKey>,
+}
+
+/// The objects that the engine has seen, and that are sure to stay. One that is made for another
+/// comes and goes, and one that is being deleted may take others of its namespace along.
+fn lasting(objects: &[Object]) -> BTreeSet<ObjectKey> {
+    let going = objects.iter().filter(|it| it.is_deleting() && it.annotation(owner::TAG).is_none());
+    let unsure = BTreeSet::from_iter(going.map(|it| &it.metadata.namespace));
+    let stays = |it: &&Object| {
+        it.status().get(Summary::FIELD).is_some()
+            && it.annotation(owner::TAG).or(it.annotation(annotations::GROUP)).is_none()
+            && !unsure.contains(&it.metadata.namespace)
+    };
+    objects.iter().filter(stays).map(Object::key).collect()
 }
 
 impl Proposal {
@@ -43,16 +58,16 @@ impl Proposal {
         };
         let servers = objects.iter().filter(|it| it.kind.starts_with("VSphere"));
         let servers = servers.filter_map(|it| it.spec()["server"].as_str().map(str::to_owned));
-        let servers = servers.collect();
+        let (servers, lasting) = (servers.collect(), lasting(&objects));
         let (store, options) = (site.reader(), site.options());
         let route = kedge_engine::preview(objects, store, &cloud, &clock, &options).await;
         let route = route.map_err(|fault| anyhow!(fault.message))?;
-        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope, servers })
+        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope, servers, lasting })
     }
 
     /// Prints the plan.
     pub fn show(&self, stream: Stream) -> Result<()> {
-        stream.print(&plan::render(&self.route, stream.width()))?;
+        stream.print(&plan::render(&self.route, &self.lasting, stream.width()))?;
         self.side_effects.iter().for_each(|it| terminal::remark(Tone::Busy, "warning: ", it));
         Ok(())
     }

@@ -28,6 +28,15 @@ pub trait Transport: Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline(pub Duration);
 
+/// Among a request's extensions: the proxy to use, if the environment names none.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Proxy {
+    /// As in `HTTPS_PROXY`. It may hold a password.
+    pub url: String,
+    /// As in `NO_PROXY`.
+    pub bypass: String,
+}
+
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {

@@ -17,7 +17,7 @@ use hyper_util::client::legacy::{Client, ResponseFuture};
 use hyper_util::client::proxy::matcher::Matcher;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 
-use crate::{Error, Tls, Transport, deadline, trust, within};
+use crate::{Error, Proxy, Tls, Transport, deadline, trust, within};
 
 /// A host behind a firewall drops packets and never says no.
 const CONNECTING: Duration = Duration::from_secs(5);
@@ -35,6 +35,7 @@ const POOLS: usize = 64;
 struct Pool {
     server: String,
     tls: Tls,
+    via: Option<Proxy>,
     send: Box<dyn Fn(Request<Full<Bytes>>) -> ResponseFuture + Send>,
 }
 
@@ -62,11 +63,14 @@ impl Network {
 
     fn start(&self, request: Request<Bytes>, tls: &Tls) -> Result<ResponseFuture, Error> {
         let server = server(request.uri());
+        let has_own = || self.proxies.intercept(&Uri::from_static("https://any.invalid")).is_some();
+        let via = request.extensions().get::<Proxy>().filter(|_| !has_own()).cloned();
         let mut pools = self.pools();
-        let known = pools.iter().position(|it| it.server == server && it.tls == *tls);
+        let known =
+            pools.iter().position(|it| it.server == server && it.tls == *tls && it.via == via);
         let pool = match known.and_then(|index| pools.remove(index)) {
             Some(pool) => pool,
-            None => self.open(request.uri(), tls)?,
+            None => Pool { via: via.clone(), ..self.open(request.uri(), tls, via)? },
         };
         let answer = (pool.send)(request.map(Full::new));
         pools.push_front(pool);
@@ -74,7 +78,7 @@ impl Network {
         Ok(answer)
     }
 
-    fn open(&self, uri: &Uri, tls: &Tls) -> Result<Pool, Error> {
+    fn open(&self, uri: &Uri, tls: &Tls, via: Option<Proxy>) -> Result<Pool, Error> {
         if uri.scheme_str() != Some("https") && !is_loopback(uri) {
             return Err(Error::Invalid("it is not https, and nothing is sent in the clear".into()));
         }
@@ -83,11 +87,13 @@ impl Network {
         tcp.set_nodelay(true);
         tcp.set_connect_timeout(Some(CONNECTING));
         let config = tls.config()?;
-        let Some(proxy) = self.proxies.intercept(uri).filter(|_| !is_loopback(uri)) else {
+        let named = via.map(|it| Matcher::builder().https(it.url).no(it.bypass).build());
+        let proxies = named.as_ref().unwrap_or(&self.proxies);
+        let Some(proxy) = proxies.intercept(uri).filter(|_| !is_loopback(uri)) else {
             return Ok(Pool::new(uri, tls, HttpsConnector::from((tcp, config))));
         };
         if proxy.uri().scheme_str() != Some("http") {
-            return Err(Error::Invalid("the proxy in the environment must be http://".into()));
+            return Err(Error::Invalid("the proxy's URL must be http://".into()));
         }
         let mut tunnel = Tunnel::new(proxy.uri().clone(), tcp);
         if let Some(credentials) = proxy.basic_auth() {
@@ -103,7 +109,12 @@ impl Pool {
             .pool_timer(TokioTimer::new())
             .pool_idle_timeout(IDLE)
             .build(connector);
-        Self { server: server(uri), tls: tls.clone(), send: Box::new(move |it| client.request(it)) }
+        Self {
+            server: server(uri),
+            tls: tls.clone(),
+            via: None,
+            send: Box::new(move |it| client.request(it)),
+        }
     }
 }
 
@@ -182,5 +193,19 @@ mod tests {
         let answer = get("https://vcenter.invalid/sdk", &proxy).await;
         assert!(matches!(answer, Err(Error::Unreachable(_))));
         assert_eq!(asked.join().unwrap(), "CONNECT vcenter.invalid:443 HTTP/1.1");
+    }
+
+    #[tokio::test]
+    async fn a_request_may_name_a_proxy_where_the_environment_has_none() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let via = Proxy { url: listener.local_addr().unwrap().to_string(), bypass: String::new() };
+        let asked = std::thread::spawn(move || {
+            BufReader::new(listener.accept().unwrap().0).lines().next().unwrap().unwrap()
+        });
+        let network = Network { proxies: Matcher::builder().build(), pools: Mutex::default() };
+        let request = Request::get("https://bundles.invalid/").extension(via).body(Bytes::new());
+        let tls = Tls { trust: Trust::Insecure, client: None };
+        assert!(network.send(request.unwrap(), &tls).await.is_err());
+        assert_eq!(asked.join().unwrap(), "CONNECT bundles.invalid:443 HTTP/1.1");
     }
 }

@@ -53,6 +53,12 @@ pub trait Resource: Observable {
         false
     }
 
+    /// Waits unless one that was not found is sure to be gone. Some clouds leave out what Kedge may
+    /// not see, and say nothing.
+    fn confirm_absence(_cx: &Planner<Self>) -> Pending<()> {
+        Ok(())
+    }
+
     /// Why no object can own it, if the cloud manages it as a part of something else.
     fn managed_elsewhere(&self, _id: &ResourceId) -> Option<Cause> {
         None

@@ -78,7 +78,8 @@ impl Observer<Inventory> for Vsphere {
             }
         }
         problems.sort_by_key(|problem| problem.part);
-        Ok(Some(Inventory { problems, template }))
+        let networks = place.networks.iter().map(|it| it.path.clone()).collect();
+        Ok(Some(Inventory { problems, template, networks, has_policy: place.policy.is_some() }))
     }
 }
 

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use kedge_net::Transport;
 use kedge_plan::driver::{Drivers, Observer, Sighting};
-use kedge_plan::resources::vsphere::{Fleet, Inventory, Occupant, Vcenter, VirtualMachine};
+use kedge_plan::resources::vsphere::{Fleet, Inventory, Occupant, Trace, Vcenter, VirtualMachine};
 use kedge_plan::{Access, ResourceId};
 
 use self::occupant::Probe;
@@ -43,6 +43,7 @@ impl Vsphere {
         drivers
             .resource::<VirtualMachine>(self.clone())
             .lookup::<Fleet>(self.clone())
+            .lookup::<Trace>(self.clone())
             .lookup::<Inventory>(self.clone())
             .lookup::<Occupant>(Probe(self.0.transport.clone()))
             .lookup::<Vcenter>(self)

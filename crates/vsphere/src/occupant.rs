@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use http::Request;
-use kedge_net::{Deadline, Tls, Transport, Trust};
+use kedge_net::{Deadline, Error, Tls, Transport, Trust};
 use kedge_plan::driver::{Observer, Sighting};
 use kedge_plan::resources::vsphere::Occupant;
 use kedge_plan::{Access, ResourceId};
@@ -25,6 +25,36 @@ impl Observer<Occupant> for Probe {
             return Ok(None);
         };
         let tls = Tls { trust: Trust::Insecure, client: None };
-        Ok(self.0.send(request, &tls).await.ok().map(|_| Occupant))
+        let answer = self.0.send(request, &tls).await;
+        Ok(answer.err().is_none_or(|error| is_from_a_host(&error)).then_some(Occupant))
+    }
+}
+
+/// Only a host that has the address turns a connection down, and kube-vip would take it from that.
+fn is_from_a_host(error: &Error) -> bool {
+    match error {
+        Error::Unreachable(why) | Error::Lost(why) => {
+            ["Connection refused", "Connection reset"].into_iter().any(|it| why.contains(it))
+        }
+        Error::Untrusted { .. } => true,
+        Error::Invalid(_) => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use kedge_net::Network;
+    use kedge_plan::Scope;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_host_that_refuses_the_connection_has_the_address() {
+        let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let id = ResourceId::new::<Occupant>(Scope::default(), &closed.to_string());
+        let found = Probe(Arc::new(Network::new())).observe(&Access::default(), &id).await;
+        assert_eq!(found.unwrap(), Some(Occupant));
     }
 }

@@ -60,11 +60,18 @@ impl Client {
                 return Ok(place);
             };
             datastores.retain(|it| policy.datastores.contains(&it.reference));
+            let compute = place.pool.as_ref().and_then(|pool| tree.compute_of(pool));
+            if let Some(compute) = compute.filter(|_| wanted.datastore.is_none())
+                && let Some(found) = self.object(&compute.reference, &["datastore"]).await?
+            {
+                let mounted = &found.get("datastore").children;
+                datastores.retain(|it| mounted.iter().any(|id| id.text == it.reference.id));
+            }
             datastores.truncate(1);
             if datastores.is_empty() {
                 let message = match &wanted.datastore {
                     Some(it) => format!("datastore {it} does not suit the storage policy {name}"),
-                    None => format!("no datastore suits the storage policy {name}"),
+                    None => format!("no datastore of the pool suits the storage policy {name}"),
                 };
                 place.lacks(Part::StoragePolicy, message);
                 return Ok(place);
@@ -130,7 +137,8 @@ impl Place {
             let rest = path.strip_prefix(&base).filter(|it| it.is_empty() || it.starts_with('/'));
             rest.map(str::to_owned)
         };
-        let mut found = tree.find(&["Folder"], &base, pattern);
+        // A folder that is missing gets made, so a namesake further down is somebody else's.
+        let mut found = tree.find_whole(&["Folder"], &base, pattern);
         found.retain(|it| below(&it.path).is_some());
         if !found.is_empty() || pattern.contains('*') {
             self.folder = self.one(Part::Folder, "folder", pattern, found);

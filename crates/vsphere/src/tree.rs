@@ -34,6 +34,10 @@ impl Entry {
     pub fn name(&self) -> String {
         unescaped(self.path.rsplit('/').next().unwrap_or_default())
     }
+
+    fn is_among(&self, kinds: &[&str]) -> bool {
+        kinds.contains(&self.reference.kind.as_str())
+    }
 }
 
 fn unescaped(text: &str) -> String {
@@ -73,16 +77,31 @@ impl Tree {
         self.0.iter().find(|entry| entry.reference == *reference)
     }
 
-    /// What a pattern names among these kinds. One that is not absolute is a path from `base`, or
-    /// from the datacenter that that is in, or else the end of a longer path below `base`.
+    /// What a pattern names as a [whole path](Self::find_whole), or else as the end of a longer
+    /// one below `base`.
     pub fn find(&self, kinds: &[&str], base: &str, pattern: &str) -> Vec<&Entry> {
-        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-        let candidates = self.0.iter().filter(|it| kinds.contains(&it.reference.kind.as_str()));
+        let whole = self.find_whole(kinds, base, pattern);
+        if !whole.is_empty() || pattern.starts_with('/') {
+            return whole;
+        }
+        let pattern = trimmed(pattern);
+        let candidates = self.0.iter().filter(|it| it.is_among(kinds));
+        Vec::from_iter(candidates.filter(|entry| {
+            let rest = entry.path.strip_prefix(base).filter(|it| it.starts_with('/'));
+            let rest = rest.unwrap_or_default();
+            let mut ends = rest.match_indices('/').map(|(index, _)| &rest[index + 1..]);
+            ends.any(|end| fits(pattern, end) || unescaped(end) == pattern)
+        }))
+    }
+
+    /// What a pattern names among these kinds. One that is not absolute is a path from `base`, or
+    /// from the datacenter that that is in.
+    pub fn find_whole(&self, kinds: &[&str], base: &str, pattern: &str) -> Vec<&Entry> {
+        let pattern = trimmed(pattern);
         let at = |path: &str| {
+            let candidates = self.0.iter().filter(|it| it.is_among(kinds));
             Vec::from_iter(
-                candidates
-                    .clone()
-                    .filter(|entry| fits(path, &entry.path) || unescaped(&entry.path) == path),
+                candidates.filter(|it| fits(path, &it.path) || unescaped(&it.path) == path),
             )
         };
         if pattern.starts_with('/') {
@@ -91,15 +110,19 @@ impl Tree {
         let above = base.rsplit_once('/').unwrap_or_default().0;
         let mut whole =
             [base, above, ""].into_iter().map(|start| at(&format!("{start}/{pattern}")));
-        whole.find(|found| !found.is_empty()).unwrap_or_else(|| {
-            Vec::from_iter(candidates.clone().filter(|entry| {
-                let rest = entry.path.strip_prefix(base).filter(|it| it.starts_with('/'));
-                let rest = rest.unwrap_or_default();
-                let mut ends = rest.match_indices('/').map(|(index, _)| &rest[index + 1..]);
-                ends.any(|end| fits(pattern, end) || unescaped(end) == pattern)
-            }))
-        })
+        whole.find(|found| !found.is_empty()).unwrap_or_default()
     }
+
+    /// The cluster, or the lone host, that a resource pool is in.
+    pub fn compute_of(&self, pool: &Entry) -> Option<&Entry> {
+        let kinds = ["ComputeResource", "ClusterComputeResource"];
+        let mut all = self.0.iter().filter(|it| it.is_among(&kinds));
+        all.find(|it| pool.path.starts_with(&format!("{}/", it.path)))
+    }
+}
+
+fn trimmed(pattern: &str) -> &str {
+    pattern.trim_start_matches("./").trim_end_matches('/')
 }
 
 /// Whether a path fits a pattern, in which `*` stands for any text but a slash.
@@ -137,6 +160,14 @@ mod tests {
         }
         assert_eq!(found(&pools, "/A/host", "web"), [pools[1]]);
         assert!(found(&pools, "/A/host", "sources").is_empty());
+    }
+
+    #[test]
+    fn a_whole_path_is_not_the_end_of_another() {
+        let path = "/A/vm/other-team/eksa".into();
+        let tree = Tree(vec![Entry { path, reference: Reference::new("K", "") }]);
+        assert!(tree.find_whole(&["K"], "/A/vm", "eksa").is_empty());
+        assert_eq!(tree.find_whole(&["K"], "/A/vm", "other-team/eksa").len(), 1);
     }
 
     #[test]

@@ -27,7 +27,7 @@ manifest! {
         pub clone_mode: Option<String>,
         /// The datastore.
         pub datastore: String,
-        /// The size of the disk; 25 if unset, and the template's for a linked clone.
+        /// The size of the disk; the template's if unset.
         #[serde(rename = "diskGiB")]
         pub disk_gib: Option<i32>,
         /// The folder; the datacenter's own if unset.

@@ -5,18 +5,19 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use kedge_api::{Object, kinds};
+use kedge_api::{Object, Spec, anywhere, kinds};
 use kedge_store::{Mode, Store};
 
 use super::plan::{Input, propose};
 use crate::args::ChangeArgs;
+use crate::credentials::{self, OwnLogin};
 use crate::follow::{Goal, Goals, follow};
 use crate::hosting::HostingArgs;
 use crate::render::Tone;
 use crate::render::text::{between, count, span};
 use crate::signals::Stop;
 use crate::site::{Site, SiteArgs};
-use crate::{Exit, rehearsal, terminal};
+use crate::{Exit, helm, rehearsal, terminal};
 
 #[derive(Args)]
 pub struct Apply {
@@ -31,9 +32,13 @@ pub struct Apply {
 impl Apply {
     pub async fn run(self, args: &SiteArgs) -> Result<Exit> {
         let Self { input, hosting, change } = self;
-        let Some(manifests) = input.load(change.output)? else { return Ok(Exit::Failed) };
+        let Some(mut manifests) = input.load(change.output)? else { return Ok(Exit::Failed) };
         let moved = hosting.resume(args, &manifests).await?;
         let mut site = moved.as_ref().unwrap_or(args).locate_to_write(&manifests).await?;
+        if manifests.iter().any(|it| it.key().is(anywhere::ClusterSpec::KIND)) {
+            let secret = credentials::vsphere(&site, &manifests, OwnLogin::Never).await?;
+            manifests.extend(secret);
+        }
         let intent = hosting.intent(&site, &manifests).await?;
         match settle(&mut site, &manifests, change, input.manifests.reads_stdin()).await?.0 {
             Exit::Done => intent.carry_out(args).await,
@@ -50,6 +55,7 @@ pub async fn settle(
     stdin_was_input: bool,
 ) -> Result<(Exit, Arc<dyn Store>)> {
     let proposal = propose(site, manifests).await?;
+    helm::require(site, &proposal.route).await?;
     proposal.agree(site, change, stdin_was_input)?;
 
     let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use kedge_api::anywhere::{ClusterSpec, SYSTEM_NAMESPACE};
-use kedge_api::load::{self, Source};
-use kedge_api::{GroupKind, Object, Spec, kinds};
+use kedge_api::{Object, Spec, kinds};
 use kedge_install::{Earlier, HOSTED_BY, Plan, Settings};
 use kedge_plan::resources::kubeadm::Cluster;
 use kedge_plan::resources::kubeconfig::{Kubeconfig, VALUE};
@@ -18,6 +17,7 @@ use serde_json::json;
 use super::household;
 use crate::Exit;
 use crate::commands::carry;
+use crate::credentials::{self, OwnLogin};
 use crate::render::Tone;
 use crate::signals::Stop;
 use crate::site::{Site, SiteArgs};
@@ -127,18 +127,8 @@ impl Handover {
         write_private(&self.kubeconfig(source), &kubeconfig)?;
 
         // The pods do not have this process's environment.
-        if let Some(login) = source.options().defaults.vsphere {
-            let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, "vsphere-credentials");
-            let secret = json!({
-                "apiVersion": "v1",
-                "kind": key.kind,
-                "metadata": {"namespace": key.namespace, "name": key.name},
-                "stringData": {"username": login.id, "password": login.secret},
-            });
-            let input = Source::bytes(key.name, secret.to_string());
-            let secrets = load::load(&[input], &load::Options::default()).objects;
-            ensure!(!secrets.is_empty(), "vCenter's user and password do not fit in a Secret");
-            source.clone().movable().await?.apply(&secrets, Mode::Write).await?;
+        if let Some(secret) = credentials::vsphere(source, &[], OwnLogin::Always).await? {
+            source.clone().movable().await?.apply(&[secret], Mode::Write).await?;
         }
         Ok(false)
     }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::ObjectKey;
 use kedge_api::summary::Wait;
+use kedge_plan::resources::addons::Addon;
+use kedge_plan::resources::child::Child;
 use kedge_plan::{Change, PlannedStep, Route, Verb};
 use serde_json::Value;
 
@@ -20,7 +22,16 @@ struct Section<'r> {
 
 /// The objects in the order in which work on them starts, and a closing count. An object comes
 /// again for each further hop, so that an upgrade reads in the order in which it runs.
-pub fn render(route: &Route, width: usize) -> Vec<Line> {
+///
+/// The `lasting` objects are there before and after, so a part that comes or goes only updates them.
+pub fn render(route: &Route, lasting: &BTreeSet<ObjectKey>, width: usize) -> Vec<Line> {
+    let mut route = route.clone();
+    for step in route.steps.iter_mut().filter(|it| lasting.contains(&it.object)) {
+        let is_part = step.resource.is::<Child>() || step.resource.is::<Addon>();
+        if is_part && matches!(step.verb, Verb::Create | Verb::Delete) {
+            step.verb = Verb::Update;
+        }
+    }
     let mut sections = Sections::default();
     route.steps.iter().for_each(|step| sections.add(step));
     route.waits.iter().for_each(|(key, wait)| sections.of(key).waits.push(wait));
@@ -31,7 +42,7 @@ pub fn render(route: &Route, width: usize) -> Vec<Line> {
         section.render(key, width, &mut lines);
         lines.push(Line::default());
     }
-    lines.push(Line::of(Tone::Strong, tally(route)));
+    lines.push(Line::of(Tone::Strong, tally(&route)));
     lines
 }
 
@@ -201,11 +212,11 @@ mod tests {
 
     #[test]
     fn a_plan_is_grouped_by_object_and_shows_each_field() {
-        insta::assert_snapshot!(plain(&render(&route(), 80)));
+        insta::assert_snapshot!(plain(&render(&route(), &BTreeSet::new(), 80)));
     }
 
     #[test]
     fn an_empty_plan_says_so() {
-        assert_eq!(plain(&render(&Route::default(), 80)), "No changes.\n");
+        assert_eq!(plain(&render(&Route::default(), &BTreeSet::new(), 80)), "No changes.\n");
     }
 }

@@ -14,6 +14,7 @@ const KUBECONFIG: &str = "harbor/harbor-eks-a-cluster.kubeconfig";
 const CONFIG: &str = "harbor/harbor-eks-a-cluster.yaml";
 
 const PASSWORD: &str = "correct horse";
+const AUTHORITY: &str = "-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n";
 const BUNDLE: &str = r#"
 apiVersion: anywhere.eks.amazonaws.com/v1alpha1
 kind: Bundles
@@ -99,7 +100,20 @@ fn a_cluster_is_created_scaled_and_deleted_with_upstreams_verbs_and_files() {
     // The written config says what was applied, and creating again only resumes.
     let plan = user.run(&format!("anywhere upgrade plan cluster -f {CONFIG} -o json")).ok().json();
     assert_eq!(plan["steps"], Value::Array(Vec::new()));
-    user.run(CREATE).ok().says("spec.bundlesRef stays");
+    user.run(CREATE).ok().says("the override pinned stays");
+
+    // A cluster that has been ready is not for `create` to change, even while it is blocked.
+    let wrong = "  eksaVersion: v9.9.9\n  clusterNetwork:";
+    user.write("wrong.yaml", &read(&user, "harbor.yaml").replace("  clusterNetwork:", wrong));
+    user.run("anywhere upgrade cluster -f wrong.yaml").exits(3).prints("bundle-unavailable");
+    user.run(CREATE).exits(1).says("use `upgrade cluster`");
+    let flags = "-w none --skip-validations=pod-disruption --per-machine-wait-timeout 10m0s";
+    user.run(&format!("anywhere upgrade cluster -f harbor.yaml {flags}"))
+        .ok()
+        .says("the override pinned stays")
+        .says("--skip-validations has no effect");
+    user.write("more.yaml", &read(&user, "harbor.yaml").replace("name: apps", "name: more"));
+    user.run("anywhere upgrade plan cluster -f more.yaml").ok().prints("~ Cluster default/harbor");
 
     user.edit("harbor.yaml", "apps\n    count: 1", "apps\n    count: 2");
     user.run(CREATE).exits(1).says("use `upgrade cluster`");
@@ -113,10 +127,13 @@ fn a_cluster_is_created_scaled_and_deleted_with_upstreams_verbs_and_files() {
         .says("INFO");
     assert_eq!((machines(&user), read(&user, KUBECONFIG)), (3, "real".into()));
 
-    plugin(&user, "delete cluster harbor").ok().says("Deleted: 4 objects");
+    plugin(&user, "delete cluster harbour").fails_with("there is no Cluster harbour");
+    plugin(&user, "delete cluster harbor --bundles-override bundle.yaml -w none")
+        .ok()
+        .says("Deleted: 4 objects");
     assert_eq!((machines(&user), names(&user, "clusters")), (0, Vec::new()));
     assert_eq!(names(&user, "bundles"), ["pinned"]);
-    plugin(&user, "delete cluster -f harbor.yaml").ok().says("Nothing to delete");
+    plugin(&user, "delete cluster -f harbor.yaml").fails_with("there is no Cluster harbor");
 }
 
 #[test]
@@ -145,6 +162,14 @@ fn every_command_takes_a_cluster_and_its_parts_as_one_and_apart_from_others() {
     let dock = read(&user, "harbor.yaml").replacen("name: harbor\nspec:", head, 1);
     user.write("dock.yaml", &dock.replace("harbor-workers", "dock").replace(".100.10", ".100.11"));
     user.run("anywhere create cluster -f dock.yaml").exits(3).prints("OIDCConfig");
+    // It has never been ready, so `create` takes a correction, but none to what it shares.
+    user.edit("dock.yaml", "name: missing", "name: absent");
+    user.run("anywhere create cluster -f dock.yaml").exits(3).prints("absent");
+    user.edit("dock.yaml", "vcenter.example.com", "other.example.com");
+    for verb in ["create", "upgrade"] {
+        let line = format!("anywhere {verb} cluster -f dock.yaml");
+        user.run(&line).exits(1).says("which Cluster default/harbor uses too");
+    }
     user.run("anywhere delete cluster harbor").fails_with("manages Cluster default/dock");
     user.run("anywhere delete cluster dock").ok().says("Deleted: 2 objects");
     assert_eq!(names(&user, "vspheremachineconfigs"), ["harbor-control", "harbor-workers"]);
@@ -171,6 +196,29 @@ fn only_under_eksctls_name_is_a_real_cloud_changed_unasked() {
     );
     let shown = format!("{outcome}{}", read(&user, CONFIG));
     assert!(!shown.contains(PASSWORD) && !shown.contains("kind: Secret"), "{shown}");
+
+    // A second cluster does not change the login that the first pulls with.
+    let dock = read(&user, "harbor.yaml").replacen("name: harbor\nspec:", "name: dock\nspec:", 1);
+    user.write("dock.yaml", &dock);
+    let login = [("REGISTRY_USERNAME", Some("puller")), ("REGISTRY_PASSWORD", Some("mistyped"))];
+    user.run_with(&login, "anywhere create cluster -f dock.yaml --yes --timeout 1s")
+        .exits(1)
+        .says("registry-credentials, which Cluster default/harbor uses too");
+
+    // Upstream's flow without the internet: a certificate in a file, and paths from this folder.
+    user.write("bundle.yaml", &BUNDLE.replace("https://example.com/", "downloads/"));
+    let line = format!("anywhere {} --yes", line.replace(CLOSED_PORT, "bundle.yaml"));
+    let authority = [("EKSA_REGISTRY_MIRROR_CA", Some("ca.pem"))];
+    user.run_with(&authority, &line).exits(1).says("cannot read ca.pem");
+    user.write("ca.pem", AUTHORITY);
+    for variables in [&authority[..], &[]] {
+        user.run_with(variables, &line).exits(3);
+        let mirror = &user.get("cluster harbor")["spec"]["registryMirrorConfiguration"];
+        assert_eq!(mirror["caCertContent"], AUTHORITY);
+    }
+    let bundles = user.get("bundles pinned -n eksa-system");
+    let path = bundles["spec"]["versionsBundles"][0]["eksD"]["manifestUrl"].as_str().unwrap();
+    assert!(path.starts_with('/') && path.ends_with("/downloads/kubernetes-1-33.yaml"), "{path}");
 }
 
 #[test]
@@ -186,6 +234,13 @@ fn a_management_cluster_is_given_vcenters_password_only_if_it_has_none() {
         let secret = admin.get("secret vsphere-credentials -n eksa-system");
         assert_eq!(secret["data"]["password"], "Zmlyc3Q=");
     }
+
+    let limited =
+        [("EKSA_VSPHERE_CP_USERNAME", Some("reader")), ("EKSA_VSPHERE_CP_PASSWORD", Some("own"))];
+    admin.user.run_with(&limited[..1], &line).exits(1).says("set both");
+    admin.user.run_with(&limited, &line).exits(3);
+    let data = &admin.get("secret vsphere-credentials -n eksa-system")["data"];
+    assert_eq!([&data["password"], &data["passwordCP"]], ["Zmlyc3Q=", "b3du"]);
 }
 
 #[test]

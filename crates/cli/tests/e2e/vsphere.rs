@@ -66,7 +66,8 @@ async fn one_lookup_tells_of_the_template_and_of_all_that_is_wrong() {
     };
     let access = access(&vcsim, Vcsim::PASSWORD, Trust::Insecure);
     let found = look_up::<Inventory>(&access, &json!(placement).to_string()).await;
-    let Inventory { problems, template } = found.unwrap().unwrap();
+    let Inventory { problems, template, networks, .. } = found.unwrap().unwrap();
+    assert_eq!(networks, ["/DC0/network/VM Network"]);
     let parts = Vec::from_iter(problems.iter().map(|it| it.part));
     assert_eq!(parts, [Part::Network, Part::Datastore, Part::ResourcePool, Part::Tags]);
     assert!(problems[2].message.contains("/DC0/host/DC0_C0/Resources"), "{problems:?}");

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use kedge_api::capi::{ClusterSpec, VsphereClusterSpec};
-use kedge_api::{GroupKind, ObjectKey};
+use jiff::SignedDuration;
+use kedge_api::capi::{ClusterSpec, MachineDeploymentSpec, VsphereClusterSpec};
+use kedge_api::{GroupKind, ObjectKey, Spec};
 use kedge_plan::resources::child::Child;
 use kedge_plan::{Cause, Claim, Code, Inquiry, Pending, Recipe, Terms, View, Want};
 
@@ -17,6 +18,10 @@ use super::expansion::{Part, expand, secret_key};
 use super::installed::{Installed, labels_for};
 
 const CHECKS: &str = "checks";
+
+/// How long a group that was dropped waits for a new one: time for a first machine to fail, and for
+/// its replacement.
+const HANDOVER: SignedDuration = SignedDuration::from_mins(30);
 
 const REPLICAS: &str = "spec.replicas";
 
@@ -63,7 +68,14 @@ fn is_autoscaled(part: &Part, installed: &Installed) -> bool {
 /// Waits until the Cluster that is being planned has these parts as it wants them.
 pub(super) fn await_written(parts: &[ObjectKey], view: &View) -> Pending<()> {
     let mut claims = parts.iter().filter_map(|part| view.claim_in(view.object(), &slot(part)));
-    claims.find(|it| !it.is_settled()).map_or(Ok(()), |first| Err(view.waiting_for(first)))
+    match claims.find(|it| !it.is_settled()) {
+        Some(going) if going.is_deleting() => Err(view.behind(
+            going,
+            Code::DependentsFirst,
+            "a part that was dropped is being deleted",
+        )),
+        first => first.map_or(Ok(()), |it| Err(view.waiting_for(it))),
+    }
 }
 
 /// What is to become of each part, and which others come first.
@@ -90,7 +102,10 @@ impl Recipe for Deciding {
         let mut decisions = BTreeMap::new();
         for key in leftovers(config, installed) {
             let is_going = installed.parts.get(&key).is_some_and(|it| it.is_deleting);
-            let stays = !is_going && (held.is_some() || installed.in_use.contains(&key));
+            let stays = !is_going
+                && (held.is_some()
+                    || installed.in_use.contains(&key)
+                    || self.stands_in(&key, &wanted, cx));
             let decision = match (stays, is_going) {
                 (true, _) => (Want::AsFound, Vec::new()),
                 (_, true) => (Want::Nothing, Vec::new()),
@@ -108,6 +123,22 @@ impl Recipe for Deciding {
 }
 
 impl Deciding {
+    /// A group that was dropped and works stays while a new one is on its way, since its pods may
+    /// have nowhere else to go. That is how a group is renamed.
+    fn stands_in(&self, dropped: &ObjectKey, wanted: &[ObjectKey], cx: &mut Inquiry) -> bool {
+        let is_group = |key: &ObjectKey| key.is(MachineDeploymentSpec::KIND);
+        if !is_group(dropped) || cx.is_prediction() || cx.await_object(dropped).is_err() {
+            return false;
+        }
+        let awaited = wanted.iter().filter(|it| is_group(it)).filter_map(|group| {
+            let made_at = self.installed.parts.get(group).and_then(|it| it.made_at);
+            let is_up = cx.claims_of(group).next().is_some() && cx.await_object(group).is_ok();
+            (!is_up).then(|| made_at.unwrap_or(cx.now()) + HANDOVER)
+        });
+        let until = awaited.max().filter(|it| cx.now() < *it);
+        until.inspect(|time| cx.wake_at(*time)).is_some()
+    }
+
     fn decide(&self, part: &Part, held: Option<&Cause>) -> (Want, Vec<ObjectKey>) {
         let (labels, stored) = (labels_for(&self.config.key), self.installed.parts.get(&part.key));
         // Whoever has the Cluster API Cluster has the name, and so all the other parts.

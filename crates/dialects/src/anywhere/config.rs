@@ -206,10 +206,7 @@ impl Group {
                     })?;
                     machine.datastore.clone_from(&domain.datastore);
                     machine.folder.clone_from(&domain.folder);
-                    machine.resource_pool = match domain.resource_pool.contains('/') {
-                        true => domain.resource_pool.clone(),
-                        false => format!("{}/{}", domain.compute_cluster, domain.resource_pool),
-                    };
+                    machine.resource_pool = pool_in(&domain.compute_cluster, &domain.resource_pool);
                     network = &domain.network;
                 }
             }
@@ -225,6 +222,15 @@ impl Group {
             machine.networks.push(network.clone());
         }
         Ok(())
+    }
+}
+
+/// The path of a failure domain's pool. All pools of a cluster are below its own, `Resources`.
+fn pool_in(cluster: &str, pool: &str) -> String {
+    match pool.split('/').position(|name| name == "Resources") {
+        Some(0) => format!("{cluster}/{pool}"),
+        None if !pool.starts_with('/') => format!("{cluster}/Resources/{pool}"),
+        _ => pool.into(),
     }
 }
 

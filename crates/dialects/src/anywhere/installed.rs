@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use kedge_api::capi::{
     ClusterSpec, EtcdClusterSpec, HealthCheckSpec, KubeadmConfigTemplateSpec,
     KubeadmControlPlaneSpec, MachineDeploymentSpec, MachineSetSpec, MachineSpec,
@@ -55,6 +56,7 @@ pub(super) struct Stored {
     pub inputs: Option<String>,
     pub fixed: Option<String>,
     pub generation: Option<i64>,
+    pub made_at: Option<Timestamp>,
     pub is_deleting: bool,
 }
 
@@ -120,6 +122,7 @@ impl Stored {
             inputs: annotation(annotations::INPUTS),
             fixed: annotation(annotations::FIXED),
             generation: object.metadata.generation,
+            made_at: object.metadata.creation_timestamp,
             is_deleting: object.is_deleting(),
         }
     }

@@ -143,6 +143,14 @@ fn deletion(cluster: &Object, root: &ObjectKey, installed: &Installed, terms: Te
     Lowered { access: Ok(Access::default()), terms, claims, unsure: None, goes_with: None }
 }
 
+/// The vCenter of a part's Cluster, if that is being deleted. It then writes no part any more, and
+/// a new certificate must not hold up the deletion.
+pub(crate) fn parting_datacenter(part: &Object, context: &Context) -> Option<DatacenterConfigSpec> {
+    let cluster = context.objects.manifest(&source(part)?).filter(|it| it.is_deleting())?;
+    let key = config::named(cluster).into_iter().find(|it| it.is(DatacenterConfigSpec::KIND))?;
+    DatacenterConfigSpec::of(context.objects.manifest(&key)?).ok()
+}
+
 /// A kind that only Clusters read.
 const fn input<S: Spec>() -> Translator {
     Translator { kind: S::KIND, lower: lower_input, status: input_status, amend: |_, _| {} }

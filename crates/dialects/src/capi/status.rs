@@ -13,7 +13,7 @@ use super::kin::Kin;
 use crate::fields;
 
 /// Where each of the two kinds of condition can be in a status.
-const LISTS: [&str; 2] = ["/conditions", "/deprecated/v1beta1/conditions"];
+const LISTS: [&str; 3] = ["/conditions", "/deprecated/v1beta1/conditions", "/v1beta2/conditions"];
 
 /// One object being reported on.
 pub(crate) struct Reporting<'a> {

@@ -131,6 +131,9 @@ impl<'a, R: Resource> Planner<'a, R> {
         observed.into_iter().for_each(|it| self.keep_fresh(it));
         let since = self.scratch.edited_at.max(self.scratch.acted_at.unwrap_or(Timestamp::MIN));
         self.view.refresh([self.id], since)?;
+        if observed.is_none() {
+            R::confirm_absence(self)?;
+        }
         if observed.is_some_and(R::is_forming) {
             return Err(Code::Creating.because(format!("{} is being created", self.id)));
         }

@@ -164,6 +164,31 @@ impl VCenter {
         });
     }
 
+    /// Restores a backup of a VM to a path. It has the VM's settings and BIOS UUID, and an instance
+    /// UUID of its own.
+    pub fn copy(&self, vm: &str, path: &str) -> bool {
+        self.change(|world, _| {
+            let all = key(&self.server, "");
+            let found = world.machines.under(&all).find(|it| it.name == vm).cloned();
+            let Some(Machine { extra_config, bios_uuid, .. }) = found else { return false };
+            let (key, given) = Machine::given(world, &self.server, path);
+            world.machines.insert(key, Machine { extra_config, bios_uuid, ..given });
+            true
+        })
+    }
+
+    /// Takes from its user the right to read any VM that a client cloned, or gives it back.
+    pub fn hide_vms(&self, is_hidden: bool) {
+        self.change(|world, _| {
+            let all = key(&self.server, "");
+            let clones = world.machines.entries(&all).filter(|(_, it)| it.source.is_some());
+            let clones = Vec::from_iter(clones.map(|(key, it)| (key.clone(), it.clone())));
+            for (key, vm) in clones {
+                world.machines.insert(key, Machine { is_hidden, ..vm });
+            }
+        });
+    }
+
     /// Whether there is anything at a path.
     pub fn has(&self, path: &str) -> bool {
         inventory::find(&self.sandbox.current().world, &self.server, path).is_some()

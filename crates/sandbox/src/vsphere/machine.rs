@@ -44,6 +44,9 @@ pub struct Machine {
     pub booted: Option<jiff::Timestamp>,
     /// Whether a task is at work on it.
     pub is_busy: bool,
+    /// Whether the user may not read it.
+    #[serde(default)]
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

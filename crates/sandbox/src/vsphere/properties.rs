@@ -57,6 +57,7 @@ impl Collector<'_> {
             .filter(|(_, it)| !it.parent.is_empty() && kinds.iter().any(|kind| it.is_a(kind)));
         let machines =
             self.world.machines.entries(&all).filter(|_| kinds.iter().any(|it| it == VM));
+        let machines = machines.filter(|(_, it)| !it.is_hidden);
         let entities = entities.map(|(key, it)| (it.kind.as_str(), id_of(key)));
         entities.chain(machines.map(|(key, _)| (VM, id_of(key)))).collect()
     }
@@ -84,6 +85,12 @@ impl Collector<'_> {
         let place = entity.map(|it| (&it.name, &it.parent)).or(vm.map(|it| (&it.name, &it.parent)));
         let mut content = reference("obj", kind, id);
         for path in wanted.flat_map(|it| it.all("pathSet")).map(|it| it.text.as_str()) {
+            if vm.is_some_and(|it| it.is_hidden) {
+                let denial = fault("NoPermission", "Permission to perform this was denied.");
+                let missing = leaf("path", path) + &wrap("fault", &denial.element("fault"));
+                content += &wrap("missingSet", &missing);
+                continue;
+            }
             let value = match (path, place, vm, self.world.vcenter_tasks.get(&key)) {
                 ("name", Some((name, _)), ..) => Some(string(name)),
                 ("parent", Some((_, parent)), ..) => self.kind_of(parent).map(|kind| {
@@ -91,6 +98,11 @@ impl Collector<'_> {
                         "<val type=\"{kind}\" xsi:type=\"ManagedObjectReference\">{parent}</val>"
                     )
                 }),
+                ("datastore", ..) if entity.is_some_and(|it| it.is_a("ComputeResource")) => {
+                    let all = self.in_view(&["Datastore".into()]).into_iter();
+                    let all = all.map(|(kind, id)| reference("ManagedObjectReference", kind, id));
+                    Some(typed("val", "ArrayOfManagedObjectReference", &String::from_iter(all)))
+                }
                 ("info", .., Some(task)) => Some(typed("val", "TaskInfo", &task.info(id))),
                 (_, _, Some(vm), _) => self.of_machine(&key, vm, path)?,
                 _ => return Err(unknown(path)),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::anywhere::SYSTEM_NAMESPACE;
+use kedge_api::summary::State;
 use kedge_api::{Object, annotations};
 pub use kedge_sim::anywhere::*;
 use serde_json::Value;
@@ -130,6 +131,35 @@ async fn a_removed_group_goes_with_its_templates_and_an_autoscalers_count_stands
     scaled["autoscalingConfiguration"]["maxCount"] = 2.into();
     converge(&mut stage, &quay.with("Cluster", WORKERS, [&scaled]).0).await;
     assert_eq!(vms(&stage).len(), 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_renamed_group_keeps_a_worker_and_a_deletion_takes_a_new_thumbprint() {
+    let pinned = |quay: &Quay, byte| {
+        let (kind, thumbprint) = ("VSphereDatacenterConfig", [byte; 20].join(":"));
+        (quay.with(kind, "insecure", false).with(kind, "thumbprint", &thumbprint), thumbprint)
+    };
+    let (quay, _) = pinned(&Quay::small(), "AA");
+    let mut stage = running(&quay.0).await;
+    let quay = quay.with("Cluster", WORKERS, [workers("renamed", 1)]);
+    stage.apply(&quay.0).await;
+    for _ in 0..60 {
+        stage.pass(jiff::SignedDuration::from_secs(5)).await;
+        let nodes = stage.sandbox.inside("quay").nodes();
+        assert!(nodes.iter().filter(|it| it.is_ready && !it.is_cordoned).count() >= 2, "{nodes:?}");
+        assert_ne!(summary(&stage, quay.cluster()).await.state, State::Blocked);
+    }
+    assert_ready(&stage, quay.cluster()).await;
+    assert_eq!(vms(&stage).len(), 2);
+
+    let (mended, thumbprint) = pinned(&quay, "BB");
+    vcenter(&stage).set_thumbprint(&thumbprint);
+    stage.delete([quay.cluster()]).await;
+    stage.pass(minutes(3)).await;
+    assert_eq!(vms(&stage).len(), 2);
+    stage.apply(&mended.0[1..]).await;
+    stage.until_ready().await.unwrap();
+    assert_eq!(vms(&stage).len(), 0);
 }
 
 #[tokio::test(start_paused = true)]

@@ -79,15 +79,9 @@ async fn an_upgrade_that_is_stuck_shows_its_root_cause_and_takes_the_cure() {
     let mut stage = running(&quay.0).await;
     vcenter(&stage).break_template(NEXT_TEMPLATE);
     stage.apply(&quay.upgraded().0).await;
-    let (mut stuck, deadline) = (Vec::new(), stage.now() + minutes(60));
-    while stuck.is_empty() && stage.now() < deadline {
-        stage.pass(minutes(1)).await;
-        stuck = faults(&stage, &quay).await;
-    }
-    assert!(
-        stuck.iter().any(|it| it.contains("KubeadmControlPlane eksa-system/quay: ")),
-        "{stuck:?}"
-    );
+    stage.pass(minutes(30)).await;
+    let stuck = summary(&stage, quay.cluster()).await.waits;
+    assert!(stuck[0].message.contains("has not joined"), "{stuck:#?}");
     assert_eq!(condition(&stage, quay.cluster(), "ControlPlaneReady").await, "False");
 
     converge(&mut stage, &quay.upgraded().with(MACHINES, "template", "/DC0/vm/mended").0).await;
@@ -137,4 +131,15 @@ async fn errors_that_came_through_kubectl_are_all_told_and_leave_the_cluster_as_
     assert_eq!(attempt(&mut stage, &bad.with(MACHINES, "osFamily", "bottlerocket").0).await, NONE);
     assert_eq!(faults(&stage, &quay).await.len(), 3);
     assert_eq!(converge(&mut stage, &quay.0).await, NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_network_can_be_named_in_another_way_and_replaced_once_it_has_gone() {
+    let quay = Quay::small();
+    let mut stage = running(&quay.0).await;
+    converge(&mut stage, &quay.with("VSphereDatacenterConfig", "network", "VM Network").0).await;
+
+    vcenter(&stage).take_away("/DC0/network/VM Network");
+    converge(&mut stage, &quay.with("VSphereDatacenterConfig", "network", "Renamed").0).await;
+    assert_eq!(faults(&stage, &quay).await, NONE);
 }

@@ -123,6 +123,12 @@ async fn the_cloud_controller_gets_a_new_password_which_shows_nowhere_and_can_be
     let shown = format!("{route:?} {}", json!(stage.objects().await));
     assert!(!shown.contains(PASSWORD) && !shown.contains(ENCODED));
 
+    let own = json!({"data": {"usernameCP": "cmVhZGVy", "passwordCP": "b3du"}});
+    let own = Manifest::of("v1", "Secret", "vsphere-credentials", own);
+    stage.apply([&own.moved("eksa-system", "vsphere-credentials")]).await;
+    stage.pass(minutes(1)).await;
+    assert_eq!(inside(&stage, secret.clone())["data"]["vcenter.example.com.password"], "b3du");
+
     converge(&mut stage, &quay.annotated(CLOUD_CONTROLLER, "false").0).await;
     assert_eq!(tag(&stage, "vsphere-cloud-controller-manager"), "");
     assert_eq!((inside(&stage, secret), vcenter(&stage).clones()), (Value::Null, 2));

@@ -21,7 +21,12 @@ async fn goes_back(then: &Quay, now: &Quay) {
     let said = &found.waits[0].message;
     assert!(said.contains("1.34") && said.contains("1.33"), "{found:#?}");
 
-    assert_eq!(converge(&mut stage, &now.0).await, NONE);
+    converge(&mut stage, &now.0).await;
+    let changes = stage.calls_since(mark).into_iter().filter(|it| it.mutating);
+    assert_eq!(
+        Vec::from_iter(changes.map(|it| format!("{} {}", it.operation, it.parameters))),
+        NONE
+    );
     assert_eq!(vms(&stage), machines);
     assert_eq!(stage.sandbox.hazards(), NONE);
     remove(&mut stage, &now.0).await;

@@ -234,3 +234,30 @@ async fn a_vm_is_found_again_from_an_empty_store_and_deleted_with_a_broken_spec(
         (vec!["one".into()], vec!["two".into()])
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_copy_of_a_vm_outlasts_the_vm_and_its_machine() {
+    let (hosts, copy) = ([host("one")], "/DC0/vm/backups/one");
+    let mut stage = docked(&hosts).await;
+    assert!(vcenter(&stage).copy("one", copy));
+    remove(&mut stage, &dock(&hosts)).await;
+    assert!(vms(&stage).is_empty() && vcenter(&stage).has(copy));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_vm_that_the_user_may_not_see_is_not_taken_for_gone() {
+    let hosts = [host("one")];
+    let mut stage = docked(&hosts).await;
+    vcenter(&stage).hide_vms(true);
+    stage.restart();
+    stage.pass(minutes(15)).await;
+    assert!(stored(&stage, &hosts[0]).await.status()["failureMessage"].is_null());
+    wait(&stage, &hosts[0], "access-denied").await;
+
+    stage.delete(&dock(&hosts)[1..]).await;
+    stage.pass(minutes(15)).await;
+    assert!(stage.get(&hosts[0].key()).await.is_some());
+    vcenter(&stage).hide_vms(false);
+    stage.pass(minutes(30)).await;
+    assert_eq!((vms(&stage).len(), stage.get(&hosts[0].key()).await), (0, None));
+}

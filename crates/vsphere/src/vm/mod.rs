@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::lookups::Operation;
 use kedge_plan::resources::vsphere::{
-    Fleet, Guest, PRIMED, STAGE, Settings, USER_DATA, VirtualMachine, VmAction,
+    Fleet, Guest, PRIMED, STAGE, Settings, Trace, USER_DATA, VirtualMachine, VmAction,
 };
 use kedge_plan::{Access, Fault, ResourceId, Scope};
 
@@ -43,6 +43,15 @@ impl Observer<Fleet> for Vsphere {
         let mut ids = self.0.client(access).await?.made(&id.scope, &prefix).await?;
         ids.retain(|it| it.name.rsplit_once('/').is_some_and(|(cluster, _)| cluster == id.name));
         Ok(Some(Fleet(ids)))
+    }
+}
+
+#[async_trait]
+impl Observer<Trace> for Vsphere {
+    async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Trace> {
+        let vm = Reference::new("VirtualMachine", &id.name);
+        let found = self.0.client(access).await?.object(&vm, &["runtime.powerState"]).await?;
+        Ok(found.map(|_| Trace))
     }
 }
 

@@ -85,12 +85,14 @@ impl Client {
         details: &[Object],
     ) -> Vec<Sighting<VirtualMachine>> {
         let sighting = |(id, found): (&ResourceId, &Vec<Reference>)| {
-            let vms = details.iter().filter(|it| found.contains(&it.reference)).map(describe);
+            let vms = details.iter().filter(|it| found.contains(&it.reference));
+            let vms = vms.map(|vm| describe(vm, id));
             let machine = VirtualMachine::of(id, vms.collect::<Result<_, _>>()?);
             // A twin can only come of a second clone, and shows before either is built.
             let is_settled = |it: &&VirtualMachine| {
                 it.twins.is_empty()
                     && it.first.is_built()
+                    && !it.first.is_copy
                     && it.first.mark(MACHINE) == Some(&id.name)
             };
             match machine.as_ref().filter(is_settled) {
@@ -136,7 +138,7 @@ pub(crate) fn disks_gib(vm: &Object) -> Vec<i32> {
     kib.map(|kib| i32::try_from(kib.unsigned_abs().div_ceil(1 << 20)).unwrap_or(i32::MAX)).collect()
 }
 
-fn describe(vm: &Object) -> Result<Vm, Fault> {
+fn describe(vm: &Object, id: &ResourceId) -> Result<Vm, Fault> {
     vm.check()?;
     let (name, bios_uuid) = (vm.text("name"), vm.text("config.uuid"));
     let cut_off =
@@ -162,6 +164,9 @@ fn describe(vm: &Object) -> Result<Vm, Fault> {
         is_forming: bios_uuid.is_empty()
             || (is_locked && may_be_new && cut_off.is_none() && !is_template),
         is_template,
+        is_copy: settings.get(OWNER).is_some_and(|owner| {
+            vm.text(INSTANCE_UUID) != VirtualMachine::instance_uuid(id, owner)
+        }),
         cut_off: cut_off.map(Into::into),
         is_on: vm.text("runtime.powerState") == "poweredOn",
         is_suspended: vm.text("runtime.powerState") == "suspended",

@@ -112,7 +112,7 @@ impl Helm for Rehearsed {
         let values = chart.values.to_string();
         let values = String::from_iter(form_urlencoded::byte_serialize(values.as_bytes()));
         let url = format!("{}/charts/{}?values={values}", self.1, chart.release);
-        let rendered = fetch(&*self.0, &url).await.map_err(|why| failure(chart, why))?;
+        let rendered = fetch(&*self.0, &url, None).await.map_err(|why| failure(chart, why))?;
         Ok(String::from_utf8_lossy(&rendered).into())
     }
 }

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use http::Request;
 use http::header::LOCATION;
-use kedge_net::{Tls, Transport};
+use kedge_net::{Proxy, Tls, Transport};
 use kedge_plan::driver::{Observer, Sighting};
 use kedge_plan::resources::addons::Published;
 use kedge_plan::{Access, ResourceId};
@@ -22,14 +22,19 @@ const MOST_REDIRECTS: usize = 4;
 impl Observer<Published> for Workload {
     async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<Published> {
         let address = id.name.as_str();
+        let proxy =
+            Published::proxy(id).map(|(url, but)| Proxy { url: url.into(), bypass: but.into() });
         let content = match (address.strip_prefix(Published::UNDECLARED), self.supplies.stand_in) {
             (Some(_), None) => return Ok(None),
             (Some(name), Some(url)) => {
-                fetch(&*self.supplies.net, &format!("{url}/bundles/{name}")).await
+                fetch(&*self.supplies.net, &format!("{url}/bundles/{name}"), None).await
             }
             (None, _) => match address.strip_prefix("file://").unwrap_or(address) {
                 path if path.starts_with('/') => read(path),
-                url => fetch(&*self.supplies.net, url).await,
+                path if !path.contains("://") => {
+                    Err("it is a relative path; write an absolute one, or an https URL".into())
+                }
+                url => fetch(&*self.supplies.net, url, proxy).await,
             },
         };
         // The parser's own words would quote the file, which may be any that Kedge can read.
@@ -54,10 +59,17 @@ fn read(path: &str) -> Result<Bytes, String> {
 }
 
 /// The body at a URL.
-pub(super) async fn fetch(net: &dyn Transport, url: &str) -> Result<Bytes, String> {
+pub(super) async fn fetch(
+    net: &dyn Transport,
+    url: &str,
+    proxy: Option<Proxy>,
+) -> Result<Bytes, String> {
     let mut url = url.to_owned();
     for _ in 0..=MOST_REDIRECTS {
-        let request = Request::get(&url).body(Bytes::new()).map_err(|error| error.to_string())?;
+        let mut request = Request::get(&url).body(Bytes::new()).map_err(|it| it.to_string())?;
+        if let Some(proxy) = &proxy {
+            request.extensions_mut().insert(proxy.clone());
+        }
         let response = net.send(request, &Tls::default()).await.map_err(|it| it.to_string())?;
         let (status, next) = (response.status(), response.headers().get(LOCATION));
         match next.and_then(|it| it.to_str().ok()).filter(|it| it.starts_with("https://")) {

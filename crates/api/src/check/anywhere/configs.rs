@@ -84,12 +84,12 @@ impl AnywhereSpec for OidcConfigSpec {
 
 /// It is only a warning, since the server that it is compared with has the last word.
 fn thumbprint(field: &Field, text: &str) {
-    let is_byte = |pair: &str| pair.len() == 2 && pair.bytes().all(|it| it.is_ascii_hexdigit());
-    if ![20, 32].contains(&text.split(':').count()) || !text.split(':').all(is_byte) {
+    let digits = text.trim().replace(':', "");
+    if ![40, 64].contains(&digits.len()) || !digits.bytes().all(|it| it.is_ascii_hexdigit()) {
         let fix = "write the output of: govc about.cert -k -thumbprint";
         field.warn(
             InvalidValue,
-            "is no SHA-1 or SHA-256 with colons, so no certificate will match",
+            "is no SHA-1 or SHA-256 in hex, so no certificate will match",
             fix,
         );
     }

@@ -6,11 +6,13 @@ use kedge_api::Object;
 use kedge_api::anywhere::{CONTROLLER_IMAGE, annotations};
 
 use super::config::{Config, ConfigArgs};
-use super::{files, follow_move, manager};
+use super::upstream::RunFlags;
+use super::{files, follow_move, manager, sharing};
 use crate::Exit;
 use crate::args::{ChangeArgs, LONGEST_WAIT, OutputArgs};
 use crate::board::Standing;
 use crate::commands::{apply, plan};
+use crate::credentials::{self, OwnLogin};
 use crate::hosting::HostingArgs;
 use crate::site::{Site, SiteArgs};
 
@@ -48,6 +50,8 @@ pub struct Run {
     #[arg(long, conflicts_with = "timeout")]
     no_timeouts: bool,
     #[command(flatten)]
+    upstream: RunFlags,
+    #[command(flatten)]
     pub change: ChangeArgs,
 }
 
@@ -67,9 +71,10 @@ impl Create {
         if skip_ip_check {
             target.config.annotate(annotations::SKIP_IP_CHECK, "true");
         }
-        // Until it is ready, this resumes, perhaps with a mistake put right.
+        // Until it has been ready once, this resumes, perhaps with a mistake put right.
         if let Some(stored) = &target.stored
-            && Standing::of(stored, target.site.now()?).is_ready()
+            && (stored.status()["reconciledGeneration"].is_i64()
+                || Standing::of(stored, target.site.now()?).is_ready())
             && target.config.differs_from(&target.objects)
         {
             bail!(
@@ -103,6 +108,7 @@ impl Plan {
 impl Run {
     /// `None` if the files have errors, which were printed.
     async fn target(&self, args: &SiteArgs) -> Result<Option<Target>> {
+        self.upstream.remark()?;
         let Some(config) = self.config.load(self.change.output)? else { return Ok(None) };
         let moved = self.hosting.resume(args, &config.manifests()).await?;
         let args = moved.as_ref().unwrap_or(args);
@@ -115,7 +121,9 @@ impl Run {
         if let Some(image) = &self.hosting.controller_image {
             config.annotate(CONTROLLER_IMAGE, image);
         }
-        let timeout = if self.no_timeouts { LONGEST_WAIT } else { self.change.timeout };
+        let least =
+            if self.no_timeouts { Some(LONGEST_WAIT) } else { self.upstream.longest_wait() };
+        let timeout = self.change.timeout.max(least.unwrap_or_default());
         let (change, input) = (ChangeArgs { timeout, ..self.change }, &self.config.manifests);
         config.check()?;
         files::check_writable(config.name())?;
@@ -135,7 +143,18 @@ impl Target {
         let objects = site.reader().list().await?;
         let stored = config.stored(&objects)?.cloned();
         stored.iter().for_each(|stored| config.inherit(stored));
-        config.add_credentials(&site).await?;
+        if sharing::signs_in_to_mirror(&config.spec())
+            && let Some(secret) = credentials::registry(&site).await?
+        {
+            config.add(secret);
+        }
+        sharing::spare_others(&config, &objects, &site).await?;
+        // A controller does not have this process's environment.
+        let own = if site.kubernetes().is_some() { OwnLogin::IfMissing } else { OwnLogin::Never };
+        let manifests = config.manifests();
+        if let Some(secret) = credentials::vsphere(&site, &manifests, own).await? {
+            config.add(secret);
+        }
         Ok(Self { config, site, objects, stored })
     }
 

@@ -5,6 +5,8 @@ mod config;
 mod files;
 mod generate;
 mod removal;
+mod sharing;
+mod upstream;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};

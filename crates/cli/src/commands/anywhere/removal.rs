@@ -5,15 +5,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use kedge_api::anywhere::{ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec};
-use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_api::anywhere::{self, ClusterSpec, SYSTEM_NAMESPACE};
+use kedge_api::{Object, ObjectKey, Spec, capi};
 
+use super::sharing::configs;
+use super::upstream::{CommonFlags, idle};
 use super::{clusters, files, follow_move, manager};
+use crate::Exit;
 use crate::args::ChangeArgs;
 use crate::commands::delete;
 use crate::manifests::ManifestArgs;
 use crate::site::SiteArgs;
-use crate::{Exit, terminal};
 
 #[derive(Args)]
 pub struct Delete {
@@ -26,13 +28,20 @@ pub struct Delete {
     /// Its namespace, if several have a cluster of that name
     #[arg(short, long)]
     namespace: Option<String>,
+    /// Has no effect
+    #[arg(long, hide = true, value_name = "FILE")]
+    bundles_override: Option<String>,
+    #[command(flatten)]
+    upstream: CommonFlags,
     #[command(flatten)]
     pub change: ChangeArgs,
 }
 
 impl Delete {
     pub async fn run(self, args: &SiteArgs) -> Result<Exit> {
-        let Self { name, file, namespace, change } = self;
+        let Self { name, file, namespace, bundles_override, upstream, change } = self;
+        idle(bundles_override.is_some(), "bundles-override", "deleting needs no bundle");
+        upstream.remark();
         let input = ManifestArgs { files: Vec::from_iter(file), namespace: "default".into() };
         let Some(manifests) = input.objects(change.output)? else { return Ok(Exit::Failed) };
         let in_file: Vec<_> = clusters(&manifests).map(|(it, _)| &it.metadata.name).collect();
@@ -53,13 +62,19 @@ impl Delete {
         let named = match &found[..] {
             [(cluster, spec)] => doomed(cluster, spec, &objects)?,
             [] => {
-                let kubeconfig = files::kubeconfig(&name);
-                terminal::note(format!("there is no Cluster {name} in {site}"));
-                if kubeconfig.exists() && site.kubernetes().is_none() {
-                    let path = kubeconfig.display();
-                    terminal::note(format!("if it hosts Kedge itself, pass --kubeconfig {path}"));
+                let left = leftovers(&name, &objects);
+                if left.is_empty() {
+                    let kubeconfig = files::kubeconfig(&name);
+                    let advice = match kubeconfig.exists() && site.kubernetes().is_none() {
+                        true => format!(
+                            "if it hosts Kedge itself, pass --kubeconfig {}",
+                            kubeconfig.display()
+                        ),
+                        false => "`kedge get clusters -A` lists those that there are".into(),
+                    };
+                    bail!("there is no Cluster {name} in {site}; {advice}");
                 }
-                BTreeSet::new()
+                left
             }
             _ => bail!("several namespaces have a Cluster {name}; choose with -n"),
         };
@@ -83,11 +98,13 @@ fn doomed(cluster: &Object, spec: &ClusterSpec, objects: &[Object]) -> Result<BT
     Ok(doomed)
 }
 
-fn configs(cluster: &Object, spec: &ClusterSpec) -> BTreeSet<ObjectKey> {
-    let key = |kind: GroupKind, name: &str| kind.key(&cluster.metadata.namespace, name);
-    let machines = spec.machine_refs().map(|it| key(MachineConfigSpec::KIND, &it.name));
-    let providers = spec.identity_provider_refs.iter().flatten();
-    let providers = providers.map(|it| key(OidcConfigSpec::KIND, &it.name));
-    let datacenter = key(DatacenterConfigSpec::KIND, &spec.datacenter_ref.name);
-    machines.chain(providers).chain([datacenter]).collect()
+/// What a deletion that was cut short has marked, and not removed, after its Cluster had gone.
+fn leftovers(name: &str, objects: &[Object]) -> BTreeSet<ObjectKey> {
+    let used = BTreeSet::from_iter(clusters(objects).flat_map(|(it, spec)| configs(it, &spec)));
+    let root = capi::ClusterSpec::KIND.key(SYSTEM_NAMESPACE, name);
+    let is_left = |key: &ObjectKey| {
+        let is_config = key.group == anywhere::GROUP && !key.is(ClusterSpec::KIND);
+        *key == root || (is_config && !used.contains(key))
+    };
+    objects.iter().filter(|it| it.is_deleting()).map(Object::key).filter(is_left).collect()
 }

@@ -1,11 +1,14 @@
 //! The vSphere cloud controller, which gives Nodes their addresses.
 
-use kedge_api::anywhere::DatacenterConfigSpec;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kedge_api::GroupKind;
+use kedge_api::anywhere::{DatacenterConfigSpec, SYSTEM_NAMESPACE};
 use kedge_plan::resources::addons::{Addon, Source, WantedAddon};
-use kedge_plan::{Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
+use kedge_plan::{Code, Inquiry, Keys, Pending, Recipe, ResourceId, View, Want};
 use serde_json::{Value, json};
 
 use super::{Target, object, removed, required};
+use crate::Context;
 
 const NAME: &str = "vsphere-cloud-controller-manager";
 const CREDENTIALS: &str = "cloud-provider-vsphere-credentials";
@@ -17,6 +20,26 @@ pub(super) struct CloudController {
     pub target: Target,
     /// `None` if the user does without.
     pub datacenter: Option<DatacenterConfigSpec>,
+    /// `None` if it signs in as Kedge does.
+    pub login: Pending<Option<Keys>>,
+}
+
+/// The login that a cluster is to hold in place of Kedge's, where upstream keeps it.
+pub(super) fn own_login(context: &Context) -> Pending<Option<Keys>> {
+    let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, "vsphere-credentials");
+    let value = |name: &str| {
+        let encoded = context.objects.get(&key)?.body.get("data")?.get(name)?.as_str()?;
+        let text = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
+        // A file, or `echo`, leaves a line break at the end.
+        Some(text.trim_end_matches(['\r', '\n']).to_owned()).filter(|it| !it.is_empty())
+    };
+    match (value("usernameCP"), value("passwordCP")) {
+        (Some(id), Some(secret)) => Ok(Some(Keys { id, secret, token: None })),
+        (None, None) => Ok(None),
+        _ => Err(Code::NoCredentials
+            .because(format!("{key} has only one of usernameCP and passwordCP"))
+            .fix("give it both, or neither")),
+    }
 }
 
 impl Recipe for CloudController {
@@ -39,7 +62,8 @@ impl Recipe for CloudController {
             (Some(installed), _) => installed,
             (None, wanted) => wanted?,
         };
-        let keys = cx.access().keys.as_ref();
+        let own = self.login.clone()?;
+        let keys = own.as_ref().or(cx.access().keys.as_ref());
         let keys =
             keys.ok_or_else(|| Code::NoCredentials.because("vCenter's password is not set"))?;
         let (host, _) = host_and_port(&datacenter.server);
@@ -63,15 +87,22 @@ fn host_and_port(server: &str) -> (&str, u16) {
     split.and_then(|(host, port)| Some((host, port.parse().ok()?))).unwrap_or((server, 443))
 }
 
+/// The thumbprint that counts, as `AB:CD:…`: the cloud controller compares it letter by letter.
+pub(in crate::anywhere) fn thumbprint(datacenter: &DatacenterConfigSpec) -> Option<String> {
+    let given = datacenter.thumbprint.as_deref().filter(|_| datacenter.insecure != Some(true))?;
+    let digits = Vec::from_iter(given.trim().to_ascii_uppercase().chars().filter(|it| *it != ':'));
+    let pairs = Vec::from_iter(digits.chunks(2).map(String::from_iter));
+    Some(pairs.join(":")).filter(|it| !it.is_empty())
+}
+
 /// JSON, which is YAML with every value quoted.
 fn config(datacenter: &DatacenterConfigSpec) -> String {
     let (host, port) = host_and_port(&datacenter.server);
     let is_insecure = datacenter.insecure == Some(true);
-    let thumbprint = datacenter.thumbprint.as_deref().filter(|_| !is_insecure);
     let global = json!({
         "port": port,
         "insecureFlag": is_insecure,
-        "thumbprint": thumbprint.unwrap_or_default(),
+        "thumbprint": thumbprint(datacenter).unwrap_or_default(),
         "secretName": CREDENTIALS,
         "secretNamespace": "kube-system",
     });
@@ -132,4 +163,18 @@ fn rights() -> Vec<Value> {
         objects.push(object(&version, &format!("{kind}Binding"), NAME, binding));
     }
     objects
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thumbprint_is_written_in_capitals_with_colons() {
+        for given in ["ab:0c:de", "AB0CDE", " ab0cde\n"] {
+            let thumbprint = Some(given.into());
+            let datacenter = DatacenterConfigSpec { thumbprint, ..DatacenterConfigSpec::default() };
+            assert!(config(&datacenter).contains(r#""thumbprint":"AB:0C:DE""#), "{given}");
+        }
+    }
 }

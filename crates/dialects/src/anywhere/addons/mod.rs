@@ -17,7 +17,8 @@ use kedge_plan::{Claim, Code, Minor, Pending, ResourceId, View, Want};
 use serde_json::{Value, json};
 
 use self::cilium::{Cilium, PREFLIGHT, Preflight};
-use self::cloud_controller::CloudController;
+pub(super) use self::cloud_controller::thumbprint;
+use self::cloud_controller::{CloudController, own_login};
 pub(super) use self::kube_vip::kube_vip;
 use crate::Context;
 
@@ -40,7 +41,8 @@ pub(super) fn claims(
     let cilium =
         Cilium { target: target.clone(), settings: chart::Settings::of(object, spec, context) };
     let is_wanted = !matches!(object.annotation(CLOUD_CONTROLLER), Some("false" | "none"));
-    let controller = CloudController { target, datacenter: is_wanted.then(|| datacenter.clone()) };
+    let (datacenter, login) = (is_wanted.then(|| datacenter.clone()), own_login(context));
+    let controller = CloudController { target, datacenter, login };
     vec![
         Claim::nameless(CILIUM, Want::derived(cilium.clone())),
         Claim::nameless(PREFLIGHT, Want::derived(Preflight(cilium))),

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::anywhere::{
-    BUNDLES_URL, BundlesSpec, ClusterSpec, Publication, RELEASES_URL, SYSTEM_NAMESPACE,
-    VersionsBundle,
+    BUNDLES_URL, BundlesSpec, ClusterSpec, ProxyConfiguration, Publication, RELEASES_URL,
+    SYSTEM_NAMESPACE, VersionsBundle,
 };
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::addons::{Cilium, Image, Published, Release};
@@ -33,6 +33,13 @@ struct Releases(BTreeMap<Minor, Pending<Release>>);
 struct Resolving {
     origin: Origin,
     minors: BTreeSet<Minor>,
+    proxy: Option<ProxyConfiguration>,
+}
+
+/// Where manifests are looked up.
+struct Library<'l, 'a> {
+    view: &'l View<'a>,
+    proxy: Option<&'l ProxyConfiguration>,
 }
 
 /// How a Cluster names its bundle.
@@ -80,7 +87,8 @@ pub(in crate::anywhere) fn claim(object: &Object, spec: &ClusterSpec, context: &
     };
     let versions = spec.worker_groups().filter_map(|(_, group)| group.version());
     let minors = versions.chain([spec.kubernetes_version.as_str()]).filter_map(Minor::parse);
-    Claim::nameless(SLOT, Want::derived(Resolving { origin, minors: minors.collect() }))
+    let (minors, proxy) = (minors.collect(), spec.proxy_configuration.clone());
+    Claim::nameless(SLOT, Want::derived(Resolving { origin, minors, proxy }))
 }
 
 /// The release of one of the versions that a Cluster asks for.
@@ -99,7 +107,8 @@ impl Recipe for Resolving {
         let earlier: Pins = cx.recall(PINS).unwrap_or_default();
         let (mut pins, mut releases) = (Pins::new(), BTreeMap::new());
         for &minor in &self.minors {
-            let release = self.origin.pin(minor, &earlier, cx).and_then(|pin| {
+            let library = Library { view: cx, proxy: self.proxy.as_ref() };
+            let release = self.origin.pin(minor, &earlier, &library).and_then(|pin| {
                 let release = pin.release()?;
                 pins.insert(minor.to_string(), pin);
                 Ok(release)
@@ -135,7 +144,7 @@ impl Origin {
         }
     }
 
-    fn pin(&self, minor: Minor, earlier: &Pins, view: &View) -> Pending<Pin> {
+    fn pin(&self, minor: Minor, earlier: &Pins, library: &Library) -> Pending<Pin> {
         let origin = self.name();
         let old = earlier.get(&minor.to_string());
         let (address, bundles) = match (self, old.filter(|it| it.origin == origin)) {
@@ -146,8 +155,8 @@ impl Origin {
             (_, None) => {
                 let mut siblings = earlier.values().filter(|it| it.origin == origin);
                 let address = siblings.find_map(|it| it.address.clone());
-                let address = address.map_or_else(|| self.address(view), Ok)?;
-                let bundles = &self.read(&address, view)?.spec.versions_bundles;
+                let address = address.map_or_else(|| self.address(library), Ok)?;
+                let bundles = &self.read(&address, library)?.spec.versions_bundles;
                 (Some(address), bundles)
             }
         };
@@ -156,7 +165,7 @@ impl Origin {
         let images = match old.filter(|it| it.bundle.eks_d == bundle.eks_d) {
             Some(same) => same.images.clone(),
             None => {
-                let distro = &self.read(&bundle.eks_d.manifest_url, view)?.status;
+                let distro = &self.read(&bundle.eks_d.manifest_url, library)?.status;
                 ASSETS.map(|name| distro.image(name).unwrap_or_default().into())
             }
         };
@@ -164,7 +173,7 @@ impl Origin {
     }
 
     /// Where the Bundles manifest is.
-    fn address(&self, view: &View) -> Pending<String> {
+    fn address(&self, library: &Library) -> Pending<String> {
         let (list, version) = match self {
             Self::Address(address) => return Ok(address.clone()),
             Self::Stored(key, _) => {
@@ -172,7 +181,7 @@ impl Origin {
             }
             Self::Listed { list, version } => (list, version),
         };
-        let listed = &self.read(list, view)?.spec;
+        let listed = &self.read(list, library)?.spec;
         let (latest, version) = (&listed.latest_version, version.as_ref());
         let version = version.unwrap_or(latest);
         let release =
@@ -184,8 +193,12 @@ impl Origin {
         Ok(release.bundle_manifest_url.clone())
     }
 
-    fn read<'a>(&self, address: &str, view: &View<'a>) -> Pending<&'a Publication> {
-        match view.observe(&Published::at(address)).known()? {
+    fn read<'a>(&self, address: &str, library: &Library<'_, 'a>) -> Pending<&'a Publication> {
+        let id = match library.proxy {
+            Some(proxy) => Published::through(address, proxy),
+            None => Published::at(address),
+        };
+        match library.view.observe(&id).known()? {
             Some(Published::Read(publication)) => Ok(publication),
             Some(Published::Unavailable(why)) => {
                 Err(Code::BundleUnavailable.because(format!("cannot read {address:?}: {why}")))

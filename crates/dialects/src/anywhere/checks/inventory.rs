@@ -3,14 +3,14 @@
 use kedge_api::capi::VsphereMachineTemplateSpec;
 use kedge_plan::resources::addons::Release;
 use kedge_plan::resources::vsphere::{Inventory, Part, Placement, Template};
-use kedge_plan::{Cause, Code};
+use kedge_plan::{Cause, Code, Pending};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Checks;
 use crate::anywhere::addons::release;
-use crate::anywhere::config::Group;
-use crate::anywhere::expansion::{template_of, vm_template};
+use crate::anywhere::config::{Group, Role};
+use crate::anywhere::expansion::{Fixed, template_of, vm_template};
 use crate::spec::text;
 
 impl Checks<'_, '_> {
@@ -41,11 +41,9 @@ impl Checks<'_, '_> {
         let mut faults = Vec::new();
         for problem in &inventory.problems {
             let (own, field) = fields(problem.part);
-            let is_shared = matches!(problem.part, Part::Datacenter | Part::Network);
-            let object =
-                if is_shared { self.config.datacenter_key() } else { group.source.clone() };
             if differs(field) || (problem.part == Part::Template && is_new_template) {
-                let fix = format!("correct spec.{own} of {object}, or see to it in vCenter");
+                let place = self.source_of(group, problem.part, own);
+                let fix = format!("correct {place}, or see to it in vCenter");
                 faults.push(Code::ResourceMissing.because(&problem.message).fix(fix));
             }
         }
@@ -57,6 +55,43 @@ impl Checks<'_, '_> {
         }
         let path = format!("{}.machineGroupRef", group.path);
         faults.into_iter().map(|cause| cause.at(&path)).collect()
+    }
+
+    /// Whether a name's old value leads nowhere any more, or to the same thing as the new one.
+    pub(super) fn is_renamed(&self, fixed: &Fixed, before: &str) -> Pending<bool> {
+        let datacenter = self.config.datacenter.datacenter.clone();
+        let bare = Placement { datacenter, ..Placement::default() };
+        match fixed.names.filter(|_| !before.is_empty()) {
+            Some(Part::Network) => {
+                let [old, new] = [before, fixed.value.as_str()].map(|name| {
+                    let placement = Placement { networks: vec![name.into()], ..bare.clone() };
+                    Inventory::of(&placement, self.view).map(|it| &it.networks)
+                });
+                let old = old?;
+                Ok(old.is_empty() || old == new?)
+            }
+            Some(Part::StoragePolicy) => {
+                let placement = Placement { storage_policy: Some(before.into()), ..bare };
+                Ok(!Inventory::of(&placement, self.view)?.has_policy)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Where the user has named a part of a group's placement.
+    fn source_of(&self, group: &Group, part: Part, field: &str) -> String {
+        let datacenter = self.config.datacenter_key();
+        let domain = match &group.role {
+            Role::Workers(own) => own.failure_domains.first(),
+            _ => None,
+        };
+        match (part, domain) {
+            (Part::Network | Part::Datastore | Part::Folder | Part::ResourcePool, Some(name)) => {
+                format!("{field} of the failure domain {name} in {datacenter}")
+            }
+            (Part::Datacenter | Part::Network, _) => format!("spec.{field} of {datacenter}"),
+            _ => format!("spec.{field} of {}", group.source),
+        }
     }
 
     fn placement(&self, group: &Group) -> Placement {
@@ -97,10 +132,15 @@ fn tags(
     let distro = release.map(|it| format!("eksdRelease:{}", it.name));
     let needed = [format!("os:{}", group.machine.os_family)].into_iter().chain(distro);
     needed.filter(|tag| !template.tags.contains(tag)).map(|tag| {
+        let or_release = match tag.starts_with("eksdRelease:") {
+            true => ", or spec.eksaVersion of the Cluster to the release that it was built for",
+            false => "",
+        };
         Code::TemplateUnfit
             .because(format!("the template {} lacks the tag {tag}", template.path))
             .fix(format!(
-                "set spec.template of {} to one that is built for this; if this one is, tag it",
+                "set spec.template of {} to one that is built for this{or_release}; if only the \
+                 tag is missing, add it",
                 group.source
             ))
     })

@@ -92,18 +92,22 @@ impl Checks<'_, '_> {
     fn may_change(&self, fixed: &Fixed, before: &str) -> Pending<()> {
         let root = part_key::<ClusterSpec>(self.config.name());
         let id = kubeadm::Cluster::id(&root.namespace, &root.name);
-        if fixed.is_free_until_up
-            && self.view.observe::<kubeadm::Cluster>(&id).known()?.is_some_and(|it| !it.has_lived)
-        {
+        let cluster = self.view.observe::<kubeadm::Cluster>(&id).known();
+        let is_unborn = cluster.map(|it| it.is_some_and(|it| !it.has_lived));
+        if fixed.is_free_until_up && (is_unborn.clone()? || self.is_renamed(fixed, before)?) {
             return Ok(());
         }
+        let fix = match is_unborn {
+            Ok(true) => "it has never come up, so delete the cluster and create it again",
+            _ => "put the old value back, or make a second cluster",
+        };
         let Fixed { object, path, value, .. } = fixed;
         let [before, value] = [before, value].map(|it| if it.is_empty() { "unset" } else { it });
         let is_own = *object == self.config.key;
         let field = if is_own { (*path).into() } else { format!("{path} of {object}") };
         let cause = Code::ImmutableField
             .because(format!("{field} cannot change from {before} to {value}"))
-            .fix("put the old value back, or make a second cluster");
+            .fix(fix);
         Err(if is_own { cause.at(path) } else { cause })
     }
 

@@ -6,6 +6,7 @@ use kedge_api::anywhere::EtcdEncryption;
 use kedge_plan::{Code, Minor, Pending};
 use serde_json::{Value, json};
 
+use super::CIPHER_SUITES;
 use super::host::Host;
 use crate::anywhere::config::Config;
 use crate::spec::text;
@@ -76,6 +77,7 @@ fn flags(config: &Config, minor: Minor, encrypts: bool) -> Pending<Flags> {
         ("audit-log-maxbackup", "10"),
         ("audit-log-maxsize", "512"),
         ("profiling", "false"),
+        ("tls-cipher-suites", CIPHER_SUITES),
     ];
     let mut single =
         kedge_plan::Tags::from(defaults.map(|(name, value)| (name.into(), value.into())));

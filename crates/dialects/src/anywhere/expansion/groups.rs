@@ -4,12 +4,13 @@ use kedge_api::anywhere::{self, HealthCheckSettings, Taint, WorkerGroup};
 use kedge_api::capi::{HealthCheckSpec, KubeadmConfigTemplateSpec, annotations, labels};
 use kedge_api::{ObjectKey, Spec};
 use kedge_plan::resources::addons::{Image, Release};
+use kedge_plan::resources::vsphere;
 use kedge_plan::{Pending, Tags};
 use serde_json::{Value, json};
 
 use super::api_server::api_server;
 use super::host::Host;
-use super::{Fixed, Part, endpoint, reference, vm_template};
+use super::{CIPHER_SUITES, Fixed, Part, endpoint, reference, vm_template};
 use crate::anywhere::addons;
 use crate::anywhere::config::{Config, Group, Role, part_key};
 use crate::spec::text;
@@ -71,7 +72,9 @@ pub(super) fn parts(
     let policy = text(&group.machine.storage_policy_name).unwrap_or_default();
     keeper.fixed = vec![
         Fixed::new(&group.source, "spec.osFamily", group.machine.os_family.clone()).until_up(),
-        Fixed::new(&group.source, "spec.storagePolicyName", policy).until_up(),
+        Fixed::new(&group.source, "spec.storagePolicyName", policy)
+            .until_up()
+            .naming(vsphere::Part::StoragePolicy),
     ];
     keeper.after = earlier.iter().chain(templates.iter().map(|it| &it.key)).cloned().collect();
     let check = check.map(|check| Part { after: vec![group.key.clone()], ..check });
@@ -80,6 +83,12 @@ pub(super) fn parts(
 
 fn image(Image { repository, tag }: &Image) -> Value {
     json!({"imageRepository": repository, "imageTag": tag})
+}
+
+fn local_etcd(etcd: &Image) -> Value {
+    let mut local = image(etcd);
+    local["extraArgs"] = json!([{"name": "cipher-suites", "value": CIPHER_SUITES}]);
+    json!({"local": local})
 }
 
 fn members(release: &Release, kubeadm: &Value, vm: &Value) -> Value {
@@ -107,7 +116,7 @@ fn etcd(
         let kubeadm = json!({
             "clusterConfiguration": {
                 "imageRepository": release.kubernetes.repository,
-                "etcd": {"local": image(&release.etcd)},
+                "etcd": local_etcd(&release.etcd),
             },
             "initConfiguration": host.start,
         });
@@ -185,14 +194,18 @@ fn control_plane_form(
         "clusterConfiguration": {
             "imageRepository": release.kubernetes.repository,
             "dns": image(&release.coredns),
-            "etcd": stacked.map(|etcd| json!({"local": image(etcd)})),
+            "etcd": stacked.map(local_etcd),
             "apiServer": api_server(config, group.minor, &mut host)?,
             "controllerManager": {"extraArgs": [
                 flag("cloud-provider", "external"),
                 flag("node-cidr-mask-size", &mask.to_string()),
                 flag("profiling", "false"),
+                flag("tls-cipher-suites", CIPHER_SUITES),
             ]},
-            "scheduler": {"extraArgs": [flag("profiling", "false")]},
+            "scheduler": {"extraArgs": [
+                flag("profiling", "false"),
+                flag("tls-cipher-suites", CIPHER_SUITES),
+            ]},
         },
         "initConfiguration": init,
         "joinConfiguration": join,

@@ -6,7 +6,7 @@ use kedge_api::anywhere::{ProxyConfiguration, RegistryMirror, SYSTEM_NAMESPACE};
 use kedge_api::{GroupKind, ObjectKey};
 use serde_json::{Value, json};
 
-use super::Part;
+use super::{CIPHER_SUITES, Part};
 use crate::anywhere::config::{Config, Group, Role};
 use crate::spec::text;
 
@@ -81,6 +81,7 @@ impl Host {
         });
         // A flag would win over the file, and the group's word is the nearer one.
         let resolver = resolver.filter(|_| kubelet.iter().all(|it| it["resolvConf"].is_null()));
+        let is_usual = kubelet.iter().all(|it| it["tlsCipherSuites"].is_null());
         let users = machine.users.iter().map(|user| {
             let keys = user.ssh_authorized_keys.iter().map(|key| key.trim());
             json!({
@@ -108,7 +109,7 @@ impl Host {
                 .map(|it| json!({"enabled": true, "servers": it.servers})),
         };
         if group.role != Role::Etcd {
-            host.kubelet(patch.as_deref(), resolver);
+            host.kubelet(patch.as_deref(), resolver, is_usual.then_some(CIPHER_SUITES));
         }
 
         let plain = (host.files.len(), host.commands.len());
@@ -155,13 +156,14 @@ impl Host {
         );
     }
 
-    fn kubelet(&mut self, patch: Option<&str>, resolver: Option<&str>) {
+    fn kubelet(&mut self, patch: Option<&str>, resolver: Option<&str>, suites: Option<&str>) {
         let flags = [
             ("cloud-provider", Some("external")),
             // The default route's address. Without it a Node has none until a cloud controller
             // runs, and so no logs, and kube-proxy starts half a minute late.
             ("node-ip", Some("0.0.0.0")),
             ("resolv-conf", resolver),
+            ("tls-cipher-suites", suites),
         ];
         let flags =
             flags.into_iter().filter_map(|(name, it)| Some(json!({"name": name, "value": it?})));

@@ -12,6 +12,7 @@ use kedge_api::anywhere::CLOUD_CONTROLLER;
 use kedge_api::capi::{ClusterSpec, KubeadmControlPlaneSpec, VsphereClusterSpec};
 use kedge_api::{ObjectKey, annotations};
 use kedge_plan::resources::addons::Release;
+use kedge_plan::resources::vsphere;
 use kedge_plan::{Minor, Pending};
 use serde_json::{Value, json};
 
@@ -19,7 +20,9 @@ pub(super) use self::host::secret_key;
 pub(super) use self::part::{Fixed, Part};
 pub(super) use self::vm::{template_of, vm_template};
 use super::config::{Config, Role, part_key};
-use crate::spec::text;
+
+/// The one suite that upstream allows below TLS 1.3.
+const CIPHER_SUITES: &str = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256";
 
 /// Every part of a cluster, each after those that it needs.
 pub(super) fn expand<'r>(
@@ -78,7 +81,7 @@ pub(super) fn cluster(config: &Config) -> Part {
             own("spec.externalEtcdConfiguration", etcd.into()),
             placed("spec.server", &datacenter.server),
             placed("spec.datacenter", &datacenter.datacenter),
-            placed("spec.network", &datacenter.network).until_up(),
+            placed("spec.network", &datacenter.network).until_up().naming(vsphere::Part::Network),
         ],
         ..Part::new(part_key::<ClusterSpec>(name), loose)
             .formed(&["/clusterNetwork", "/controlPlaneEndpoint"], Ok((form.clone(), form)))
@@ -90,7 +93,7 @@ pub(super) fn cluster(config: &Config) -> Part {
 fn infrastructure(config: &Config) -> Part {
     let datacenter = &config.datacenter;
     let is_insecure = datacenter.insecure == Some(true);
-    let loose = json!({"thumbprint": text(&datacenter.thumbprint).filter(|_| !is_insecure)});
+    let loose = json!({"thumbprint": super::addons::thumbprint(datacenter)});
     let form = json!({"server": datacenter.server, "controlPlaneEndpoint": endpoint(config)});
     let mut part = Part::new(part_key::<VsphereClusterSpec>(config.name()), loose)
         .formed(&["/server", "/controlPlaneEndpoint"], Ok((form.clone(), form)));

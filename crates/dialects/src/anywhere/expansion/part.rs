@@ -7,6 +7,7 @@ use blake2::digest::consts::U5;
 use blake2::{Blake2b, Digest};
 use kedge_api::{GroupKind, ObjectKey, annotations, kinds};
 use kedge_plan::resources::child::WantedChild;
+use kedge_plan::resources::vsphere;
 use kedge_plan::{Field, Pending, Tags};
 use serde_json::{Map, Value, json};
 
@@ -42,15 +43,21 @@ pub(in crate::anywhere) struct Fixed {
     pub value: String,
     /// Whether it can change in a cluster that has never come up, of which it may be the cause.
     pub is_free_until_up: bool,
+    /// What it is the name of in vCenter, where that can be renamed or replaced.
+    pub names: Option<vsphere::Part>,
 }
 
 impl Fixed {
     pub(super) fn new(object: &ObjectKey, path: &'static str, value: String) -> Self {
-        Self { object: object.clone(), path, value, is_free_until_up: false }
+        Self { object: object.clone(), path, value, is_free_until_up: false, names: None }
     }
 
     pub(super) fn until_up(self) -> Self {
         Self { is_free_until_up: true, ..self }
+    }
+
+    pub(super) fn naming(self, part: vsphere::Part) -> Self {
+        Self { names: Some(part), ..self }
     }
 }
 

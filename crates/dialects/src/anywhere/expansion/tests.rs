@@ -153,3 +153,30 @@ fn a_form_that_another_release_wrote_stays_and_one_that_was_edited_does_not() {
     stored.spec["version"] = "v1.34.0".into();
     assert!(!ours.is_installed_as(&stored));
 }
+
+/// A field of the VMs of the group `batch`, after an edit.
+fn of_batch(from: &str, to: &str, field: &str) -> Value {
+    assert!(EVERYTHING.contains(from), "the fixture has no {from:?}");
+    let parts = parts(&EVERYTHING.replacen(from, to, 1));
+    let mut templates = parts.iter().filter(|it| it.key.kind == "VSphereMachineTemplate");
+    let template = templates.find(|it| it.key.name.starts_with("wharf-batch")).unwrap();
+    object(template).spec()["template"]["spec"][field].clone()
+}
+
+#[test]
+fn the_pool_of_a_failure_domain_is_below_that_of_its_cluster() {
+    for (pool, path) in [
+        ("Resources", "West/Resources"),
+        ("web", "West/Resources/web"),
+        ("Resources/web", "West/Resources/web"),
+        ("/A/host/East/Resources", "/A/host/East/Resources"),
+    ] {
+        let edit = format!("resourcePool: {pool},");
+        assert_eq!(of_batch("resourcePool: Resources,", &edit, "resourcePool"), path);
+    }
+}
+
+#[test]
+fn no_machine_has_less_memory_than_kubeadm_needs() {
+    assert_eq!(of_batch("memoryMiB: 65536", "memoryMiB: 1024", "memoryMiB"), 2048);
+}

@@ -10,22 +10,24 @@ use crate::spec::text;
 
 const CPUS: i32 = 2;
 const MEMORY_MIB: i64 = 8192;
-const DISK_GIB: i32 = 25;
+
+/// Upstream raises less to this, and kubeadm refuses a control plane with much less.
+const LEAST_MEMORY_MIB: i64 = 2048;
 
 /// Upstream takes 0 for a size that is not set.
 pub(in crate::anywhere) fn vm_template(config: &Config, group: &Group) -> Part {
     let machine = &group.machine;
     let mode = text(&machine.clone_mode).unwrap_or_else(|| "fullClone".into());
-    let disk = machine.disk_gib.filter(|size| *size > 0);
+    let memory = machine.memory_mib.filter(|size| *size > 0).unwrap_or(MEMORY_MIB);
     let devices = machine.networks.iter().map(|name| json!({"networkName": name, "dhcp4": true}));
     // Each field is one of the user's or its default, so the spec is its own inputs.
     let spec = json!({
         "datacenter": config.datacenter.datacenter,
         "template": machine.template,
-        "diskGiB": disk.or((mode == "fullClone").then_some(DISK_GIB)),
+        "diskGiB": machine.disk_gib.filter(|size| *size > 0),
         "cloneMode": mode,
         "numCPUs": machine.num_cpus.filter(|count| *count > 0).unwrap_or(CPUS),
-        "memoryMiB": machine.memory_mib.filter(|size| *size > 0).unwrap_or(MEMORY_MIB),
+        "memoryMiB": memory.max(LEAST_MEMORY_MIB),
         "datastore": machine.datastore,
         "folder": Some(&machine.folder).filter(|it| !it.is_empty()),
         "resourcePool": machine.resource_pool,

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use kedge_api::capi::{
-    IntOrPercent, LabelSelector, MachineDeploymentSpec, MachineDeploymentStatus, MachineSetSpec,
-    MachineSetStatus, Rollout, RolloutStrategy, annotations, labels,
+    IntOrPercent, KubeadmControlPlaneSpec, LabelSelector, MachineDeploymentSpec,
+    MachineDeploymentStatus, MachineSetSpec, MachineSetStatus, Rollout, RolloutStrategy,
+    annotations, labels,
 };
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::machine::{
@@ -101,7 +102,7 @@ impl Recipe for Grouping {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let survivors = match Group::has_searched(cx.object(), cx) {
             true => Vec::new(),
-            false => survivors(&self.cluster, cx.owner(), cx)?,
+            false => self.search(cx)?,
         };
         let replicas = self.replicas(&survivors);
         let version = self.spec.template.spec.as_ref().and_then(|it| it.version.as_deref());
@@ -152,6 +153,17 @@ impl Recipe for Grouping {
 }
 
 impl Grouping {
+    /// A store that is older than its cluster may have a group that has since been deleted. Only a
+    /// control plane that has machines of its own can tell, so it searches first.
+    fn search(&self, cx: &Inquiry) -> Pending<Vec<Survivor>> {
+        let plane = &self.control_plane;
+        let is_ahead = plane.is(KubeadmControlPlaneSpec::KIND) && !Group::has_searched(plane, cx);
+        if is_ahead && !cx.is_prediction() {
+            cx.await_object(plane)?;
+        }
+        survivors(&self.cluster, cx.owner(), cx)
+    }
+
     /// Where the spec says nothing, the machines that there are stay.
     fn replicas(&self, survivors: &[Survivor]) -> usize {
         let [least, most] = self.sizes;

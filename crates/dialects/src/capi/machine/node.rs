@@ -22,6 +22,10 @@ const DOMAIN: &str = "node.cluster.x-k8s.io";
 /// Upstream's default for `nodeDeletionTimeoutSeconds`.
 const DELETION_TIMEOUT: i32 = 10;
 
+/// The default in a kubeadm cluster. Its endpoint may move with the very machine that goes, and it
+/// may have no cloud controller to remove a Node that is left.
+const KUBEADM_DELETION_TIMEOUT: i32 = 600;
+
 /// How long a deletion that has met no trouble may take to get its turn, whatever the timeout.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(1);
 
@@ -47,13 +51,14 @@ pub(super) fn claim(
     let after = [(&machine, DRAIN), (&machine, HOOKS), (&infrastructure, Claim::MAIN)];
     let after = after.map(|(it, slot)| ClaimKey { object: it.clone(), slot: slot.into() }).into();
     let seconds = spec.deletion.as_ref().and_then(|it| it.node_deletion_timeout_seconds);
+    let usual = if cx.family.is_kubeadm() { KUBEADM_DELETION_TIMEOUT } else { DELETION_TIMEOUT };
     let want = match cx.terms.retain == Some(true) || is_cluster_deleted(cx) {
         true => Want::Nothing,
         false => Want::derived(Deletion {
             cluster,
             infrastructure,
             provider_id: text(&spec.provider_id),
-            timeout: timeout(seconds.or(Some(DELETION_TIMEOUT))),
+            timeout: timeout(seconds.or(Some(usual))),
         }),
     };
     Claim::nameless(NODE, want).on(Terms { is_last_task: true, after, ..cx.terms.clone() })

@@ -11,7 +11,6 @@ use kedge_plan::resources::kubeadm::Cluster;
 use kedge_plan::resources::machine::{
     Blueprint, Charter, Council, Group, Quorum, Role, Roll, WantedGroup,
 };
-use kedge_plan::resources::vsphere::Fleet;
 use kedge_plan::resources::workload::Nodes;
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, Tags, View, Want};
 use serde_json::{Value, json};
@@ -175,10 +174,6 @@ impl Recipe for Governing {
             .none_newer(&survivors, &self.spec.version)
             .map_err(|cause| cause.at("spec.version"))?;
         let council = Council::of(cx.object(), cx)?;
-        if council.seats.is_empty() {
-            let ObjectKey { namespace, name, .. } = Cluster::object(&cluster);
-            Fleet::none_foreign(&namespace, &name, cx)?;
-        }
         self.check(&council, cx)?;
 
         // etcd goes first, so that the API servers are replaced once.

@@ -6,6 +6,7 @@ use kedge_api::{GroupKind, Object, ObjectKey, annotations, anywhere};
 use kedge_plan::{Access, Code, Keys, Pending, Trust};
 
 use crate::Context;
+use crate::anywhere::parting_datacenter;
 use crate::spec::{checked, faulty, spec_of, text};
 
 /// Where EKS Anywhere keeps them.
@@ -31,8 +32,15 @@ pub(in crate::capi) fn access(cluster: &Object, context: &Context) -> Pending<Ac
         })?,
         None => usual_keys(&server, context)?,
     };
-    let is_insecure = cluster.annotation(annotations::INSECURE) == Some("true");
-    Ok(Access::vsphere(&server, keys, trust(spec.thumbprint.as_deref(), is_insecure)))
+    let trust = match parting_datacenter(cluster, context).filter(|it| it.server == server) {
+        Some(it) if it.insecure == Some(true) => Trust::Insecure,
+        Some(it) => trust(it.thumbprint.as_deref(), false),
+        None => {
+            let is_insecure = cluster.annotation(annotations::INSECURE) == Some("true");
+            trust(spec.thumbprint.as_deref(), is_insecure)
+        }
+    };
+    Ok(Access::vsphere(&server, keys, trust))
 }
 
 /// The way into a vCenter, with the credentials of a cluster that names none.
@@ -74,13 +82,13 @@ fn usual_keys(server: &str, context: &Context) -> Pending<Keys> {
         return Ok(keys.clone());
     }
     let secret = GroupKind::SECRET.key(anywhere::SYSTEM_NAMESPACE, SHARED_SECRET);
-    keys_in(&secret, context)?.ok_or_else(|| {
-        Code::NoCredentials.because(format!("there are no credentials for vCenter {server}")).fix(
-            format!(
-                "set EKSA_VSPHERE_USERNAME and EKSA_VSPHERE_PASSWORD, or create {secret} with a \
-                 username and a password"
-            ),
-        )
+    let none =
+        || Code::NoCredentials.because(format!("there are no credentials for vCenter {server}"));
+    keys_in(&secret, context).and_then(|keys| keys.ok_or_else(none)).map_err(|cause| {
+        cause.fix(format!(
+            "set EKSA_VSPHERE_USERNAME and EKSA_VSPHERE_PASSWORD, or create {secret} with a \
+             username and a password"
+        ))
     })
 }
 

@@ -22,6 +22,7 @@ use super::{CapiKind, Lowering, Reporting};
 /// The VMs that were made for a group, which goes by its proof of ownership.
 pub(super) fn survivors(cluster: &ResourceId, group: &str, view: &View) -> Pending<Vec<Survivor>> {
     let cluster = kubeadm::Cluster::object(cluster);
+    Fleet::none_foreign(&cluster.namespace, &cluster.name, view)?;
     Fleet::survivors(&cluster.namespace, &cluster.name, group, view)
 }
 

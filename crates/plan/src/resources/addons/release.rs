@@ -1,6 +1,6 @@
 //! The versions and images that a cluster runs, and the published manifests that name them.
 
-use kedge_api::anywhere::Publication;
+use kedge_api::anywhere::{ProxyConfiguration, Publication};
 use serde::{Deserialize, Serialize};
 
 use crate::{Observable, ResourceId, Scope};
@@ -85,6 +85,18 @@ impl Published {
     /// The lookup of a URL or an absolute path.
     pub fn at(address: &str) -> ResourceId {
         ResourceId::new::<Self>(Scope::default(), address)
+    }
+
+    /// The same through a cluster's proxy. That takes the place of a region, since what can be had
+    /// depends on it, and since no message shows it: it may hold a password.
+    pub fn through(address: &str, proxy: &ProxyConfiguration) -> ResourceId {
+        let region = format!("{} {}", proxy.https_proxy, proxy.no_proxy.join(","));
+        ResourceId::new::<Self>(Scope { region, ..Scope::default() }, address)
+    }
+
+    /// The URL of a lookup's proxy, and the hosts that are reached without it.
+    pub fn proxy(id: &ResourceId) -> Option<(&str, &str)> {
+        id.scope.region.split_once(' ')
     }
 }
 

@@ -63,7 +63,8 @@ impl Fleet {
     ) -> Pending<Vec<&'a VirtualMachine>> {
         let Self(ids) = look_up(&format!("{namespace}/{cluster}"), "the VMs", view)?;
         // The list can be minutes old, but a VM is read again whenever Kedge changes it.
-        let read = Vec::from_iter(ids.iter().map(|id| view.observe(id).known()));
-        read.into_iter().filter_map(Result::transpose).collect()
+        let read = Vec::from_iter(ids.iter().map(|id| view.observe::<VirtualMachine>(id).known()));
+        let found = read.into_iter().filter_map(Result::transpose);
+        found.filter(|it| !it.as_ref().is_ok_and(|it| it.first.is_copy)).collect()
     }
 }

@@ -51,6 +51,10 @@ pub struct Inventory {
     pub problems: Vec<Problem>,
     /// The template, if it was found.
     pub template: Option<Template>,
+    /// The absolute paths of the networks that were found.
+    pub networks: Vec<String>,
+    /// Whether the storage policy was found.
+    pub has_policy: bool,
 }
 
 /// Something that is missing or ambiguous, or that Kedge lacks a privilege on.

@@ -5,6 +5,7 @@ mod guest;
 mod inventory;
 mod life;
 mod occupant;
+mod trace;
 mod vm;
 mod wanted;
 
@@ -13,6 +14,7 @@ pub use self::guest::{Guest, UserData};
 pub use self::inventory::{Inventory, Part, Placement, Problem, Template, Vcenter};
 pub use self::life::{VirtualMachine, VmAction};
 pub use self::occupant::Occupant;
+pub use self::trace::Trace;
 pub use self::vm::{Card, Vm};
 pub use self::wanted::{Cloning, DataDisk, Hardware, NewCard, NewVm, PowerOff, Settings, WantedVm};
 

@@ -2,7 +2,7 @@
 
 use crate::{Observable, Pending, ResourceId, Scope, View};
 
-/// Something that answers HTTPS. The lookup's name is its host and port, as in a URL.
+/// A host that answers, if only to refuse. The lookup's name is its host and port, as in a URL.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Occupant;
 

@@ -18,6 +18,9 @@ pub struct Vm {
     pub is_forming: bool,
     /// Whether it is a template.
     pub is_template: bool,
+    /// Whether it has a proof of ownership without the instance UUID that goes with that. A clone
+    /// or a restored backup has the settings of its original, and a UUID of its own.
+    pub is_copy: bool,
     /// Why vCenter cannot reach it: `disconnected`, `orphaned`, `inaccessible` or `invalid`.
     pub cut_off: Option<String>,
     /// Whether it is powered on.
@@ -57,7 +60,7 @@ impl Vm {
 
     /// Its proof of ownership.
     pub fn owner(&self) -> Option<&str> {
-        self.mark(OWNER)
+        self.mark(OWNER).filter(|_| !self.is_copy)
     }
 
     /// Whether it has all that it needs to be started.

@@ -69,6 +69,17 @@ async fn machines_that_are_deleted_by_hand_stay_until_others_stand_in() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_node_is_deleted_although_the_endpoint_is_slow_to_move() {
+    let wren = Wren::stacked(1);
+    let mut stage = wren.running().await;
+    stage.sandbox.inject(Fault::new(Effect::Hang).operation("DeleteNode").times(3));
+    let mark = stage.mark();
+    converge(&mut stage, wren.at(NEW).all()).await;
+    assert_eq!(calls(&stage, mark, "DeleteNode").len(), 4);
+    assert_eq!(stage.sandbox.inside("wren").nodes().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_etcd_is_not_deleted_from_under_its_cluster() {
     let wren = Wren::external(1);
     let mut stage = wren.running().await;

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{VirtualMachine, VmAction};
 use crate::resources::machine::Host;
-use crate::resources::vsphere::{PowerOff, Vm, WantedVm};
+use crate::resources::vsphere::{PowerOff, Trace, Vm, WantedVm};
 use crate::{Claim, Code, Inquiry, Pending, Planner, ResourceId, Step, Verb};
 
 /// The note of when its guest was first to be shut down.
@@ -30,6 +30,7 @@ pub(super) fn stop_or_destroy(
     cx: &mut Planner<VirtualMachine>,
 ) -> Pending<Step<VmAction>> {
     let (id, it) = (cx.id, vm.reference.clone());
+    check_reach(vm, id)?;
     let step = |what: &str, action| Ok(Step::new(format!("{what} {id}"), action, Vec::new()));
     if !vm.is_on {
         return step("destroy", VmAction::Destroy(it));
@@ -71,7 +72,9 @@ impl VirtualMachine {
             return if named.is_some() { Err(cx.waiting_for(claim)) } else { Ok(Host::Unborn) };
         };
         let recorded = claim.entry.memory.incarnation.as_deref();
-        let Some(vm) = cx.observe::<Self>(id).known()?.and_then(|it| it.in_use(named)) else {
+        let found = cx.observe::<Self>(id).known()?.and_then(|it| it.in_use(named));
+        let Some(vm) = found.filter(|vm| !vm.is_copy) else {
+            Trace::none_of(id, claim.recall(Trace::NOTE), cx)?;
             let was_made = named.or(recorded).is_some();
             return Ok(if was_made { Host::Gone(lost(id)) } else { Host::Unborn });
         };

@@ -4,7 +4,7 @@ mod build;
 mod fate;
 mod predict;
 
-use super::{Guest, Hardware, MACHINE, NewVm, OWNER, Placement, Settings, Vm, WantedVm};
+use super::{Guest, Hardware, MACHINE, NewVm, OWNER, Placement, Settings, Trace, Vm, WantedVm};
 use crate::{
     Arn, Cause, Code, Fault, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, View,
     digest,
@@ -121,6 +121,10 @@ impl Resource for VirtualMachine {
         self.first.is_forming
     }
 
+    fn confirm_absence(cx: &Planner<Self>) -> Pending<()> {
+        Trace::none_of(cx.id, cx.recall(Trace::NOTE), cx.view)
+    }
+
     fn managed_elsewhere(&self, id: &ResourceId) -> Option<Cause> {
         let name = Self::name(id);
         let message = match self.first.mark(MACHINE) {
@@ -133,7 +137,9 @@ impl Resource for VirtualMachine {
     }
 
     fn incarnation(&self) -> String {
-        self.first.bios_uuid.clone()
+        // A restored backup may keep the BIOS UUID, and the record must not vouch for it.
+        let Vm { bios_uuid, is_copy, .. } = &self.first;
+        if *is_copy { format!("copy of {bios_uuid}") } else { bios_uuid.clone() }
     }
 
     fn arn(&self) -> Option<&Arn> {
@@ -155,6 +161,7 @@ impl Resource for VirtualMachine {
     fn update(&self, wanted: &WantedVm, cx: &mut Planner<Self>) -> Pending<()> {
         let lost = || Code::MachineLost.because(fate::lost(&self.id));
         let vm = self.in_use(wanted.named.as_deref()).ok_or_else(lost)?;
+        cx.note(Trace::NOTE, &vm.reference);
         self.remove_twins(vm, cx);
         fate::check_reach(vm, cx.id)?;
         build::go_on(vm, wanted, cx)

@@ -27,9 +27,11 @@ pub(super) fn after(id: &ResourceId, mut all: Vec<Vm>, action: &VmAction) -> Vec
             vm.user_data = Some(guest.user_data.digest());
             stage(vm, PRIMED);
         }),
-        VmAction::Set(it, settings) | VmAction::Adopt(it, _, settings) => {
-            change(it, &|vm| set(vm, settings));
-        }
+        VmAction::Set(it, settings) => change(it, &|vm| set(vm, settings)),
+        VmAction::Adopt(it, _, settings) => change(it, &|vm| {
+            vm.is_copy = false;
+            set(vm, settings);
+        }),
         VmAction::PowerOn(it) => change(it, &|vm| {
             (vm.is_on, vm.is_suspended) = (true, false);
             give_address(vm);

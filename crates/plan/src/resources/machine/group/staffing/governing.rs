@@ -49,6 +49,8 @@ impl Staffing<'_, '_> {
             return Ok(());
         }
         self.complete(blueprint, &group)?;
+        // Or the replacement of the latest machine would be taken for that machine.
+        self.next_serial(&group)?;
         let ailments = self.consult(&mut council, quorum)?;
 
         let spec = format!("{}{}", blueprint.digest, self.wanted.recheck);

@@ -153,19 +153,23 @@ impl<'a> Staffing<'a, '_> {
             }
         }
 
-        // A name is used up once its Machine has been seen, so a lost write is repeated as it was.
-        let mut serial = self.cx.recall(NAMED).unwrap_or(0);
-        while self.has_machine(&self.shop.name(set, serial)?) {
-            serial += 1;
-        }
-        self.cx.note(NAMED, serial);
-        let names = (serial..).map(|serial| self.shop.name(set, serial));
+        let names = (self.next_serial(set)?..).map(|serial| self.shop.name(set, serial));
         let free = names.filter(|name| !name.as_ref().is_ok_and(|name| self.has_machine(name)));
         for name in free.take(room).collect::<Pending<Vec<_>>>()? {
             let objects = self.shop.machine(&name, set, blueprint, &blueprint.digest, marks);
             self.steps.push(create(objects, self.shop.set_key(set), ""));
         }
         Ok(room)
+    }
+
+    /// A name is used up once its Machine has been seen, so a lost write is repeated as it was.
+    fn next_serial(&mut self, set: &str) -> Pending<u64> {
+        let mut serial = self.cx.recall(NAMED).unwrap_or(0);
+        while self.has_machine(&self.shop.name(set, serial)?) {
+            serial += 1;
+        }
+        self.cx.note(NAMED, serial);
+        Ok(serial)
     }
 
     /// Says what the group waits for, by the Machine that has the most to say.
