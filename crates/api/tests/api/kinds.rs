@@ -83,7 +83,7 @@ fn every_field_has_one_type_and_a_description() {
     // Kedge holds these, and never looks into them.
     let outlined = ".topology. .valueFrom. .ignition. status.bastion. ServerElb. ServerELB. \
                     .bootstrapTokens. .discovery.file. .contentFormat .replaceFS .diskLayout \
-                    .pciDevices. spec.resources. spec.packages.";
+                    .pciDevices. spec.resources. spec.packages. .bottlerocketConfiguration.";
     for kind in kinds::managed() {
         for part in ["spec", "status"] {
             let mut all = fields(part, &kind.schema()["properties"][part]);

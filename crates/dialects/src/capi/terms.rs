@@ -1,6 +1,6 @@
 //! What Kedge may do to an object: what its cluster says covers all of the cluster's parts.
 
-use kedge_api::capi::{ClusterSpec, annotations};
+use kedge_api::capi::{ClusterSpec, MachineSpec, annotations};
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::machine;
 use kedge_plan::{ClaimKey, Terms};
@@ -79,6 +79,20 @@ pub(super) fn goes_with(family: &Family, terms: &Terms, context: &Context) -> Op
     others
         .find(|it| it.is_deleting() && is_free(&of(&family.of_other(it), context)))
         .map(Object::key)
+        .or_else(|| vanished_machine(family).filter(|_| is_free(terms)))
+}
+
+/// The Machine that a part without a computer was made for, if that went before it knew of the part.
+fn vanished_machine(family: &Family) -> Option<ObjectKey> {
+    let Family { object, part, machine, .. } = family;
+    let is_left = matches!(part, Part::Host | Part::OwnConfig)
+        && machine.is_none()
+        && !object.is_deleting()
+        && object.spec()["providerID"].is_null();
+    let mut owners = object.metadata.owner_references.iter().filter(|_| is_left);
+    let owner = owners.find(|it| it.kind == MachineSpec::KIND.kind)?;
+    Some(MachineSpec::KIND.key(&object.metadata.namespace, &owner.name))
+        .filter(|key| family.get(key).is_err())
 }
 
 /// What must be done before a Machine's infrastructure is deleted.

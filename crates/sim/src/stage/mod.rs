@@ -17,6 +17,7 @@ use kedge_api::{Metadata, Object, ObjectKey};
 use kedge_engine::{Clock, Cloud, Engine, Options};
 use kedge_plan::{Keys, Route};
 use kedge_sandbox::{Config, Sandbox};
+use kedge_store::moving::{End, Move};
 use kedge_store::sqlite::SqliteStore;
 use kedge_store::{Mode, Store};
 use tokio::task::JoinSet;
@@ -145,6 +146,21 @@ impl Stage {
             let restored = self.store.create(&object).await.expect("a backup can be stored");
             assert_ne!(restored.metadata.uid, saved.metadata.uid);
         }
+        self.restart();
+    }
+
+    /// A copy of the store, as `kedge backup` makes one: its records are believed.
+    pub async fn copy_store(&self) -> SqliteStore {
+        let copy = empty_store(&self.options.settings.instance, &self.process.clock);
+        let (source, target) =
+            (End { store: &self.store, place: "here" }, End { store: &copy, place: "there" });
+        Move { source, target, may_write: &|| true }.back_up().await.expect("both are in memory");
+        copy
+    }
+
+    /// Goes on with such a copy.
+    pub fn go_back_to(&mut self, copy: SqliteStore) {
+        self.store = copy;
         self.restart();
     }
 

@@ -76,7 +76,11 @@ impl Stage {
 /// Whatever a scenario is about, the engine's calls must be within `kedge iam-policy`.
 impl Drop for Stage {
     fn drop(&mut self) {
-        if !std::thread::panicking() {
+        if std::thread::panicking() {
+            if std::env::var_os("KEDGE_TRACE").is_some() {
+                eprintln!("{}", self.trace().join("\n"));
+            }
+        } else {
             let mut calls = self.calls_since(Mark::default());
             // Only calls to AWS have a region.
             calls.retain(|call| call.service != KUBERNETES && !call.region.is_empty());

@@ -58,6 +58,8 @@ fn labelled(stage: &Stage, key: &str) -> usize {
 async fn a_full_cluster_gains_a_labelled_worker_alone_upgrades_rests_and_leaves_nothing() {
     let quay = Quay::full();
     let mut stage = running(&quay.0).await;
+    let blocked = stage.writes_since(Mark::default()).into_iter().find(|it| it.contains("Blocked"));
+    assert_eq!(blocked, None);
     let (first, before) = (vms(&stage), expansion(&stage).await);
     assert_eq!((first.len(), nodes(&stage).len()), (13, 10));
     assert_eq!(tainted(&stage, "example.com/app").len(), 3);
@@ -101,6 +103,8 @@ async fn a_full_cluster_gains_a_labelled_worker_alone_upgrades_rests_and_leaves_
 async fn the_control_plane_takes_labels_and_taints_in_place() {
     let quay = Quay::small();
     let mut stage = running(&quay.0).await;
+    let blocked = stage.writes_since(Mark::default()).into_iter().find(|it| it.contains("Blocked"));
+    assert_eq!(blocked, None);
     let taint = json!([{"key": "example.com/core", "effect": "NoSchedule"}]);
     let marked = quay.with("Cluster", "controlPlaneConfiguration.labels", json!({"tier": "core"}));
     converge(&mut stage, &marked.with("Cluster", "controlPlaneConfiguration.taints", taint).0)

@@ -79,9 +79,10 @@ async fn an_upgrade_that_is_stuck_shows_its_root_cause_and_takes_the_cure() {
     let mut stage = running(&quay.0).await;
     vcenter(&stage).break_template(NEXT_TEMPLATE);
     stage.apply(&quay.upgraded().0).await;
-    stage.pass(minutes(30)).await;
-    let stuck = summary(&stage, quay.cluster()).await.waits;
-    assert!(stuck[0].message.contains("has not joined"), "{stuck:#?}");
+    // Two machines have had their ten minutes, and the third is held back.
+    stage.pass(minutes(24)).await;
+    let stuck = faults(&stage, &quay).await;
+    assert!(stuck.iter().any(|it| it.contains("has not joined")), "{stuck:?}");
     assert_eq!(condition(&stage, quay.cluster(), "ControlPlaneReady").await, "False");
 
     converge(&mut stage, &quay.upgraded().with(MACHINES, "template", "/DC0/vm/mended").0).await;

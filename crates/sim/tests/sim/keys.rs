@@ -91,7 +91,8 @@ async fn the_keys_found_no_second_cluster_under_another_instance_name() {
     restore(&stage, &keys).await;
     assert_eq!(attempt(&mut stage, &quay.0).await, NONE);
     assert_eq!(parts(&stage, "Machine").await, []);
-    assert!(wait(&stage, quay.cluster(), "other-instance").await.fix.ends_with("--instance main"));
+    let plane = parts(&stage, "KubeadmControlPlane").await.remove(0).into();
+    assert!(wait(&stage, &plane, "other-instance").await.fix.ends_with("--instance main"));
 }
 
 #[tokio::test(start_paused = true)]

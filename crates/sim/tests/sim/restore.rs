@@ -2,7 +2,7 @@
 
 use kedge_api::summary::State;
 
-use crate::anywhere::{Quay, WORKERS, vcenter, vms, workers};
+use crate::anywhere::{Quay, WORKERS, parts, vcenter, vms, workers};
 use crate::support::*;
 
 /// Restores a backup of `then` into a world that has gone on to `now`. Nothing may change, before
@@ -21,11 +21,17 @@ async fn goes_back(then: &Quay, now: &Quay) {
     let said = &found.waits[0].message;
     assert!(said.contains("1.34") && said.contains("1.33"), "{found:#?}");
 
-    converge(&mut stage, &now.0).await;
-    let changes = stage.calls_since(mark).into_iter().filter(|it| it.mutating);
-    assert_eq!(
-        Vec::from_iter(changes.map(|it| format!("{} {}", it.operation, it.parameters))),
-        NONE
+    let nodes = |stage: &Stage| {
+        let nodes = stage.sandbox.inside("quay").nodes().into_iter();
+        Vec::from_iter(nodes.map(|it| it.object["metadata"]["annotations"].clone()))
+    };
+    let annotations = nodes(&stage);
+    let changes = converge(&mut stage, &now.0).await;
+    assert_eq!(nodes(&stage), annotations);
+    // A group that is dropped may have had a token made for it first.
+    assert!(
+        changes.iter().all(|it| !it.contains("VM_Task") && !it.contains("Destroy")),
+        "{changes:?}"
     );
     assert_eq!(vms(&stage), machines);
     assert_eq!(stage.sandbox.hazards(), NONE);
@@ -48,6 +54,22 @@ async fn nor_does_it_bring_back_a_group_or_take_away_the_workers_that_came_since
     let then = Quay::small().with("Cluster", WORKERS, [workers("md-0", 1), workers("old", 1)]);
     let now = then.upgraded().with("Cluster", WORKERS, [workers("md-0", 2), workers("new", 1)]);
     goes_back(&then, &now).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_copy_of_the_store_from_before_a_roll_finds_the_machines_that_came_since() {
+    let quay = Quay::small();
+    let mut stage = running(&quay.0).await;
+    let copy = stage.copy_store().await;
+    for machine in parts(&stage, "Machine").await {
+        remove(&mut stage, [&machine.into()]).await;
+    }
+    let machines = vms(&stage);
+
+    stage.go_back_to(copy);
+    converge(&mut stage, []).await;
+    assert_eq!((vms(&stage), vcenter(&stage).clones()), (machines, 4));
+    assert_eq!(stage.sandbox.hazards(), NONE);
 }
 
 #[tokio::test(start_paused = true)]

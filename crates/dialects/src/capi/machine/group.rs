@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use kedge_api::capi::{
-    IntOrPercent, KubeadmControlPlaneSpec, LabelSelector, MachineDeploymentSpec,
-    MachineDeploymentStatus, MachineSetSpec, MachineSetStatus, Rollout, RolloutStrategy,
-    annotations, labels,
+    IntOrPercent, LabelSelector, MachineDeploymentSpec, MachineDeploymentStatus, MachineSetSpec,
+    MachineSetStatus, Rollout, RolloutStrategy, annotations, labels,
 };
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::machine::{
-    BLUEPRINT, Blueprint, DISMISSED, Group, Roll, Survivor, Vitals, WantedGroup,
+    BLUEPRINT, Blueprint, Charter, DISMISSED, Group, Roll, Survivor, Vitals, WantedGroup,
 };
 use kedge_plan::{
-    Cause, Claim, Code, Inquiry, Minor, Pending, Recipe, Report, ResourceId, Terms, Want,
+    Cause, Claim, Code, Inquiry, Minor, Pending, Recipe, Report, ResourceId, Terms, Want, owner,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -32,6 +31,8 @@ struct Grouping {
     members: Group,
     cluster: ResourceId,
     control_plane: ObjectKey,
+    /// The version that the control plane is to have, if kubeadm makes it.
+    kubeadm_version: Option<String>,
     goal: Pending<Blueprint>,
     /// Those of its MachineSets whose templates are still as they were, the newest first.
     earlier: Vec<Blueprint>,
@@ -54,9 +55,12 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
                 .filter(|it| set.annotation(BLUEPRINT) == Some(&it.digest))
         };
         let size = |name| cx.object.annotation(name)?.parse().ok();
+        let (cluster, plane) = (cx.workload_cluster()?, cx.family.control_plane()?);
+        let version = plane.spec()["version"].as_str().filter(|_| cx.family.is_kubeadm());
         Want::derived(Grouping {
-            cluster: cx.workload_cluster()?,
-            control_plane: cx.family.control_plane()?.key(),
+            cluster,
+            control_plane: plane.key(),
+            kubeadm_version: version.map(Into::into),
             goal: blueprint::of(cx.object, &cx.family),
             earlier: sets.into_iter().filter_map(intact).collect(),
             sizes: [annotations::AUTOSCALER_MIN_SIZE, annotations::AUTOSCALER_MAX_SIZE].map(size),
@@ -100,16 +104,16 @@ impl Recipe for Disbanding {
 
 impl Recipe for Grouping {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
-        let survivors = match Group::has_searched(cx.object(), cx) {
-            true => Vec::new(),
-            false => self.search(cx)?,
-        };
+        let survivors = self.search(cx)?;
         let replicas = self.replicas(&survivors);
         let version = self.spec.template.spec.as_ref().and_then(|it| it.version.as_deref());
         version
             .map_or(Ok(()), |it| self.members.none_newer(&survivors, it))
             .map_err(|it| it.at("spec.template.spec.version"))?;
-        let (blueprint, may_roll) = self.choose(cx)?;
+        let (blueprint, may_roll) = match self.found_again(&survivors) {
+            Some(goal) => (Some(goal), false),
+            None => self.choose(cx)?,
+        };
         let roll = roll(&self.spec, replicas);
         let rollout_after = self.spec.rollout.as_ref().and_then(|it| it.after);
         if let Some(goal) = blueprint.filter(|_| may_roll && roll.is_none()) {
@@ -153,15 +157,30 @@ impl Recipe for Grouping {
 }
 
 impl Grouping {
-    /// A store that is older than its cluster may have a group that has since been deleted. Only a
-    /// control plane that has machines of its own can tell, so it searches first.
+    /// The computers that the group has made, if the store may not know of them all.
     fn search(&self, cx: &Inquiry) -> Pending<Vec<Survivor>> {
-        let plane = &self.control_plane;
-        let is_ahead = plane.is(KubeadmControlPlaneSpec::KIND) && !Group::has_searched(plane, cx);
-        if is_ahead && !cx.is_prediction() {
-            cx.await_object(plane)?;
+        let (plane, version) = (&self.control_plane, self.kubeadm_version.as_ref());
+        let has_lost_one = version.is_some() && self.members.has_lost_one(cx);
+        if Group::has_searched(cx.object(), cx) && !has_lost_one {
+            return Ok(Vec::new());
+        }
+        // A store that is older than its cluster may have a group that has since been deleted. Only
+        // the machines of the control plane can tell.
+        if let Some(version) = version {
+            let maker = owner::of(owner::instance(cx.owner()), plane);
+            let machines = Charter::of(plane, cx).map(|it| it.machines.clone()).unwrap_or_default();
+            let known = Group { machines, sets: Vec::new() };
+            known.none_newer(&survivors(&self.cluster, &maker, cx)?, version)?;
         }
         survivors(&self.cluster, cx.owner(), cx)
+    }
+
+    /// The goal, if a computer that has no Machine was made from it. That belongs in the goal's set,
+    /// even while the goal has to wait.
+    fn found_again(&self, survivors: &[Survivor]) -> Option<&Blueprint> {
+        let is_known = |name: &str| self.members.machines.iter().any(|it| it.metadata.name == name);
+        let mut lost = survivors.iter().filter(|it| !is_known(&it.name));
+        self.goal.as_ref().ok().filter(|goal| lost.any(|it| it.blueprint == goal.digest))
     }
 
     /// Where the spec says nothing, the machines that there are stay.

@@ -75,6 +75,7 @@ impl Governing {
             digest: goal.as_ref().ok().map(|it| it.digest.clone()),
             rollout_after: spec.rollout.as_ref().and_then(|it| it.after),
             has_lived: false,
+            lived_since: None,
             cluster,
             role,
             partner,
@@ -166,7 +167,7 @@ impl Recipe for Governing {
         let Charter { cluster, machines, partner, replicas, rollout_after, .. } =
             self.charter.clone();
         let watched = Group { machines, sets: Vec::new() };
-        let survivors = match Group::has_searched(cx.object(), cx) {
+        let survivors = match Group::has_searched(cx.object(), cx) && !watched.has_lost_one(cx) {
             true => Vec::new(),
             false => survivors(&cluster, cx.owner(), cx)?,
         };

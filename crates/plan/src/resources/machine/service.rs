@@ -77,7 +77,9 @@ impl Examination {
         }
 
         let limit = self.join_limit();
-        let deadline = computer.started_at.max(vitals.seen_since) + limit.unwrap_or(JOIN_DEADLINE);
+        // A computer joins on its first start, and one that is being deleted is powered off.
+        let born = cx.recall(BORN).unwrap_or(computer.started_at);
+        let deadline = born.max(vitals.seen_since) + limit.unwrap_or(JOIN_DEADLINE);
         vitals.is_settling = !has_served && cx.now() < deadline;
         let as_node = match charter.role {
             Role::Etcd => Ok(()),

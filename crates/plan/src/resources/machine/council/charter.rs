@@ -9,8 +9,9 @@ use crate::resources::kubeadm::Cluster;
 use crate::resources::machine::{ETCD_ENDPOINTS, FOUNDER, Group, Vitals};
 use crate::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
 
-/// The note of the role in which the group has lived.
+/// The notes of the role in which the group has lived, and since when.
 const LIVED: &str = "lived";
+const LIVED_SINCE: &str = "livedSince";
 
 /// What the machines of a group run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +49,8 @@ pub struct Charter {
     pub margin: SignedDuration,
     /// Whether it has ever worked. From then on it holds data, and is never founded again.
     pub has_lived: bool,
+    /// When Kedge learnt that. An etcd that did not answer before then has lost no quorum.
+    pub lived_since: Option<Timestamp>,
 }
 
 impl Charter {
@@ -107,7 +110,8 @@ impl Recipe for Charter {
         let lived_as = cx.recall(LIVED).or(self.shows_life(cx).then_some(self.role));
         lived_as.into_iter().for_each(|role| cx.note(LIVED, role));
         let (has_lived, role) = (lived_as.is_some(), lived_as.unwrap_or(self.role));
-        Ok(Want::known(Self { has_lived, role, ..self.clone() }))
+        let lived_since = has_lived.then(|| cx.since(LIVED_SINCE));
+        Ok(Want::known(Self { has_lived, lived_since, role, ..self.clone() }))
     }
 }
 

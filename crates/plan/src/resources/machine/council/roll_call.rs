@@ -1,5 +1,6 @@
 //! Which etcd member each machine is.
 
+use jiff::Timestamp;
 use kedge_api::Object;
 use kedge_api::capi::ObjectRef;
 use serde::Deserialize;
@@ -27,7 +28,12 @@ impl<'a> RollCall<'a> {
             let addresses =
                 call.hosts.iter().filter_map(|(_, host)| (*host)?.computer()?.address());
             let id = Roster::id(&charter.cluster, addresses);
-            call.roster = view.observe::<Roster>(&id).known()?.map(|it| (id, it));
+            let roster = view.observe::<Roster>(&id).known()?;
+            view.refresh(
+                [&id],
+                charter.lived_since.map_or(Timestamp::MIN, |it| it.min(view.now())),
+            )?;
+            call.roster = roster.map(|it| (id, it));
         }
         Ok(call)
     }

@@ -22,7 +22,7 @@ pub use self::bounds::Roll;
 pub use self::edit::Edit;
 pub(super) use self::member::{is_leaving, is_pinned};
 pub use self::staffing::{Quorum, Remedy};
-use super::Survivor;
+use super::{Stage, Survivor, Vitals};
 use crate::resources::workload::place;
 use crate::{Claim, Code, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, View};
 
@@ -154,7 +154,13 @@ impl Group {
         claim.is_some_and(|it| it.recall(SEARCHED).as_ref() == Some(&it.entry.uid))
     }
 
-    /// Whether that search found any.
+    /// Whether a computer has vanished. After a restore, another may have taken its place.
+    pub fn has_lost_one(&self, view: &View) -> bool {
+        let mut staying = self.machines.iter().filter(|it| !is_leaving(it));
+        staying.any(|it| Vitals::of(&it.key(), view).is_ok_and(|it| it.stage == Stage::Lost))
+    }
+
+    /// Whether a search found any.
     pub(super) fn has_inherited(view: &View) -> bool {
         view.claim_in(view.object(), Claim::MAIN)
             .is_some_and(|it| it.recall(INHERITED) == Some(true))
