@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use serde_json::Value;
 
 use crate::install::Admin;
-use crate::support::{CLOSED_PORT, KEDGE, Outcome, Process, User, each};
+use crate::support::{CLOSED_PORT, KEDGE, Outcome, Process, User, each, eventually};
 
 const EXAMPLE: &str = include_str!("../../../../examples/anywhere.yaml");
 const CREATE: &str = "anywhere create cluster --sandbox -f harbor.yaml";
@@ -244,7 +244,7 @@ fn a_management_cluster_is_given_vcenters_password_only_if_it_has_none() {
 }
 
 #[test]
-fn the_installed_rights_are_enough_to_create_and_delete_a_cluster() {
+fn on_an_api_server_a_cluster_is_created_scaled_past_a_broken_annotation_and_deleted() {
     let admin = Admin::new();
     let user = &admin.user;
     admin.install("").ok();
@@ -252,11 +252,27 @@ fn the_installed_rights_are_enough_to_create_and_delete_a_cluster() {
     user.write("empty.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: empty}}");
     user.run("apply --sandbox --kubeconfig kube -f empty.yaml").ok();
     let own = admin.plane.service_account_kubeconfig("kedge-system", "kedge");
-    let _controller = user.controller(&format!("--kubeconfig {}", own.display()));
+    let start = || user.controller(&format!("--kubeconfig {}", own.display()));
+    let controller = start();
 
     user.run(&format!("{CREATE} --kubeconfig kube")).ok().says("another process runs the engine");
     assert!(read(user, KUBECONFIG).contains("client-key-data"));
-    assert_eq!(admin.kubectl("get machines -n eksa-system -o name").lines().count(), 2);
+    let machines = || admin.kubectl("get machines -n eksa-system -o name");
+    let first = machines();
+    assert_eq!(first.lines().count(), 2);
+    controller.signal("TERM").ok();
+
+    // An export that is applied leaves its resourceVersion in kubectl's annotation.
+    let apply = |manifests: &str| admin.plane.try_kubectl(&["apply", "-f", "-"], manifests);
+    apply(&read(user, "harbor.yaml")).unwrap();
+    apply(&admin.kubectl("get clusters.anywhere.eks.amazonaws.com harbor -o yaml")).unwrap();
+    let scaled = read(user, "harbor.yaml").replace("apps\n    count: 1", "apps\n    count: 2");
+    assert!(apply(&scaled).unwrap_err().contains("must be specified for an update"));
+    let _controller = start();
+    eventually("the repair", || apply(&scaled).ok());
+    let all = eventually("a new worker", || Some(machines()).filter(|it| it.lines().count() == 3));
+    assert!(first.lines().all(|it| all.contains(it)), "{all}");
+
     user.run("anywhere delete cluster harbor --kubeconfig kube").ok();
     assert_eq!(admin.kubectl("get kedge,secrets -n eksa-system -o name"), "");
 }

@@ -6,7 +6,7 @@ use kedge_store::Store;
 use kedge_store::sqlite::SqliteStore;
 use kedge_testbed::{ControlPlane, Port};
 
-use crate::support::{User, eventually};
+use crate::support::{User, each, eventually};
 
 const QUAY: &str = include_str!("../../../sim/fixtures/vsphere.yaml");
 
@@ -48,7 +48,10 @@ fn a_backup_from_before_an_upgrade_changes_nothing_and_says_what_it_found() {
     erase_status(&user);
     assert_ne!(uid(), first_uid);
     let controller = user.controller("");
-    let is_found = || user.causes().get("harbor").is_some_and(|it| it == "newer-found");
+    let is_found = || {
+        let groups = ["kcp", "md"].map(|it| user.get(&format!("{it} -n eksa-system")));
+        groups.iter().all(|it| each(&it["items"], "/status/kedge/waits/0/code") == ["newer-found"])
+    };
     eventually("the newer machines to be found", || is_found().then_some(()));
     user.run("status harbor").exits(3).prints("1.34").prints("apply the manifests");
     drop(controller);

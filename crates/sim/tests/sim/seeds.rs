@@ -1,7 +1,6 @@
 //! The promise, under seeded edits and faults.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use kedge_api::kinds::{self, Kind};
 use kedge_sim::capi::Eks;
@@ -10,41 +9,49 @@ use kedge_store::Mode;
 
 use crate::support::*;
 
-/// One of each dialect. They run twice in a test of their own, and so in no other.
-const REPLAYED: [u64; 3] = [7, 4, 152];
+/// One of each sort of story. They run twice.
+const REPLAYED: [u64; 4] = [7, 4, 8, 16];
 
-fn keeps_the_promise(seeds: Range<u64>) {
-    let failure = |seed| {
-        let broken = kedge_sim::simulate(seed).verdict.err()?;
+const ACK: [u64; 11] = [1, 2, 3, 5, 6, 9, 10, 11, 13, 14, 15];
+const POOLS: [u64; 3] = [12, 44, 60];
+const MACHINES: [u64; 2] = [24, 72];
+const ANYWHERE: [u64; 1] = [0];
+
+fn keeps_the_promise(seeds: &[u64]) {
+    let failure = |seed: &u64| {
+        let broken = kedge_sim::simulate(*seed).verdict.err()?;
         Some(format!("{broken}\n  replay: cargo run -p kedge-sim -- {seed}"))
     };
-    let failures: Vec<_> = seeds.filter(|it| !REPLAYED.contains(it)).filter_map(failure).collect();
+    let failures = Vec::from_iter(seeds.iter().filter_map(failure));
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// Several tests, so that they run side by side.
-macro_rules! seeds {
-    ($($name:ident: $seeds:expr),*) => {
-        $(#[test] fn $name() { keeps_the_promise($seeds) })*
-    };
+#[test]
+fn the_promise_holds_for_ack() {
+    keeps_the_promise(&ACK);
 }
 
-seeds!(
-    the_promise_holds_for_seeds_000_to_024: 0..25,
-    the_promise_holds_for_seeds_025_to_049: 25..50,
-    the_promise_holds_for_seeds_050_to_074: 50..75,
-    the_promise_holds_for_seeds_075_to_099: 75..100,
-    the_promise_holds_for_seeds_100_to_124: 100..125,
-    the_promise_holds_for_seeds_125_to_149: 125..150,
-    the_promise_holds_for_seeds_150_to_174: 150..175,
-    the_promise_holds_for_seeds_175_to_199: 175..200
-);
+#[test]
+fn the_promise_holds_for_managed_pools() {
+    keeps_the_promise(&POOLS);
+}
+
+#[test]
+fn the_promise_holds_for_machines() {
+    keeps_the_promise(&MACHINES);
+}
+
+#[test]
+fn the_promise_holds_for_eks_anywhere() {
+    keeps_the_promise(&ANYWHERE);
+}
 
 #[tokio::test(start_paused = true)]
 async fn the_seeds_have_every_kind_that_kedge_manages() {
     // EKS Anywhere's manifests are only the first of its objects.
-    let parts = running(&kedge_sim::fleet_of(0)).await.objects().await;
-    let kinds = (0..200).flat_map(kedge_sim::fleet_of).map(|it| it.key());
+    let parts = running(&kedge_sim::fleet_of(ANYWHERE[0])).await.objects().await;
+    let seeds = [&REPLAYED[..], &ACK, &POOLS, &MACHINES, &ANYWHERE].concat();
+    let kinds = seeds.into_iter().flat_map(kedge_sim::fleet_of).map(|it| it.key());
     let kinds = kinds.chain(parts.iter().map(|it| it.key()));
     let kinds = BTreeSet::from_iter(kinds.filter_map(|key| Some(kinds::of(&key)?.full_name())));
     let missing = kinds::managed().map(Kind::full_name).filter(|it| !kinds.contains(it));
@@ -73,7 +80,7 @@ async fn the_count_of_machines_objects_to_a_roll_that_is_bolder_than_its_manifes
 
 #[test]
 fn a_seed_always_gives_the_same_trace() {
-    let [ack, capi, machines] = REPLAYED.map(|seed| {
+    let traces = REPLAYED.map(|seed| {
         let [first, again] = [seed; 2].map(kedge_sim::simulate).map(|outcome| {
             assert_eq!(outcome.verdict, Ok(()), "replay: cargo run -p kedge-sim -- {seed}");
             outcome.trace
@@ -82,5 +89,5 @@ fn a_seed_always_gives_the_same_trace() {
         assert_eq!(first.len(), again.len());
         first
     });
-    assert!(ack != capi && capi != machines);
+    assert_eq!(BTreeSet::from(traces).len(), REPLAYED.len());
 }

@@ -70,6 +70,11 @@ impl Watch {
                 return Err(cause);
             }
             _ if self.was_made => return Ok(Progress::Booting),
+            // After a lost store, it may turn out to have a computer that has long since joined.
+            None if !cx.is_prediction() => {
+                let message = format!("waiting for {}", self.infrastructure);
+                return Err(Code::DependencyNotReady.because(message));
+            }
             _ => return Ok(Progress::Unborn),
         };
         let is_spent = !self.gets_node

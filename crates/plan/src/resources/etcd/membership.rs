@@ -98,8 +98,10 @@ impl Resource for Membership {
 }
 
 fn keep(council: &Council, cx: &mut Planner<Membership>) -> Pending<()> {
-    // Before its search, the group may not know where its members are.
-    if !council.has_lived || !Group::has_searched(cx.view.object(), cx.view) {
+    // Before its search, the group may not know where its members are. With no computer left, it
+    // says itself why, which may be that the store is older than the cluster.
+    let has_searched = Group::has_searched(cx.view.object(), cx.view);
+    if !council.has_lived || !has_searched || council.is_vacant() {
         return Ok(());
     }
     let Some(roster) = council.quorum()? else { return Ok(()) };

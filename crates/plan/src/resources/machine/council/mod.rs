@@ -178,6 +178,11 @@ impl Council {
         self.oldest().and_then(Minor::parse).is_none_or(|oldest| oldest >= version)
     }
 
+    /// Whether none of its machines has a computer.
+    pub(crate) fn is_vacant(&self) -> bool {
+        self.seats.iter().all(|it| it.is_vacant)
+    }
+
     /// The members that belong to no machine.
     pub(crate) fn strays(&self) -> impl Iterator<Item = &Member> {
         let members = self.roster.iter().flat_map(|it| &it.members);

@@ -47,7 +47,7 @@ impl Council {
 
     fn govern(&self, pace: Pace) -> Pending<Move> {
         self.quorum()?;
-        if self.seats.iter().all(|it| it.is_vacant) {
+        if self.is_vacant() {
             let message = "none of its machines is left, and a cluster is founded only once";
             return Err(Code::QuorumLost.because(message));
         }
