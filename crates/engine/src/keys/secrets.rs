@@ -105,10 +105,10 @@ impl Secrets {
     fn exported(&self, authority: &str) -> Option<Exported> {
         let text = entry(self.kubeconfig.as_ref()?, VALUE);
         let field = |name| text.lines().find_map(|it| it.trim().strip_prefix(name));
-        let server: String = serde_json::from_str(field("server: ")?).ok()?;
+        let quoted = |name| serde_json::from_str::<String>(field(name)?).ok();
         let certificate = decoded(field("client-certificate-data: ")?)?;
-        let is_right = Some(server.as_str()) == self.mark(ENDPOINT)
-            && decoded(field("certificate-authority-data: ")?)? == authority
+        let is_right = Some(quoted("server: ")?.as_str()) == self.mark(ENDPOINT)
+            && decoded(&quoted("certificate-authority-data: ")?)? == authority
             && kedge_pki::is_signed_by(&certificate, authority);
         kedge_pki::expiry(&certificate).ok().filter(|_| is_right).map(Exported::Until)
     }
@@ -134,29 +134,8 @@ pub(super) fn kubeconfig(id: &ResourceId, owner: &str, url: &str, user: &Certifi
     let name = Cluster::object(id).name;
     let [authority, certificate, key] =
         [&user.authority, &user.certificate, &user.key].map(|it| BASE64_STANDARD.encode(it));
-    let names = [format!("{name}-admin@{name}"), format!("{name}-admin"), name, url.into()];
-    let [context, user, cluster, url] = names.map(Value::from);
-    let text = format!(
-        "\
-apiVersion: v1
-kind: Config
-clusters:
-- name: {cluster}
-  cluster:
-    server: {url}
-    certificate-authority-data: {authority}
-contexts:
-- name: {context}
-  context:
-    cluster: {cluster}
-    user: {user}
-current-context: {context}
-users:
-- name: {user}
-  user:
-    client-certificate-data: {certificate}
-    client-key-data: {key}
-"
-    );
+    let credentials = format!("client-certificate-data: {certificate}\n    client-key-data: {key}");
+    let text =
+        kedge_plan::resources::kubeconfig::file(&name, url, &authority, "admin", &credentials);
     secret(&Cluster::kubeconfig_key(id), id, owner, json!({VALUE: BASE64_STANDARD.encode(text)}))
 }

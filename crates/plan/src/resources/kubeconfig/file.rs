@@ -31,7 +31,9 @@ pub(super) fn files(
     sign_in: &SignIn,
     token: &str,
 ) -> BTreeMap<&'static str, String> {
-    let file = |user, credentials: String| file(cluster, server, user, &credentials);
+    let file = |user, credentials: String| {
+        file(cluster, &server.url, &server.authority, user, &credentials)
+    };
     match sign_in {
         SignIn::Token => BTreeMap::from([
             (VALUE, file("capi-admin", format!("token: {token}"))),
@@ -50,11 +52,11 @@ pub(super) fn files(
     }
 }
 
-/// Written out here, since any other spelling in a later release would rewrite every Secret.
-fn file(cluster: &str, server: &ApiServer, user: &str, credentials: &str) -> String {
+/// A kubeconfig. It is written out here, since any other spelling in a later release would rewrite every Secret.
+pub fn file(cluster: &str, url: &str, authority: &str, user: &str, credentials: &str) -> String {
     let context = quoted(&format!("{cluster}-{user}@{cluster}"));
     let (user, cluster) = (quoted(&format!("{cluster}-{user}")), quoted(cluster));
-    let (url, authority) = (quoted(&server.url), quoted(&server.authority));
+    let (url, authority) = (quoted(url), quoted(authority));
     format!(
         "\
 apiVersion: v1

@@ -13,7 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::{GroupKind, Object, ObjectKey, OwnerReference};
 use serde_json::Value;
 
-pub use self::file::{SignIn, TOKEN_FILE, VALUE};
+pub use self::file::{SignIn, TOKEN_FILE, VALUE, file};
 use super::child::SECRET;
 use super::eks::Cluster;
 use crate::driver::{ApiServer, Token};
