@@ -12,7 +12,7 @@ use crate::terminal::Stream;
 
 #[derive(Args)]
 pub struct Explain {
-    /// A code from status, plan or validate; all are listed if it is left out
+    /// A code from status, plan, validate or doctor; all are listed if it is left out
     code: Option<String>,
 }
 
@@ -43,7 +43,13 @@ fn entries() -> Vec<Entry> {
         meaning: code.explain(),
         fix: None,
     });
-    waits.chain(findings).collect()
+    let checks = kedge_doctor::CHECKS.iter().map(|check| Entry {
+        code: check.code,
+        heading: "Found by doctor",
+        meaning: check.meaning,
+        fix: Some(check.fix),
+    });
+    waits.chain(findings).chain(checks).collect()
 }
 
 impl Explain {

@@ -7,14 +7,17 @@ mod completions;
 mod controller;
 mod crds;
 mod delete;
+mod doctor;
 mod explain;
 mod get;
 mod iam_policy;
+mod import;
 mod install;
 mod kubeconfig;
 mod move_store;
 mod on_cluster;
 mod plan;
+mod release;
 mod sandbox;
 mod status;
 mod validate;
@@ -24,7 +27,7 @@ pub use move_store::carry;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Exit;
 use crate::logging::{self, LogFormat};
@@ -72,12 +75,18 @@ enum Command {
     Kubeconfig(kubeconfig::Kubeconfig),
     /// Run the verbs of `eksctl anywhere`
     Anywhere(anywhere::Anywhere),
+    /// Find what is wrong in a management cluster or in files, and change nothing
+    Doctor(doctor::Doctor),
     /// Say what a wait or a finding means, and how to fix it
     Explain(explain::Explain),
     /// Run the engine until stopped
     Controller(controller::Controller),
     /// Move all objects to another store, and change no cloud
     Move(move_store::MoveStore),
+    /// Print manifests for a cluster that exists, and change nothing
+    Import(import::Import),
+    /// Let go of a cluster, and delete nothing
+    Release(release::Release),
     /// Copy the store, with its Secrets, into a new folder
     Backup(backup::Backup),
     /// Install or upgrade Kedge in a Kubernetes cluster
@@ -96,6 +105,10 @@ impl Cli {
     /// Reads the arguments, which are those of `kedge anywhere` if the program has its other name.
     pub fn read() -> Self {
         let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        if program.file_stem().is_some_and(|name| name == "kubectl-kedge") {
+            let matches = Self::command().bin_name("kubectl kedge").get_matches();
+            return Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        }
         if program.file_stem().is_none_or(|name| name != anywhere::PLUGIN) {
             return Self::parse();
         }
@@ -121,9 +134,12 @@ impl Cli {
             Command::Get(command) => command.run(site).await,
             Command::Kubeconfig(command) => command.run(site).await,
             Command::Anywhere(command) => command.run(site).await,
+            Command::Doctor(command) => command.run(site).await,
             Command::Explain(command) => command.run(),
             Command::Controller(command) => command.run(site).await,
             Command::Move(command) => command.run(site).await,
+            Command::Import(command) => command.run(site).await,
+            Command::Release(command) => command.run(site).await,
             Command::Backup(command) => command.run(site).await,
             Command::Install(command) => command.run(site).await,
             Command::Crds(command) => command.run(site),

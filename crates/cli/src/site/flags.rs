@@ -118,6 +118,11 @@ impl SiteArgs {
         self.in_cluster || self.kubeconfig.is_some() || self.context.is_some()
     }
 
+    /// Whether the flags choose an embedded store, rather than leave it to the default.
+    pub fn names_a_folder(&self) -> bool {
+        self.state.is_some() || self.sandbox
+    }
+
     async fn locate_on(&self, connection: Connection, manifests: &[Object]) -> Result<Site> {
         let mut stored = profile::read(&connection, &self.system_namespace).await?;
         let mut exists = stored.is_some();

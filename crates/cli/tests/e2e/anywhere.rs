@@ -292,5 +292,5 @@ fn a_generated_config_passes_every_check_whatever_its_name_looks_like() {
     generate("clusterconfig a\"b -p vsphere").fails_with("lower-case letters");
     generate(&format!("clusterconfig {} -p vsphere", "a".repeat(36)))
         .fails_with("shorten it to 35");
-    generate("support-bundle -f new.yaml --since 1h").fails_with("not supported yet");
+    generate("support-bundle -f new.yaml --since 1h").fails_with("cannot use the kubeconfig");
 }

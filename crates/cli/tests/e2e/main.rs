@@ -2,12 +2,14 @@
 #![cfg(unix)]
 
 mod addons;
+mod adoption;
 mod after_install;
 mod anywhere;
 mod backup;
 mod boto3;
 mod chart;
 mod crashes;
+mod doctor;
 mod drain;
 mod errors;
 mod etcd;
@@ -16,6 +18,7 @@ mod fleet;
 mod hosting;
 mod iam;
 mod iam_kinds;
+mod import;
 mod install;
 mod known_failures;
 mod kubectl;

@@ -98,12 +98,12 @@ fn put(path: &Path, text: &str, is_rehearsal: bool) -> Result<bool> {
         return Ok(false);
     }
     let heading = if is_rehearsal { REHEARSED } else { "" };
-    replace(path, &format!("{heading}{text}")).map_err(|error| failed(path, &error))?;
+    replace(path, format!("{heading}{text}")).map_err(|error| failed(path, &error))?;
     Ok(true)
 }
 
 /// At no time is the file cut short, or open to others.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
@@ -112,7 +112,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let mut file = options.write(true).create_new(true).open(&draft)?;
-    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
+    let written = file.write_all(content.as_ref()).and_then(|()| file.sync_all());
     written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
         fs::remove_file(&draft).ok();
     })

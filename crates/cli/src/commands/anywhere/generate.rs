@@ -4,6 +4,8 @@ use anyhow::{Result, bail};
 use clap::Subcommand;
 use kedge_api::load::{self, Source};
 
+use crate::commands::doctor::SupportBundle;
+use crate::site::SiteArgs;
 use crate::terminal::Stream;
 use crate::{Exit, args};
 
@@ -19,20 +21,15 @@ pub enum Generate {
         #[arg(short, long)]
         provider: String,
     },
-    /// Not supported yet
-    SupportBundle {
-        #[arg(hide = true, allow_hyphen_values = true)]
-        _ignored: Vec<String>,
-    },
+    /// Save what `kedge doctor` reads, without secrets, and print its findings
+    SupportBundle(SupportBundle),
 }
 
 impl Generate {
-    pub fn run(self) -> Result<Exit> {
-        let Self::Clusterconfig { name, provider } = self else {
-            bail!(
-                "support bundles are not supported yet; `kedge status -o json` has each object's \
-                 state and cause"
-            );
+    pub async fn run(self, site: &SiteArgs) -> Result<Exit> {
+        let (name, provider) = match self {
+            Self::Clusterconfig { name, provider } => (name, provider),
+            Self::SupportBundle(command) => return command.run(site).await,
         };
         if !provider.eq_ignore_ascii_case("vsphere") {
             bail!("the provider {provider:?} is not supported; use -p vsphere");

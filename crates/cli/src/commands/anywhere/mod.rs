@@ -2,7 +2,7 @@
 
 mod change;
 mod config;
-mod files;
+pub(super) mod files;
 mod generate;
 mod removal;
 mod sharing;
@@ -41,7 +41,7 @@ enum Verb {
     /// Delete a cluster
     #[command(subcommand)]
     Delete(Delete),
-    /// Print a config to start from
+    /// Print a config to start from, or save a support bundle
     #[command(subcommand)]
     Generate(generate::Generate),
     /// Print Kedge's version
@@ -101,7 +101,7 @@ impl Anywhere {
             Verb::Upgrade(Upgrade::Cluster(command)) => command.run(site).await,
             Verb::Upgrade(Upgrade::Plan(UpgradePlan::Cluster(command))) => command.run(site).await,
             Verb::Delete(Delete::Cluster(command)) => command.run(site).await,
-            Verb::Generate(command) => command.run(),
+            Verb::Generate(command) => command.run(site).await,
             Verb::Version => {
                 Stream::Out.write(concat!("kedge ", env!("CARGO_PKG_VERSION"), "\n"))?;
                 Ok(Exit::Done)
