@@ -74,8 +74,8 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
                 ),
                 evidence,
                 fix: format!(
-                    "leave it to {keeper}; for each of {}, copy its spec into a new {} of the same \
-                     name, set bootstrap.configRef.name to that name, and remove \
+                    "leave it to {keeper}; for each of {}, copy its spec into a new {} named after \
+                     the pool, set bootstrap.configRef.name to that name, and remove \
                      bootstrap.dataSecretName",
                     others.join(", "),
                     config.kind,
