@@ -18,6 +18,12 @@ pub const INSECURE: &str = "kedge/insecure";
 /// Any new value makes the engine read the object's resources again, and retry at once.
 pub const RECHECK: &str = "kedge/recheck";
 
+/// Written by `kedge release`: the Cluster with which the object is being let go.
+pub const RELEASING: &str = "kedge/releasing";
+
+/// Takes the place of [`RELEASING`] once that is done. Kedge then leaves the object alone.
+pub const RELEASED: &str = "kedge/released";
+
 /// On an object that Kedge made: which object of which store it was made for.
 pub const OWNER: &str = "kedge/owner";
 

@@ -15,7 +15,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 use crate::Exit;
 use crate::args::ChangeArgs;
-use crate::board::{Board, may_be_brought};
+use crate::board::{Board, Standing, may_be_brought};
 use crate::candidate::{Candidate, Election, Seat};
 use crate::host::Host;
 use crate::render::progress::Progress;
@@ -42,6 +42,8 @@ pub enum Goal {
     Gone,
     /// Either of those: its group may replace it.
     ReadyOrGone,
+    /// No longer Kedge's.
+    Released,
 }
 
 /// The objects to wait for.
@@ -86,6 +88,9 @@ pub async fn follow(
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut progress = Progress::new(Stream::Err, started);
+    if goals.values().any(|goal| *goal == Goal::Released) {
+        progress.call_the_end("released");
+    }
     let (mut candidate, mut host, mut told) = (Candidate::stand_in(site), None, false);
     let mut reached = None;
     let end = loop {
@@ -159,10 +164,11 @@ fn verdict(board: &Board, goals: &Goals, started: Timestamp, now: Timestamp) -> 
     for (key, goal) in goals {
         let standing = board.0.get(key);
         let is_leaving = standing.is_none_or(|it| it.summary.state == State::Deleting);
-        if *goal != Goal::ReadyOrGone && is_leaving != (*goal == Goal::Gone) {
+        if matches!(goal, Goal::Ready | Goal::Gone) && is_leaving != (*goal == Goal::Gone) {
             return Some(End::Overruled(key.clone()));
         }
-        let Some(standing) = standing.filter(|it| !it.is_ready()) else { continue };
+        let is_due = |it: &&Standing| *goal == Goal::Released || !it.is_ready();
+        let Some(standing) = standing.filter(is_due) else { continue };
         if !standing.is_paused() {
             let since = standing.stuck_since()?.max(started);
             end = (now.duration_since(since) >= PATIENCE).then_some(End::Blocked)?;
@@ -205,7 +211,6 @@ mod tests {
     use kedge_plan::Code;
 
     use super::*;
-    use crate::board::Standing;
     use crate::render::samples::{at, key, standing, wait};
 
     fn verdict_at(second: i64, goal: Goal, standings: &[Standing]) -> Option<End> {

@@ -14,6 +14,7 @@ mod manifests;
 mod monitor;
 mod proposal;
 mod rehearsal;
+mod released;
 mod render;
 mod signals;
 mod site;

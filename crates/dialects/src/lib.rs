@@ -17,6 +17,7 @@ use kedge_api::{GroupKind, Object, ObjectKey, annotations, kinds};
 use kedge_plan::{Access, Cause, Claim, Declaration, Pending, Report, Terms, Want};
 use serde_json::{Map, Value};
 
+pub use ack::import::{Imported, Inventory, import};
 pub use capi::references;
 pub use context::{Context, Defaults, Objects};
 
@@ -67,6 +68,8 @@ pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
         let unsure = Some(cause.clone());
         Lowered { unsure, ..Lowered::single(Err(cause), Terms::default(), claim) }
     });
+    let releasing = terms.releasing || object.annotation(annotations::RELEASING).is_some();
+    let (terms, goes_with) = (Terms { releasing, ..terms }, goes_with.filter(|_| !releasing));
     Some(Declaration {
         object: object.key(),
         uid: object.metadata.uid.clone().unwrap_or_default(),

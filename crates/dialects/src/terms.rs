@@ -3,6 +3,11 @@
 use kedge_api::{Object, annotations};
 use kedge_plan::Terms;
 
+/// Whether an object is being released, or has been.
+pub(crate) fn is_let_go(object: &Object) -> bool {
+    object.annotation(annotations::RELEASING).or(object.annotation(annotations::RELEASED)).is_some()
+}
+
 /// The terms that an object and its namespace set.
 ///
 /// A value that is neither of the expected two counts as the one that destroys nothing.

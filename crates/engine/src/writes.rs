@@ -40,6 +40,7 @@ impl Write {
         let metadata = &mut next.metadata;
         match finalizer(object) {
             Some(ours) if report.released => metadata.finalizers.retain(|it| *it != ours),
+            _ if report.releasing => {}
             Some(ours) if !object.is_deleting() && !metadata.finalizers.contains(&ours) => {
                 metadata.finalizers.push(ours);
             }
@@ -54,7 +55,14 @@ impl Write {
         if let Some(repaired) = object.annotation(LAST_APPLIED).and_then(without_version) {
             metadata.annotations.insert(LAST_APPLIED.into(), repaired);
         }
-        kedge_dialects::amend(&mut next, report);
+        if !report.releasing {
+            kedge_dialects::amend(&mut next, report);
+        } else if report.released {
+            // A part that only follows its cluster has no mark of its own yet.
+            let cluster = metadata.annotations.remove(annotations::RELEASING).unwrap_or_default();
+            metadata.annotations.remove(annotations::RECORD);
+            metadata.annotations.insert(annotations::RELEASED.into(), cluster);
+        }
         next
     }
 
@@ -64,7 +72,14 @@ impl Write {
         if !report.decided && Summary::of(object).is_some() {
             return None;
         }
-        let status = kedge_dialects::status(object, report, now);
+        let mut status = kedge_dialects::status(object, report, now);
+        // Whoever takes over is to find the status as it was, and `release` the object's place.
+        if let Some(earlier) = Summary::of(object).filter(|_| report.releasing) {
+            let Summary { part_of, uses, .. } = earlier;
+            let summary = Summary { part_of, uses, ..report.summary.clone() };
+            status = object.status().clone();
+            status[Summary::FIELD] = serde_json::json!(summary);
+        }
         (status != *object.status()).then(|| {
             let mut next = object.clone();
             next.body.insert("status".into(), status);

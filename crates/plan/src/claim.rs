@@ -141,6 +141,8 @@ pub struct Terms {
     pub read_only: bool,
     /// Change nothing for now. Covers its parts.
     pub paused: bool,
+    /// Take Kedge's marks off it, and then let it go. This overrules all else but a pause.
+    pub releasing: bool,
     /// Never delete it. Where unset, it is as its parent.
     pub protected: Option<bool>,
     /// Leave it in place when its object is deleted. Where unset, it is as its parent.

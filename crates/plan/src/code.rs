@@ -267,6 +267,9 @@ codes! {
          reports, and changes nothing.";
     ObserveOnly = "observe-only", User, Patient, "run the controller without --observe-only",
         "There is a change to make, and the controller runs with --observe-only.";
+    NotReleasable = "not-releasable", User, Patient, "remove the annotation kedge/releasing",
+        "The object is being released, but nothing else could take over its resource, such as a \
+         VM on vSphere or the keys of a kubeadm cluster.";
     DeletionProtected = "deletion-protected", User, Patient,
         "to delete it, set kedge/deletion-protection: \"false\" on the object",
         "The object, its cluster or its namespace is protected from deletion.";

@@ -108,6 +108,12 @@ pub trait Resource: Observable {
     /// The action that gives an existing one this proof of ownership.
     fn adopt(&self, owner: &str) -> Self::Action;
 
+    /// Proposes to take off its proof of ownership, and every other mark that only Kedge reads.
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        let message = format!("{} cannot be handed over", cx.id);
+        if Self::TAKES_TAGS { Err(crate::Code::NotReleasable.because(message)) } else { Ok(()) }
+    }
+
     /// Proposes a step for each difference, and a wait for each that must stay for now.
     ///
     /// An error is one more wait: steps proposed before it still run.
@@ -147,7 +153,7 @@ pub trait Resource: Observable {
         Err(crate::Code::DeletionProtected.because(format!("the cloud protects {}", cx.id)))
     }
 
-    /// Proposes to take back what must not outlast Kedge's care, before it is retained.
+    /// Proposes to take back what must not outlast Kedge's care, before it is retained or released.
     fn leave(_wanted: Option<&Self::Wanted>, _cx: &mut Planner<Self>) -> Pending<()> {
         Ok(())
     }

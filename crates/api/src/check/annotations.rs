@@ -40,6 +40,8 @@ const KNOWN: &[(&str, Values)] = &[
     (kedge::DELETION_POLICY, DELETION),
     (kedge::INSECURE, FLAG),
     (kedge::RECHECK, Values::Any),
+    (kedge::RELEASING, Values::Any),
+    (kedge::RELEASED, Values::Any),
     (kedge::OWNER, Values::Any),
     (kedge::RECORD, Values::Any),
     (kedge::GROUP, Values::Any),

@@ -70,6 +70,7 @@ pub fn is_managed(object: &Object) -> bool {
     // One that was Kedge's before an edit still has its finalizer.
     let is_left_to_release = object.is_deleting() && object.status().get(Summary::FIELD).is_some();
     of(&object.key()).is_some_and(Kind::is_managed)
+        && object.annotation(crate::annotations::RELEASED).is_none()
         && (is_left_to_release || !export::is_foreign(object))
 }
 

@@ -17,7 +17,7 @@ use crate::render::Tone;
 use crate::render::text::{between, count, span};
 use crate::signals::Stop;
 use crate::site::{Site, SiteArgs};
-use crate::{Exit, helm, rehearsal, terminal};
+use crate::{Exit, helm, rehearsal, released, terminal};
 
 #[derive(Args)]
 pub struct Apply {
@@ -61,6 +61,9 @@ pub async fn settle(
     let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());
     let store = site.writer(&proposal.clock).await?;
     store.apply(manifests, Mode::Write).await?;
+    for key in released::taken_back(manifests, &store.list().await?)? {
+        released::edit(&*store, &key, released::take_back).await?;
+    }
     let applied = manifests.iter().filter(|it| kinds::is_managed(it)).map(Object::key);
     let mut goals: Goals = applied.map(|key| (key, Goal::Ready)).collect();
     for step in &proposal.route.steps {

@@ -14,7 +14,7 @@ use crate::proposal::Proposal;
 use crate::render::json;
 use crate::site::{Site, SiteArgs};
 use crate::terminal::Stream;
-use crate::{Exit, rehearsal};
+use crate::{Exit, rehearsal, released};
 
 #[derive(Args)]
 pub struct Plan {
@@ -57,6 +57,9 @@ impl Input {
     pub fn load(&self, output: OutputArgs) -> Result<Option<Vec<Object>>> {
         let Some(mut manifests) = self.manifests.objects(output)? else { return Ok(None) };
         for manifest in &mut manifests {
+            // The export of a released object is a manifest like any other.
+            manifest.metadata.annotations.remove(annotations::RELEASING);
+            manifest.metadata.annotations.remove(annotations::RELEASED);
             let kind = kinds::of(&manifest.key()).filter(|_| kinds::is_managed(manifest));
             let finalizer = kind.and_then(kinds::Kind::finalizer);
             let metadata = &mut manifest.metadata;
@@ -99,6 +102,9 @@ pub async fn propose(site: &Site, manifests: &[Object]) -> Result<Proposal> {
     let side_effects =
         if is_cluster { on_cluster::effects_of_apply(&applied, &objects) } else { Vec::new() };
     objects.extend(keyed(applied));
+    for key in released::taken_back(manifests, objects.values())? {
+        objects.entry(key).and_modify(released::take_back);
+    }
     if is_cluster {
         on_cluster::add_namespaces(&mut objects);
     }

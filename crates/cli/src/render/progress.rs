@@ -21,7 +21,16 @@ pub struct Progress {
 impl Progress {
     /// Progress whose lines count time from `started`.
     pub fn new(stream: Stream, started: Timestamp) -> Self {
-        Self { stream, canvas: Canvas::on(stream), log: Log { started, said: BTreeMap::new() } }
+        Self {
+            stream,
+            canvas: Canvas::on(stream),
+            log: Log { end: "deleted", started, said: BTreeMap::new() },
+        }
+    }
+
+    /// Sets the word for an object that leaves the board.
+    pub fn call_the_end(&mut self, word: &'static str) {
+        self.log.end = word;
     }
 
     /// On a terminal, redraws the tree.
@@ -40,6 +49,8 @@ impl Progress {
 }
 
 struct Log {
+    /// What is said of an object that has left the board.
+    end: &'static str,
     started: Timestamp,
     /// What was last said of each object.
     said: BTreeMap<ObjectKey, Gist>,
@@ -54,7 +65,7 @@ impl Log {
         let time = format!("{:3}:{:02}  ", elapsed / 60, elapsed % 60);
         let about = |key: &ObjectKey| Line::of(Tone::Faint, &time).plain(format!("{key}: "));
         let gone = self.said.extract_if(.., |key, _| !board.0.contains_key(key));
-        let mut lines: Vec<_> = gone.map(|(key, _)| about(&key).plain("deleted")).collect();
+        let mut lines: Vec<_> = gone.map(|(key, _)| about(&key).plain(self.end)).collect();
         for (key, standing) in &board.0 {
             let (state, cause) = (standing.summary.state, standing.cause());
             let waits_for = cause.and_then(|wait| wait.waits_for.clone());
@@ -92,7 +103,7 @@ mod tests {
             Some((State::Ready, None)),
             None,
         ];
-        let mut log = Log { started: at(0), said: BTreeMap::new() };
+        let mut log = Log { end: "deleted", started: at(0), said: BTreeMap::new() };
         let lines = history.into_iter().zip(0..).flat_map(|(entry, step)| {
             let entry = entry.map(|(state, code)| {
                 let waits = Vec::from_iter(code.map(|code| wait(code, "EKS is at work")));

@@ -5,6 +5,7 @@ mod adoption;
 mod eks;
 mod export;
 mod iam;
+pub(crate) mod import;
 mod lowering;
 mod status;
 

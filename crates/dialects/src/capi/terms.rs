@@ -41,6 +41,7 @@ pub(super) fn of(family: &Family, context: &Context) -> Terms {
     let retain = levels.iter().find_map(|level| level.retain);
     Terms {
         adopt: levels.iter().any(|level| level.adopt),
+        releasing: family.cluster.is_some_and(crate::terms::is_let_go),
         paused: levels.iter().any(|level| level.paused),
         protected: match crate::hosting::would_end_kedge(family.object, context) {
             true => Some(true),

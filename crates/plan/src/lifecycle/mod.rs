@@ -3,6 +3,7 @@
 mod attempts;
 mod converge;
 mod ownership;
+mod release;
 mod renewal;
 mod retire;
 
@@ -97,7 +98,9 @@ pub(crate) fn plan<R: Resource>(Scene { view, id, entry }: Scene) -> Verdict {
         wake: None,
     };
     let mut tenure = Tenure::Unknown;
-    let outcome = if entry.deleting && entry.terms.is_last_task {
+    let outcome = if entry.terms.releasing {
+        cx.give_up(&entry.claim.want, &mut tenure)
+    } else if entry.deleting && entry.terms.is_last_task {
         cx.see_through(&entry.claim, &mut tenure)
     } else if entry.is_leaving() {
         cx.retire(&entry.claim.want, entry.deleting, &mut tenure)

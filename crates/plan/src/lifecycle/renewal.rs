@@ -28,7 +28,8 @@ pub(crate) struct Renewed {
 impl<R: Resource> Planner<'_, R> {
     /// Has the resource renewed if it is time, and otherwise wakes up then.
     pub(super) fn keep_fresh(&mut self, observed: &R) {
-        let Some((mut due, step)) = observed.renewal(self) else { return };
+        let renewal = observed.renewal(self).filter(|_| !self.terms.releasing);
+        let Some((mut due, step)) = renewal else { return };
         let now = self.view.now();
         if self.view.is_prediction() || self.view.model.settings.observe_only || self.is_paused() {
             return;

@@ -32,7 +32,8 @@ impl Model {
         }
 
         for mut claim in with_remembered(declaration, &memories) {
-            claim.terms.get_or_insert_with(|| declaration.terms.clone());
+            let terms = claim.terms.get_or_insert_with(|| declaration.terms.clone());
+            terms.releasing = declaration.terms.releasing;
             let key = ClaimKey { object: object.clone(), slot: claim.slot.clone() };
             if self.claims.get(&key).is_some_and(|it| {
                 (&it.declared, &it.access) == (&claim, access)

@@ -55,7 +55,7 @@ impl Model {
             None => {}
         }
         let Inquiry { mut waits, warnings, wake, notes, .. } = cx;
-        waits.retain(|_| !entry.deleting);
+        waits.retain(|_| !entry.is_ending());
         let Reads { topics, stale, .. } = view.reads.take();
         Some((claim, Findings { topics, stale, wake, waits, warnings, notes }))
     }

@@ -21,10 +21,11 @@ impl Model {
     fn verdict<'a>(&self, entry: &'a Entry, view: &'a View<'a>) -> Pending<Verdict> {
         entry.unreadable.clone().map_or(Ok(()), Err)?;
         // Without credentials it deletes nothing, and its turn is not what it waits for.
-        if entry.deleting && entry.access.is_ok() {
+        let is_deleting = entry.deleting && !entry.terms.releasing;
+        if is_deleting && entry.access.is_ok() {
             await_turn(entry, view)?;
         }
-        if entry.deleting && !entry.terms.is_last_task {
+        if is_deleting && !entry.terms.is_last_task {
             await_dependents(entry, view)?;
         }
         let Some(id) = &entry.id else { return self.judge_nameless(entry) };
@@ -44,9 +45,10 @@ impl Model {
     fn judge_nameless(&self, entry: &Entry) -> Pending<Verdict> {
         let standing = |tenure| Ok(Verdict { tenure, ..Verdict::default() });
         let cause = match (&entry.claim.want, &entry.access, &entry.claim.id.value) {
-            (Want::Nothing, ..) if !entry.deleting => return standing(Tenure::Released),
+            (Want::Nothing, ..) if !entry.is_ending() => return standing(Tenure::Released),
             // With the credentials or the name in doubt, an earlier store may have made one.
             (_, Err(cause), _) if cause.actor() != Actor::User => cause,
+            _ if entry.terms.releasing && !entry.terms.paused => return standing(Tenure::Released),
             (.., Err(cause)) if entry.deleting && cause.actor() != Actor::User => cause,
             (Want::Known(_), Ok(_), _) if !entry.deleting && entry.terms.paused => {
                 return Ok(Verdict { tenure: Tenure::Held, ..stopped(entry, idle_pause()) });

@@ -126,9 +126,14 @@ impl Entry {
         self.deleting || self.claim.want == Want::Nothing
     }
 
+    /// Whether its object is done with it once it has let go of its resource.
+    fn is_ending(&self) -> bool {
+        self.deleting || self.terms.releasing
+    }
+
     /// Whether its standing is part of its object's.
     pub fn counts(&self) -> bool {
-        self.deleting || !self.terms.is_aside
+        self.is_ending() || !self.terms.is_aside
     }
 
     fn is_derived(&self) -> bool {

@@ -131,7 +131,7 @@ impl Model {
             Some(step) => self.renewals.insert(key.clone(), step),
             None => self.renewals.remove(key),
         };
-        let is_dropped = tenure == Tenure::Released && !entry.deleting;
+        let is_dropped = tenure == Tenure::Released && !entry.is_ending();
         if is_dropped && !entry.is_derived() {
             self.touched.insert(key.object.clone());
             return self.remove(key);

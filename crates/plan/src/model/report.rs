@@ -25,7 +25,9 @@ pub struct Report {
     pub settled: bool,
     /// The object's region, once its credentials are known.
     pub region: Option<String>,
-    /// Whether the object is being deleted, and is done with all its resources.
+    /// Whether the object is [being released](crate::Terms::releasing).
+    pub releasing: bool,
+    /// Whether the object is being deleted or released, and is done with all its resources.
     pub released: bool,
     /// The record to store; `None` if the stored one must be left alone.
     pub record: Option<Record>,
@@ -139,7 +141,8 @@ impl Model {
             decided: all(|entry| entry.standing.decided),
             settled: !first.deleting && all(|entry| entry.standing.settled || !entry.counts()),
             region: first.access.as_ref().ok().map(|access| access.scope.region.clone()),
-            released: first.deleting && all(|entry| entry.tenure == Tenure::Released),
+            releasing: first.terms.releasing,
+            released: first.is_ending() && all(|entry| entry.tenure == Tenure::Released),
             record: all(|entry| entry.unreadable.is_none())
                 .then(|| Record::new(&first.owner, remembered.collect())),
             resources: resources.collect(),

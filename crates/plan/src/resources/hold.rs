@@ -84,6 +84,11 @@ impl Resource for Hold {
         HoldAction::Take
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.step(Self::release(cx.id));
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedHold, cx: &mut Planner<Self>) -> Pending<()> {
         match wanted.deleted_at.map(|time| time + GRACE) {
             Some(time) if cx.view.now() < time => cx.wake_at(time),

@@ -1,6 +1,6 @@
 //! Tags, which every AWS resource has and changes in the same way.
 
-use crate::{Field, Planner, Resource, Step, Tags, owner};
+use crate::{Change, Field, Planner, Resource, Step, Tags, owner};
 
 /// A change to a resource's tags.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,17 @@ impl Retag {
 }
 
 impl<R: Resource> Planner<'_, R> {
+    /// Proposes to remove those of these tags that only Kedge reads.
+    pub fn untag(&mut self, tags: &Tags, action: impl FnOnce(Retag) -> R::Action) {
+        let ours = tags.iter().filter(|(key, _)| key.starts_with("kedge/"));
+        let (keys, changes): (Vec<_>, _) =
+            ours.map(|(key, value)| (key.clone(), Change::new(key, value, ()))).unzip();
+        if !keys.is_empty() {
+            let what = format!("remove Kedge's tags from {}", self.id);
+            self.step(Step::new(what, action(Retag::Remove(keys)), changes));
+        }
+    }
+
     /// Proposes the steps that bring tags into line. They are separate, so that a removal that
     /// is denied holds up nothing else, and it comes first, to make room.
     pub fn retag(

@@ -93,6 +93,15 @@ impl Resource for LifecycleHook {
         HookAction::Claim
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        // Nobody would answer these, and each instance would wait for their time to run out.
+        if [super::group::DRAIN_HOOK, super::group::JOIN_HOOK].contains(&cx.id.name.as_str()) {
+            let step = self.delete(None, cx)?;
+            cx.step(Step { verb: crate::Verb::Delete, ..step });
+        }
+        Ok(())
+    }
+
     fn update(&self, wanted: &Field<Self>, cx: &mut Planner<Self>) -> Pending<()> {
         // AWS has no way to take a role or metadata away.
         let mut to = wanted.value.clone();

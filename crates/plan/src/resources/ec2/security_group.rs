@@ -148,6 +148,11 @@ impl Resource for SecurityGroup {
         GroupAction::Retag(self.id.clone(), Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, |retag| GroupAction::Retag(self.id.clone(), retag));
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedGroup, cx: &mut Planner<Self>) -> Pending<()> {
         cx.retag(&wanted.tags, &self.tags, |retag| GroupAction::Retag(self.id.clone(), retag));
 

@@ -152,6 +152,11 @@ macro_rules! from_life {
             $action::Retag(self.life.arn.clone(), $crate::resources::Retag::owner(owner))
         }
 
+        fn unmark(&self, cx: &mut $crate::Planner<Self>) -> $crate::Pending<()> {
+            cx.untag(&self.life.tags, |retag| $action::Retag(self.life.arn.clone(), retag));
+            Ok(())
+        }
+
         fn at_rest(mut self) -> Option<Self> {
             let phase = self.life.phase();
             let is_updating = self.life.status.is($crate::resources::eks::Status::UPDATING);

@@ -155,6 +155,11 @@ impl Resource for InstanceProfile {
         ProfileAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, ProfileAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedProfile, cx: &mut Planner<Self>) -> Pending<()> {
         cx.immutable(&wanted.path, Some(&self.path));
         cx.retag(&wanted.tags, &self.tags, ProfileAction::Retag);

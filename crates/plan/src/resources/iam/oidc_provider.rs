@@ -152,6 +152,11 @@ impl Resource for OidcProvider {
         ProviderAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, ProviderAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedProvider, cx: &mut Planner<Self>) -> Pending<()> {
         self.update_audiences(&wanted.audiences, cx);
         let mut changes = Vec::new();

@@ -145,6 +145,11 @@ impl Resource for Policy {
         PolicyAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, PolicyAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedPolicy, cx: &mut Planner<Self>) -> Pending<()> {
         cx.immutable(&wanted.description, self.description.as_ref());
         let mut changes = Vec::new();

@@ -199,6 +199,11 @@ impl Resource for Role {
         RoleAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, RoleAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedRole, cx: &mut Planner<Self>) -> Pending<()> {
         cx.immutable(&wanted.path, Some(&self.path));
 

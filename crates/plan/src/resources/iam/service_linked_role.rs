@@ -179,6 +179,11 @@ impl Resource for ServiceLinkedRole {
         LinkedRoleAction::Retag(self.name().into(), Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.0.tags, |retag| LinkedRoleAction::Retag(self.name().into(), retag));
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedLinkedRole, cx: &mut Planner<Self>) -> Pending<()> {
         cx.immutable(&wanted.service.some(), Some(&self.service().into()));
         cx.immutable(&wanted.suffix, self.suffix().map(Into::into).as_ref());

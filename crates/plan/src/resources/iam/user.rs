@@ -130,6 +130,11 @@ impl Resource for User {
         UserAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, UserAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedUser, cx: &mut Planner<Self>) -> Pending<()> {
         move_to(&wanted.path, &self.path, cx, UserAction::Move);
         let boundary =

@@ -19,11 +19,14 @@ use super::eks::Cluster;
 use crate::driver::{ApiServer, Token};
 use crate::{
     Arn, Change, Code, Observable, Observed, Pending, Phase, Planner, Resource, ResourceId, Step,
-    Tags, owner,
+    Tags, Verb, owner,
 };
 
 /// The annotation that says when the token expires.
 pub const EXPIRES: &str = "kedge/token-expires";
+
+/// The annotation of a Secret that was adopted, and still holds what another tool wrote.
+const INHERITED: &str = "kedge/awaiting-content";
 
 /// What is left of a token when it is replaced. A mounted Secret can lag by two minutes, and a
 /// new leader needs one.
@@ -64,6 +67,8 @@ pub enum KubeconfigAction {
     Write(Box<WantedKubeconfig>, String),
     /// Gives it this proof of ownership.
     Adopt(String),
+    /// Takes off all that only Kedge reads.
+    Disown,
     /// Replaces its token, if it still has this proof of ownership.
     Renew(String),
     /// Deletes it.
@@ -170,6 +175,7 @@ impl KubeconfigAction {
                 }
                 let metadata = &mut secret.0.metadata;
                 metadata.labels.extend(wanted.labels.clone());
+                metadata.annotations.remove(INHERITED);
                 if !metadata.owner_references.iter().any(|it| wanted.is_owner(it)) {
                     // Kubernetes refuses a second controller.
                     metadata.owner_references.retain(|it| it.controller != Some(true));
@@ -181,6 +187,12 @@ impl KubeconfigAction {
             Self::Adopt(owner) => {
                 let mut secret = before?;
                 secret.0.metadata.annotations.insert(owner::TAG.into(), owner.clone());
+                secret.0.metadata.annotations.insert(INHERITED.into(), "true".into());
+                Some(secret)
+            }
+            Self::Disown => {
+                let mut secret = before?;
+                secret.0.metadata.annotations.retain(|name, _| !name.starts_with("kedge/"));
                 Some(secret)
             }
             Self::Renew(owner) => {
@@ -247,9 +259,23 @@ impl Resource for Kubeconfig {
         Action::Adopt(owner.into())
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        if self.owner().is_some() {
+            cx.step(Step::new(
+                format!("stop renewing {}", self.0.key()),
+                Action::Disown,
+                Vec::new(),
+            ));
+        }
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedKubeconfig, cx: &mut Planner<Self>) -> Pending<()> {
         let changes = self.changes(cx.id, wanted);
-        if !changes.is_empty() {
+        if self.0.annotation(INHERITED).is_some() {
+            let step = wanted.step("put Kedge's own credentials into", changes, cx);
+            cx.step(Step { verb: Verb::Adopt, ..step });
+        } else if !changes.is_empty() {
             cx.step(wanted.step("update", changes, cx));
         }
         Ok(())

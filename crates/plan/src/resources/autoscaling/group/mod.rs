@@ -191,6 +191,11 @@ impl Resource for PoolGroup {
         PoolAction::Retag(Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, PoolAction::Retag);
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedPoolGroup, cx: &mut Planner<Self>) -> Pending<()> {
         cx.retag(&wanted.tags, &self.tags, PoolAction::Retag);
         let muster = Muster::take(self, wanted, cx)?;

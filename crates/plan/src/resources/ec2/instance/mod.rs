@@ -147,6 +147,15 @@ impl Resource for Instance {
         marking(&self.first, &self.id, owner)
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        let owner = cx.owner;
+        for vm in self.all().filter(|vm| vm.owner().is_none_or(|it| it == owner)) {
+            let ids = [&vm.id].into_iter().chain(&vm.volumes).chain(&vm.interface);
+            cx.untag(&vm.tags, |retag| InstanceAction::Retag(ids.cloned().collect(), retag));
+        }
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedInstance, cx: &mut Planner<Self>) -> Pending<()> {
         let named = wanted.named.as_deref();
         match self.in_use(named) {

@@ -151,6 +151,13 @@ impl Resource for Network {
         NetworkAction::Retag(parts, Retag::Set(self.proof(owner)))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        let parts = self.own_parts().map(|(id, _)| id.clone()).collect();
+        let tags = self.own_parts().flat_map(|(_, tags)| tags.clone()).collect();
+        cx.untag(&tags, |retag| NetworkAction::Retag(parts, retag));
+        Ok(())
+    }
+
     fn update(&self, wanted: &WantedNetwork, cx: &mut Planner<Self>) -> Pending<()> {
         let Some(vpc) = &self.vpc else {
             cx.settle_claim()?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{NodeMappings, NodeRoles, forget, granted, path};
+use crate::resources::Retag;
 use crate::resources::eks::access_entry::{AccessEntryAction, NewAccessEntry, Subject};
 use crate::resources::eks::{AccessEntry, Names, roles};
 use crate::resources::workload::{place, presuming};
@@ -26,7 +27,7 @@ pub struct NodeEntries(pub BTreeSet<Arn>);
 pub struct NodeEntryAction {
     /// The entry.
     pub entry: ResourceId,
-    /// Its creation or its deletion.
+    /// Its creation, its deletion, or the removal of our tags.
     pub action: AccessEntryAction,
 }
 
@@ -139,6 +140,21 @@ impl Resource for NodeEntries {
         wanted.unsure.clone().map_or(Ok(()), Err)
     }
 
+    fn leave(_: Option<&NodeRoles>, cx: &mut Planner<Self>) -> Pending<()> {
+        for role in granted(&cx.memory) {
+            let entry = cx.cluster_id().part::<AccessEntry>(role.as_str());
+            let found = cx.view.observe::<AccessEntry>(&entry).known()?;
+            if let Some(found) = found.filter(|it| is_granted(it) && it.owner() == Some(cx.owner)) {
+                let tags = Retag::Remove(vec![owner::TAG.into(), MARK.into()]);
+                let action = AccessEntryAction::Retag(found.life.arn.clone(), tags);
+                let what = format!("remove Kedge's tags from {entry}");
+                let changes = vec![Change::new(path(&role), MARK, ())];
+                cx.step(Step::new(what, NodeEntryAction { entry, action }, changes));
+            }
+        }
+        Ok(())
+    }
+
     fn diagnose(action: &NodeEntryAction, fault: &Fault, view: &View) -> Option<Cause> {
         let AccessEntryAction::Create(new) = &action.action else { return None };
         roles::diagnose([(&new.principal, &roles::Duty::PRINCIPAL)], fault, view)
@@ -148,6 +164,7 @@ impl Resource for NodeEntries {
         let mut after = before.unwrap_or_default();
         match &action.action {
             AccessEntryAction::Create(new) => after.0.extend([new.principal.clone()]),
+            AccessEntryAction::Retag(..) => {}
             _ => after.0.retain(|role| role.as_str() != action.entry.name),
         }
         Some(after)
