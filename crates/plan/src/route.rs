@@ -8,6 +8,7 @@ use kedge_api::{Object, ObjectKey};
 
 use crate::driver::Receipt;
 use crate::resources::child::Child;
+use crate::resources::kubeconfig::Kubeconfig;
 use crate::{Change, Code, Dynamic, Model, Reading, ResourceId, Verb, resources};
 
 /// Enough to roll a thousand machines one by one. A prediction that never converges ends here.
@@ -108,7 +109,7 @@ impl Route {
                 self.steps.push(PlannedStep {
                     object: claim.object.clone(),
                     resource: id.clone(),
-                    verb: step.verb,
+                    verb: if self.comes_with_adoption(id) { Verb::Adopt } else { step.verb },
                     what: step.what.clone(),
                     changes: step.changes.clone(),
                 });
@@ -121,6 +122,12 @@ impl Route {
             declare(model, key, child.as_ref().and_then(Dynamic::get).map(|Child(it)| it));
         }
         !ready.is_empty()
+    }
+
+    /// A cluster's kubeconfig Secrets are how Kedge holds it, and change nothing of it.
+    fn comes_with_adoption(&self, id: &ResourceId) -> bool {
+        let adopts = |it: &PlannedStep| it.verb == Verb::Adopt && Some(&it.resource) == id.parent();
+        id.is::<Kubeconfig>() && self.steps.iter().any(adopts)
     }
 
     /// Takes away the objects whose deletion is complete.

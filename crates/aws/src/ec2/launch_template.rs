@@ -3,8 +3,11 @@
 use async_trait::async_trait;
 use aws_sdk_ec2::Client;
 use aws_sdk_ec2::types::{self, LaunchTemplateErrorCode, ResourceType};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::ec2::launch_template::{LaunchTemplate, LaunchTemplateAction, Version};
+use kedge_plan::resources::ec2::launch_template::{
+    Contents, LaunchTemplate, LaunchTemplateAction, Version,
+};
 use kedge_plan::{Access, Fault, FaultKind, ResourceId, Scope};
 
 use super::launch_data::launch_data;
@@ -51,12 +54,24 @@ async fn with_versions(
 fn version(found: types::LaunchTemplateVersion) -> Option<(i64, Version)> {
     let data = found.launch_template_data?;
     let version = Version {
+        contents: contents(&data),
         description: found.version_description,
         image: data.image_id,
         instance_type: data.instance_type.map(|it| it.as_str().to_owned()),
         key_pair: data.key_name.filter(|name| !name.is_empty()),
     };
     Some((found.version_number?, version))
+}
+
+fn contents(data: &types::ResponseLaunchTemplateData) -> Contents {
+    let volumes = data.block_device_mappings().iter();
+    let tokens = data.metadata_options().and_then(|it| it.http_tokens());
+    Contents {
+        user_data: BASE64_STANDARD.decode(data.user_data().unwrap_or("")).unwrap_or_default(),
+        volume_sizes: volumes.filter_map(|it| it.ebs()?.volume_size()).collect(),
+        security_groups: data.security_group_ids().iter().cloned().collect(),
+        needs_token: tokens.map(|it| it.as_str() == "required"),
+    }
 }
 
 #[async_trait]

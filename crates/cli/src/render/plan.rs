@@ -126,7 +126,12 @@ fn tally(route: &Route) -> String {
         (Verb::Delete, "delete"),
     ];
     let parts = verbs.into_iter().filter_map(|(wanted, word)| {
-        let number = by_object.values().filter(|steps| verb(steps) == Some(wanted)).count();
+        // An adoption that changes something counts as an update too.
+        let counts = |steps: &&Vec<&PlannedStep>| match (verb(steps), wanted) {
+            (Some(Verb::Adopt), Verb::Update) => steps.iter().any(|it| it.verb == wanted),
+            (whole, _) => whole == Some(wanted),
+        };
+        let number = by_object.values().filter(counts).count();
         (number > 0).then(|| format!("{number} to {word}"))
     });
     let steps = match parts.collect::<Vec<_>>().join(", ") {

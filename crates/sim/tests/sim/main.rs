@@ -3,6 +3,7 @@
 mod access_entries;
 mod accounts;
 mod addons;
+mod adoption;
 mod annotations;
 mod anywhere;
 mod anywhere_checks;
@@ -37,6 +38,7 @@ mod pool_nodes;
 mod pool_templates;
 mod pools;
 mod quorum;
+mod release;
 mod restore;
 mod role_race;
 mod routes;

@@ -234,6 +234,8 @@ async fn what_upstream_made_is_read_until_it_is_adopted_with_tags_alone() {
     stage.replace_store("main");
     assert_eq!(attempt(&mut stage, exported.all()).await, NONE);
     exported.cluster = exported.cluster.annotated("kedge/adopt", "true");
+    let route = stage.plan(exported.all()).await;
+    assert!(route.steps.iter().all(|it| it.verb == kedge_plan::Verb::Adopt), "{}", shown(&route));
     let changes = converge(&mut stage, exported.all()).await;
     assert_eq!(operations(&changes), ["CreateTags"].into());
 

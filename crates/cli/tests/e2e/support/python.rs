@@ -17,6 +17,11 @@ fn script(owner: &User, source: &str, arguments: &[&str]) -> (Process, String) {
     (process, line)
 }
 
+/// Builds the cluster of these manifests as Cluster API's AWS provider would, and exports them.
+pub fn built_by_upstream(endpoint: &str, manifests: &str) -> String {
+    script(&User::of(endpoint), include_str!("be_upstream.py"), &[manifests]).1
+}
+
 /// A running moto server.
 pub struct Moto {
     pub url: String,

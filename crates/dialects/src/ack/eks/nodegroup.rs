@@ -142,6 +142,7 @@ fn image(spec: &NodegroupSpec, cx: &Lowering) -> WantedImage {
         template_name: text_at("spec.launchTemplate.name", &template.name),
         template_version: text_at("spec.launchTemplate.version", &template.version),
         source: Source::Opaque,
+        is_inherited: false,
         force: cx.is_on(FORCE_UPDATE_VERSION),
     }
 }

@@ -117,7 +117,8 @@ fn place(wanted: &mut WantedSettings, layout: &Layout, running: Option<&Settings
     let subnets = if stays { has } else { Some(&layout.control_plane_subnets) };
     wanted.subnets = Field::new("spec.network.subnets", subnets.cloned());
 
-    let groups = layout.additional_group().map(|group| Names::from([group.clone()]));
+    let groups = layout.additional_group().filter(|_| !layout.does_without_groups);
+    let groups = groups.map(|group| Names::from([group.clone()]));
     wanted.security_groups = Field::new("spec.network.securityGroupOverrides", groups);
 
     let family = if layout.is_ipv6 { "ipv6" } else { "ipv4" };

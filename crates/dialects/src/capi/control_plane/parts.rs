@@ -13,7 +13,7 @@ use kedge_plan::{Claim, Field, Inquiry, Pending, Recipe, Resource, ResourceId, T
 
 use super::settings::word;
 use crate::capi::tenancy::own_cluster;
-use crate::capi::{Eks, Lowering};
+use crate::capi::{Eks, Lowering, names};
 use crate::spec::{arn, text};
 
 pub(super) const ADDONS: &str = "addon/";
@@ -38,6 +38,29 @@ impl Recipe for Within {
     }
 }
 
+/// As [`Within`]. Upstream gives a provider only its own tags, and one that it made keeps to those.
+#[derive(Debug, PartialEq)]
+struct Provider {
+    id: ResourceId,
+    cluster: ResourceId,
+    wanted: WantedIdentityProvider,
+    own_tags: Tags,
+    /// The tag that only those have which Kedge made.
+    mark: String,
+}
+
+impl Recipe for Provider {
+    fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
+        own_cluster(&self.cluster, cx.object(), cx)?;
+        let mut wanted = self.wanted.clone();
+        let found = cx.observe::<IdentityProvider>(&self.id).known()?;
+        if found.is_some_and(|it| !it.life.tags.contains_key(&self.mark)) {
+            wanted.tags.value.retain(|key, _| self.own_tags.contains_key(key));
+        }
+        Ok(Want::spec::<IdentityProvider>(wanted))
+    }
+}
+
 pub(super) fn claims(cx: &Lowering, eks: &Eks) -> Vec<Claim> {
     let (spec, tags) = (&eks.spec, eks.tags(None));
     let birth_tags = super::owned_by(&eks.cluster_name);
@@ -49,7 +72,14 @@ pub(super) fn claims(cx: &Lowering, eks: &Eks) -> Vec<Claim> {
     });
     let provider = spec.oidc_identity_provider_config.iter().map(|it| {
         let name = &it.identity_provider_config_name;
-        part::<IdentityProvider>(eks, IDENTITY_PROVIDERS, name, Ok(identity_provider(it, eks)))
+        let recipe = Provider {
+            id: eks.id.part::<IdentityProvider>(name),
+            cluster: eks.id.clone(),
+            wanted: identity_provider(it, eks),
+            own_tags: it.tags.clone().unwrap_or_default(),
+            mark: names::kubernetes_tag(&eks.cluster_name),
+        };
+        Claim::new(format!("{IDENTITY_PROVIDERS}{name}"), recipe.id.clone(), Want::derived(recipe))
     });
     addons.chain(entries).chain(provider).map(|claim| claim.on(terms.clone())).collect()
 }

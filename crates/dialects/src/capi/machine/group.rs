@@ -1,6 +1,6 @@
 //! `MachineDeployment` and `MachineSet`: what their groups should be like.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::capi::{
     IntOrPercent, LabelSelector, MachineDeploymentSpec, MachineDeploymentStatus, MachineSetSpec,
@@ -16,7 +16,7 @@ use kedge_plan::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{blueprint, group_status, headcount};
+use super::{blueprint, foreign, group_status, headcount};
 use crate::capi::facts::{Census, Outlook};
 use crate::capi::family::Family;
 use crate::capi::{CapiKind, Lowering, Reporting, survivors};
@@ -36,6 +36,7 @@ struct Grouping {
     goal: Pending<Blueprint>,
     /// Those of its MachineSets whose templates are still as they were, the newest first.
     earlier: Vec<Blueprint>,
+    foreign: Pending<BTreeMap<ObjectKey, String>>,
     /// The least and the most that an autoscaler is to keep.
     sizes: [Option<usize>; 2],
     recheck: String,
@@ -63,6 +64,7 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
             kubeadm_version: version.map(Into::into),
             goal: blueprint::of(cx.object, &cx.family),
             earlier: sets.into_iter().filter_map(intact).collect(),
+            foreign: foreign::digests(&members, &cx.family),
             sizes: [annotations::AUTOSCALER_MIN_SIZE, annotations::AUTOSCALER_MAX_SIZE].map(size),
             recheck: cx
                 .object
@@ -148,6 +150,7 @@ impl Recipe for Grouping {
             naming: self.spec.machine_naming.clone(),
             deletion: self.spec.deletion.clone(),
             recheck: self.recheck.clone(),
+            foreign: self.foreign.clone()?,
             replicas,
             rollout_after,
             survivors,

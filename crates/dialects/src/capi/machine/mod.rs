@@ -1,6 +1,7 @@
 //! `Machine`, and the kinds that make and check Machines. Nothing here knows a provider.
 
 mod blueprint;
+mod foreign;
 mod group;
 mod group_status;
 mod headcount;

@@ -42,7 +42,7 @@ pub(super) fn claim(
     if !cx.is_deleting {
         let controller = cx.family.cluster.and_then(|it| it.annotation(CLOUD_CONTROLLER));
         let lacks_cloud_controller = controller == Some("none");
-        let marks = Marks { lacks_cloud_controller, ..marks(spec, cx.object) };
+        let marks = Marks { lacks_cloud_controller, ..marks(spec, cx) };
         let recipe = Upkeep { cluster, infrastructure, marks };
         return Claim::nameless(NODE, Want::derived(recipe));
     }
@@ -89,15 +89,18 @@ pub(super) fn no_node() -> Cause {
     Code::ResourceMissing.because("the machine has no Node")
 }
 
-fn marks(spec: &MachineSpec, machine: &Object) -> Marks {
-    let metadata = &machine.metadata;
+fn marks(spec: &MachineSpec, cx: &Lowering) -> Marks {
+    let metadata = &cx.object.metadata;
     let owner = metadata.owner_references.iter().find(|it| it.controller == Some(true));
+    // An export comes without its owner references.
+    let set = cx.family.set.map(|it| (&it.kind, &it.metadata.name));
+    let (kind, name) = owner.map(|it| (&it.kind, &it.name)).or(set).unzip();
     let pointers = [
         ("cluster-name", Some(&spec.cluster_name)),
         ("cluster-namespace", Some(&metadata.namespace)),
         ("machine", Some(&metadata.name)),
-        ("owner-kind", owner.map(|it| &it.kind)),
-        ("owner-name", owner.map(|it| &it.name)),
+        ("owner-kind", kind),
+        ("owner-name", name),
     ];
     Marks {
         pointers: pointers.map(|(key, to)| (format!("cluster.x-k8s.io/{key}"), to.cloned())).into(),

@@ -213,6 +213,7 @@ impl Recipe for Governing {
             replicas,
             rollout_after,
             survivors,
+            foreign: Default::default(),
         })))
     }
 }

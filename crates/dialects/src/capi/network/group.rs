@@ -14,7 +14,7 @@ pub(super) const ROLE: &str = "node-eks-additional";
 
 const RULES: &str = "spec.network.additionalControlPlaneIngressRules";
 
-/// Wants the group, unless the spec overrides it.
+/// Wants the group, if it [is needed](is_needed).
 #[derive(Debug, PartialEq)]
 pub(super) struct OwnGroup(pub Blueprint);
 
@@ -24,7 +24,7 @@ impl Recipe for OwnGroup {
         let listed = blueprint.spec.additional_control_plane_ingress_rules.as_deref();
         let listed = listed.unwrap_or_default();
         warn_of_idle_fields(blueprint, listed, cx);
-        if is_overridden(blueprint) {
+        if !is_needed(blueprint, cx)? {
             return Ok(Want::Nothing);
         }
         let mut ingress = Rules::new();
@@ -45,8 +45,10 @@ impl Recipe for OwnGroup {
     }
 
     fn id(&self, view: &View) -> Option<Pending<ResourceId>> {
-        let overridden = || Code::NotOurs.because("the security group is overridden");
-        Some(if is_overridden(&self.0) { Err(overridden()) } else { id(&self.0, view) })
+        Some(is_needed(&self.0, view).and_then(|is_needed| match is_needed {
+            true => id(&self.0, view),
+            false => Err(Code::NotOurs.because("the cluster has no security group of its own")),
+        }))
     }
 
     fn needs(&self) -> Vec<ResourceId> {
@@ -54,7 +56,26 @@ impl Recipe for OwnGroup {
     }
 }
 
-pub(super) fn is_overridden(blueprint: &Blueprint) -> bool {
+/// Whether the control plane runs without any such group, as older ones of upstream's do, and the
+/// spec gives no reason to change that.
+pub(super) fn does_without(blueprint: &Blueprint, view: &View) -> Pending<bool> {
+    let rules = blueprint.spec.additional_control_plane_ingress_rules.as_ref();
+    if is_overridden(blueprint) || rules.is_some_and(|it| !it.is_empty()) {
+        return Ok(false);
+    }
+    let cluster = view.observe::<Cluster>(&blueprint.cluster).known()?;
+    Ok(cluster.is_some_and(|it| it.settings.security_groups.iter().flatten().next().is_none()))
+}
+
+/// None is made for a control plane that does without. One that its nodes have is kept up.
+pub(super) fn is_needed(blueprint: &Blueprint, view: &View) -> Pending<bool> {
+    if !does_without(blueprint, view)? {
+        return Ok(!is_overridden(blueprint));
+    }
+    Ok(view.observe::<SecurityGroup>(&id(blueprint, view)?).known()?.is_some())
+}
+
+fn is_overridden(blueprint: &Blueprint) -> bool {
     blueprint.spec.security_group_overrides.as_ref().is_some_and(|it| it.contains_key(ROLE))
 }
 
@@ -91,6 +112,10 @@ pub(super) fn id(blueprint: &Blueprint, view: &View) -> Pending<ResourceId> {
 fn is_clusters(group: &SecurityGroup, blueprint: &Blueprint, view: &View) -> Pending<bool> {
     if group.owner() == Some(view.owner()) {
         return Ok(true);
+    }
+    if does_without(blueprint, view)? {
+        let is_upstreams = group.tags.contains_key(&names::provider_tag(&blueprint.name));
+        return Ok(is_upstreams && group.owner().is_none());
     }
     let cluster = view.observe::<Cluster>(&blueprint.cluster).known()?;
     let groups = cluster.and_then(|it| it.settings.security_groups.as_ref());

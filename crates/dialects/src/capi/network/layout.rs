@@ -22,6 +22,8 @@ pub(in crate::capi) struct Layout {
     pub control_plane_subnets: Names,
     /// The IDs of security groups, by upstream's role.
     pub groups: BTreeMap<String, String>,
+    /// Whether the control plane has none of them, and is left so.
+    pub does_without_groups: bool,
     pub nat_addresses: Vec<String>,
     pub is_ipv6: bool,
 }
@@ -78,7 +80,7 @@ impl Recipe for Surveying {
             None => self.made(cx)?,
         };
         let mut groups = blueprint.spec.security_group_overrides.clone().unwrap_or_default();
-        if !group::is_overridden(blueprint) {
+        if group::is_needed(blueprint, cx)? {
             let group = cx.made::<SecurityGroup>(&group::id(blueprint, cx)?)?;
             groups.insert(group::ROLE.into(), group.id.clone());
         }
@@ -91,6 +93,7 @@ impl Recipe for Surveying {
             control_plane_subnets: self.for_control_plane(&subnets, in_use)?,
             subnets,
             groups,
+            does_without_groups: group::does_without(blueprint, cx)?,
             nat_addresses: nats.filter_map(|nat| nat.ip.clone()).collect(),
             is_ipv6: blueprint.vpc.ipv6.is_some(),
         }))

@@ -119,6 +119,7 @@ impl Group {
             template_id: Field::new(template::PATH, id),
             template_version: Field::new(TEMPLATE_VERSION, version.map(|it| it.to_string())),
             source: pool.source(running, view)?,
+            is_inherited: version.is_some_and(|it| template.is_inherited(it, view)),
             ..image
         })
     }

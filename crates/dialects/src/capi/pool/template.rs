@@ -61,6 +61,12 @@ impl Choice {
         current_version(&self.choose(view)?, SLOT, view)
     }
 
+    /// Whether this version is upstream's, and was kept at adoption.
+    pub fn is_inherited(&self, version: i64, view: &View) -> bool {
+        let found = self.choose(view).and_then(|id| view.observe::<LaunchTemplate>(&id).known());
+        found.ok().flatten().is_some_and(|it| it.is_inherited(version))
+    }
+
     fn marks(&self) -> Tags {
         node_marks(&self.pool.cluster.name, &self.usual)
     }

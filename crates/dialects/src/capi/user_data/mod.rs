@@ -10,6 +10,7 @@ mod script;
 pub(super) mod taints;
 #[cfg(test)]
 mod tests;
+mod traces;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -137,7 +138,8 @@ impl Bootstrap {
                 (bytes, inputs)
             }
         };
-        Ok(UserData::new(packing.fit(bytes, resolved.largest_file())?, &inputs))
+        let traces = traces::of(&resolved, &bytes);
+        Ok(UserData::new(packing.fit(bytes, resolved.largest_file())?, &inputs).traced(traces))
     }
 
     /// The texts that it takes from Secrets, which no message may quote. A node decodes a file

@@ -124,6 +124,12 @@ impl Resource for IdentityProvider {
     fn update(&self, wanted: &WantedIdentityProvider, cx: &mut Planner<Self>) -> Pending<()> {
         cx.tend(&self.life, &wanted.tags, IdentityProviderAction::Retag);
         let mut observed = self.oidc.clone();
+        // Cluster API's provider sends an empty text for a setting that is left out.
+        let Oidc { username_claim, username_prefix, groups_claim, groups_prefix, .. } =
+            &mut observed;
+        for setting in [username_claim, username_prefix, groups_claim, groups_prefix] {
+            setting.take_if(|it| it.is_empty());
+        }
         // EKS may or may not report this default.
         let claim = observed.username_claim.take().unwrap_or_else(|| "sub".into());
         observed.username_claim =

@@ -113,7 +113,11 @@ impl Resource for Node {
                 None => format!("set the labels, annotations and taints of {}", cx.id),
             };
             let changes = edit.changes(self);
-            cx.step(Step::new(what, action(Some(edit)), changes));
+            // Releases of upstream's that know no taints keep the other lists alone.
+            let has = |list| self.annotations.contains_key(list);
+            let is_handed_over = changes.is_empty() && has(OUR_LABELS) && !has(OUR_TAINTS);
+            let verb = if is_handed_over { Verb::Adopt } else { Verb::Update };
+            cx.step(Step { verb, ..Step::new(what, action(Some(edit)), changes) });
         }
         Ok(())
     }

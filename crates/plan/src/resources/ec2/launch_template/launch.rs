@@ -107,12 +107,22 @@ pub struct HostName {
 pub struct UserData {
     bytes: Vec<u8>,
     inputs: String,
+    traces: Vec<(&'static str, String)>,
 }
 
 impl UserData {
     /// These bytes, which were made from `inputs` and from nothing else.
     pub fn new(bytes: Vec<u8>, inputs: &impl Serialize) -> Self {
-        Self { bytes, inputs: digest_of(inputs) }
+        Self { bytes, inputs: digest_of(inputs), traces: Vec::new() }
+    }
+
+    /// The same, with the texts that any tool would put into it, each with the field that it is from.
+    pub fn traced(self, traces: Vec<(&'static str, String)>) -> Self {
+        Self { traces, ..self }
+    }
+
+    pub(super) fn traces(&self) -> &[(&'static str, String)] {
+        &self.traces
     }
 
     /// The bytes, for the driver.

@@ -4,16 +4,18 @@
 //! [inputs](Launch::inputs) in its description. So what is wanted exists if a version has that
 //! digest, whatever bytes it holds, and whether or not the answer to making it ever came.
 
+mod inheritance;
 mod launch;
 
 use std::collections::BTreeMap;
 
+pub use self::inheritance::Contents;
 pub use self::launch::{HostName, Launch, MetadataService, Spot, UserData, Volume};
-use super::image::{self, ImageChoice};
+use super::image;
 use crate::resources::Retag;
 use crate::{
     Arn, Change, Field, Observable, Pending, Planner, Resource, ResourceId, Scope, Step, Tags,
-    View, owner,
+    Verb, View, owner,
 };
 
 /// What the description of a version begins with, before the digest.
@@ -52,6 +54,8 @@ pub struct Version {
     pub instance_type: Option<String>,
     /// Its key pair.
     pub key_pair: Option<String>,
+    /// The rest.
+    pub contents: Contents,
 }
 
 /// A launch template, as it should be.
@@ -123,6 +127,7 @@ impl NewVersion {
             image: Some(self.image.clone()),
             instance_type: self.launch.instance_type.clone(),
             key_pair: self.launch.key_pair.clone(),
+            contents: Contents::default(),
         }
     }
 
@@ -136,16 +141,6 @@ impl Version {
     fn outline(&self) -> String {
         let parts = [&self.instance_type, &self.image, &self.key_pair];
         Vec::from_iter(parts.into_iter().flatten().map(String::as_str)).join(", ")
-    }
-
-    /// Whether nothing that can be compared by value says that it launches something else.
-    fn may_be(&self, launch: &Launch) -> bool {
-        let is_same_image = match &launch.image {
-            ImageChoice::Id(id) => self.image.as_ref() == Some(id),
-            _ => true,
-        };
-        is_same_image
-            && (&self.instance_type, &self.key_pair) == (&launch.instance_type, &launch.key_pair)
     }
 }
 
@@ -168,11 +163,21 @@ impl LaunchTemplate {
         description.and_then(|it| it.strip_prefix(DESCRIBED)).or_else(inherited)
     }
 
+    /// Whether this version is another tool's, and was kept at adoption.
+    pub fn is_inherited(&self, number: i64) -> bool {
+        self.tags.get(INHERITED).is_some_and(|it| it.starts_with(&format!("{number}:")))
+    }
+
+    fn is_foreign(&self) -> bool {
+        self.versions.keys().all(|number| self.inputs_of(*number).is_none())
+    }
+
     /// The version in use of a template that another tool made, if it passes for what is wanted.
     fn inheritance(&self, wanted: &WantedLaunchTemplate) -> Option<i64> {
-        let is_foreign = self.versions.keys().all(|number| self.inputs_of(*number).is_none());
-        let in_use = wanted.usage.filter(|it| is_foreign && !it.is_behind)?.version;
-        self.versions.get(&in_use)?.may_be(&wanted.launch.value).then_some(in_use)
+        let in_use = wanted.usage.filter(|it| self.is_foreign() && !it.is_behind)?.version;
+        let (version, Field { path, value: launch }) = (self.versions.get(&in_use)?, &wanted.launch);
+        (version.has_outline_of(launch) && version.contents.differences(launch, path).is_empty())
+            .then_some(in_use)
     }
 
     fn prune(&self, in_use: i64, cx: &mut Planner<Self>) {
@@ -220,6 +225,11 @@ impl Resource for LaunchTemplate {
         LaunchTemplateAction::Retag(self.template_id.clone(), Retag::owner(owner))
     }
 
+    fn unmark(&self, cx: &mut Planner<Self>) -> Pending<()> {
+        cx.untag(&self.tags, |retag| LaunchTemplateAction::Retag(self.template_id.clone(), retag));
+        Ok(())
+    }
+
     fn update(&self, wanted: &Self::Wanted, cx: &mut Planner<Self>) -> Pending<()> {
         let retag = |retag| LaunchTemplateAction::Retag(self.template_id.clone(), retag);
         let mut tags = self.tags.clone();
@@ -227,18 +237,26 @@ impl Resource for LaunchTemplate {
         cx.retag(&wanted.tags, &tags, retag);
 
         if let Some(current) = self.version_for(wanted) {
-            if wanted.usage.is_some_and(|it| it.version == current && !it.is_moving) {
+            let is_at_rest = wanted.usage.is_some_and(|it| it.version == current && !it.is_moving);
+            if is_at_rest && !self.is_inherited(current) {
                 self.prune(current, cx);
             }
         } else if let Some(number) = self.inheritance(wanted) {
             let mark = (INHERITED.into(), format!("{number}:{}", wanted.launch.value.inputs()));
-            let what = format!("keep version {number} of {} as it is", cx.id);
-            cx.step(Step::new(what, retag(Retag::Set([mark].into())), Vec::new()));
+            let what = format!(
+                "keep version {number} of {} as it is, with anything that it has beyond the spec",
+                cx.id
+            );
+            let step = Step::new(what, retag(Retag::Set([mark].into())), Vec::new());
+            cx.step(Step { verb: Verb::Adopt, ..step });
         } else {
             let next = NewVersion::of(&wanted.launch, cx.view)?;
             let in_use = wanted.usage.and_then(|it| self.versions.get(&it.version));
             let before = in_use.or(self.versions.values().next_back());
-            let changes = next.changes(wanted.launch.path, before);
+            let mut changes = next.changes(wanted.launch.path, before);
+            if let Some(theirs) = before.filter(|_| self.is_foreign()) {
+                changes.extend(theirs.contents.differences(&next.launch, wanted.launch.path));
+            }
             let action = LaunchTemplateAction::Extend(self.template_id.clone(), next);
             cx.step(Step::new(format!("add a version to {}", cx.id), action, changes));
         }

@@ -7,7 +7,7 @@ use super::{NetworkAction, NewPart, Route, SUBNET_TAG, Sort, WantedSubnet};
 use crate::resources::Retag;
 use crate::resources::ec2::{Gateway, Nat, Part, Subnet};
 use crate::resources::eks::Names;
-use crate::{Code, Phase, Tags};
+use crate::{Code, Phase, Step, Tags, Verb};
 
 const ANY_IPV4: &str = "0.0.0.0/0";
 const ANY_IPV6: &str = "::/0";
@@ -81,7 +81,8 @@ impl<'a> Builder<'a, '_> {
             let unmarked = address.filter(|it| it.tag(SUBNET_TAG).is_none());
             if let Some(Part { id, .. }) = unmarked.filter(|it| network.includes(&it.tags)) {
                 let action = NetworkAction::Retag(vec![id.clone()], Retag::Set(tags));
-                self.change(format!("mark the address {id} as that of subnet {cidr}"), action);
+                let what = format!("mark the address {id} as that of subnet {cidr}");
+                self.cx.step(Step { verb: Verb::Adopt, ..Step::new(what, action, Vec::new()) });
             }
             return Some(nat).filter(|it| it.phase == Phase::Live);
         }

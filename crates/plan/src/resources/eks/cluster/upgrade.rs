@@ -136,12 +136,19 @@ pub(in crate::resources::eks) fn follower(
             && group.version < Some(running)
             && (follows(declared, group, running) || view.is_reading(declared))
             && !declared.terms().paused
+            && !stays_as_adopted(declared, cluster, running, view)
         {
             let message = format!("{id} must reach {running} first");
             return Ok(Some(view.behind(declared, Code::NodeGroupBehind, &message)));
         }
     }
     Ok(None)
+}
+
+/// The record of an adopted group's custom image is corrected only for an upgrade.
+fn stays_as_adopted(group: Declared, cluster: &ResourceId, running: Minor, view: &View) -> bool {
+    let goal = || view.declared(cluster)?.wanted::<Cluster>()?.version.value;
+    group.wanted::<Nodegroup>().is_some_and(|it| it.image.is_inherited) && goal() <= Some(running)
 }
 
 fn follows(declared: Declared, group: &Nodegroup, to: Minor) -> bool {

@@ -92,7 +92,15 @@ impl Nodegroup {
         let is_current = wanted.template_version.value.is_some()
             && self.template.as_ref().is_some_and(|it| it.version == wanted.template_version.value);
         if is_current && runs > self.version && runs <= cluster {
-            return Ok(wanted.template());
+            if !wanted.is_inherited || cx.cluster_goal() > cluster {
+                return Ok(wanted.template());
+            }
+            cx.warn(format!(
+                "EKS has an older version on record for {} than its image runs; to correct that, \
+                 its nodes are replaced before the cluster's next upgrade",
+                cx.id
+            ));
+            return Ok(None);
         }
         let is_behind = matches!(wanted.source, Source::LookedUp { .. }) && self.version < cluster;
         match goal.filter(|_| goal > cluster) {

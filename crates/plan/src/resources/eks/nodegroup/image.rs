@@ -35,6 +35,8 @@ pub struct WantedImage {
     pub template_version: Field<Option<String>>,
     /// What is known of the image in that version.
     pub source: Source,
+    /// Whether that version is another tool's, and was kept at adoption.
+    pub is_inherited: bool,
     /// Whether to replace nodes even if their pods cannot be drained.
     pub force: bool,
 }

@@ -52,6 +52,15 @@ impl Blueprint {
         self
     }
 
+    /// Whether the objects of a Machine that another tool made have all that the templates say.
+    /// They may have more, since that tool fills in defaults.
+    pub fn is_borne_out(&self, infrastructure: Option<&Object>, config: Option<&Object>) -> bool {
+        let pairs =
+            [Some(&self.infrastructure).zip(infrastructure), self.config.as_ref().zip(config)];
+        let mut pairs = pairs.into_iter().flatten();
+        pairs.all(|(mould, made)| is_within(&canonical(mould.spec.clone()), made.spec()))
+    }
+
     /// The spec of the Machine of this name, and the objects that are made for it, which share
     /// that name.
     pub(super) fn cast(&self, name: &str) -> (MachineSpec, Vec<Object>) {
@@ -96,6 +105,18 @@ impl Mould {
             (annotations::CLONED_FROM_GROUP_KIND.into(), format!("{kind}.{api_group}")),
         ]);
         object
+    }
+}
+
+/// Go leaves out what is false, zero or empty.
+fn is_within(part: &Value, whole: &Value) -> bool {
+    match (part, whole) {
+        (Value::Object(fields), _) => fields.iter().all(|(key, it)| is_within(it, &whole[key])),
+        (Value::Array(items), Value::Array(others)) => {
+            items.len() == others.len() && items.iter().zip(others).all(|(a, b)| is_within(a, b))
+        }
+        (_, Value::Null) => [json!(false), json!(0), json!("")].contains(part),
+        _ => part == whole,
     }
 }
 

@@ -10,6 +10,8 @@ mod member;
 mod objects;
 mod staffing;
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use kedge_api::capi::{
     EtcdClusterSpec, KubeadmControlPlaneSpec, LabelSelector, MachineDeploymentSpec, MachineNaming,
@@ -79,6 +81,8 @@ pub struct WantedGroup {
     pub deletion: Option<SetDeletion>,
     /// Its computers, while it [has yet to search](Group::has_searched) for them.
     pub survivors: Vec<Survivor>,
+    /// The members that another tool made, each with the digest of what it was made from.
+    pub foreign: BTreeMap<ObjectKey, String>,
     /// Any new value ends a back-off.
     pub recheck: String,
     /// For a control plane or an external etcd, whose [`Council`](super::Council) has the say.

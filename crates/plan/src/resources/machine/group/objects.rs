@@ -64,8 +64,7 @@ impl Workshop<'_> {
     pub fn mirrored(&self, set: &Object, replicas: usize, revision: u64) -> Object {
         let WantedGroup { selector, naming, deletion, .. } = self.wanted;
         let (mut set, mut selector) = (set.clone(), selector.clone());
-        let hash =
-            set.annotation(BLUEPRINT).map(|it| (labels::TEMPLATE_HASH.to_owned(), it.to_owned()));
+        let hash = hash_of(&set).map(|it| (labels::TEMPLATE_HASH.to_owned(), it.to_owned()));
         let TemplateMetadata { annotations, .. } = self.metadata();
         let labels = Strings::from_iter(self.labels().into_iter().chain(hash.clone()));
         selector.match_labels.get_or_insert_default().extend(hash);
@@ -109,7 +108,9 @@ impl Workshop<'_> {
         let mut machine = self.kept_up(&blank(MachineSpec::KIND, name, json!(spec)));
         if self.wanted.quorum.is_none() {
             machine.metadata.labels.insert(labels::SET_NAME.into(), set.into());
-            machine.metadata.labels.insert(labels::TEMPLATE_HASH.into(), blueprint.digest.clone());
+            let stored = self.wanted.watched.sets.iter().find(|it| it.metadata.name == set);
+            let hash = stored.and_then(hash_of).unwrap_or(&blueprint.digest);
+            machine.metadata.labels.insert(labels::TEMPLATE_HASH.into(), hash.into());
         }
         let labels = machine.metadata.labels.clone();
         let mut objects = [vec![machine], clones].concat();
@@ -147,6 +148,11 @@ impl Workshop<'_> {
     fn sign(&self, object: &mut Object, digest: &str) {
         object.metadata.namespace.clone_from(&self.group.namespace);
         object.metadata.finalizers.extend(kinds::of(&object.key()).and_then(|it| it.finalizer()));
+        self.mark(object, digest);
+    }
+
+    /// Says whose member an object is, and what it was made from.
+    pub fn mark(&self, object: &mut Object, digest: &str) {
         let marks = [(GROUP, self.owner), (BLUEPRINT, digest)];
         object.metadata.annotations.extend(marks.map(|(key, value)| (key.into(), value.into())));
     }
@@ -159,6 +165,11 @@ impl Workshop<'_> {
         let MachineTemplate { spec, .. } = &self.wanted.template;
         spec.clone().unwrap_or_default()
     }
+}
+
+/// The value that a set selects its Machines by. An adopted set keeps the one that they bear.
+fn hash_of(set: &Object) -> Option<&str> {
+    set.metadata.labels.get(labels::TEMPLATE_HASH).map(String::as_str).or(set.annotation(BLUEPRINT))
 }
 
 fn blank(kind: GroupKind, name: &str, spec: Value) -> Object {

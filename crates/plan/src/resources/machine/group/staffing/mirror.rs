@@ -42,7 +42,13 @@ impl Staffing<'_, '_> {
             };
             step.into_iter().for_each(|step| self.cx.step(step));
         }
-        for set in others {
+        // The empty sets that another tool kept for rollbacks go with the first roll.
+        let is_as_adopted = target.as_ref().is_some_and(|it| {
+            it.metadata.labels.get(labels::TEMPLATE_HASH).map(String::as_str)
+                != it.annotation(BLUEPRINT)
+                && self.group.sets.contains(it)
+        });
+        for set in others.filter(|it| !is_as_adopted || it.annotation(BLUEPRINT).is_some()) {
             let step = match count(&self.staying, set) {
                 0 if target.is_some() && count(&self.leaving, set) == 0 => Some(delete(set)),
                 staying => resize(set, &self.shop.mirrored(set, staying, Group::revision(set))),

@@ -1,5 +1,6 @@
 //! The planner of a group: it heals, then rolls and scales, and has the MachineSets mirror that.
 
+mod adopting;
 mod governing;
 mod healing;
 mod mirror;
@@ -41,12 +42,15 @@ struct Staffing<'a, 'p> {
 
 pub(super) fn plan(group: &Group, wanted: &WantedGroup, cx: &mut Planner<Group>) -> Pending<()> {
     let view = cx.view;
+    let shop = Workshop { group: view.object(), owner: cx.owner, wanted };
+    if adopting::adopt(group, &shop, cx)? {
+        return Ok(());
+    }
     let members = group.machines.iter().map(|it| Member::of(it, wanted, view));
     let mut members = members.collect::<Pending<Vec<_>>>()?;
     let order = wanted.deletion.as_ref().and_then(|it| it.order.as_deref());
     members.sort_by_cached_key(|it| it.rank(order));
     let (leaving, staying) = members.into_iter().partition(Member::is_leaving);
-    let shop = Workshop { group: view.object(), owner: cx.owner, wanted };
     wanted.rollout_after.into_iter().for_each(|time| cx.wake_at(time));
     Staffing { group, wanted, shop, cx, staying, leaving, steps: Vec::new() }.run()
 }
