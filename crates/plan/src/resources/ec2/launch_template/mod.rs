@@ -175,7 +175,8 @@ impl LaunchTemplate {
     /// The version in use of a template that another tool made, if it passes for what is wanted.
     fn inheritance(&self, wanted: &WantedLaunchTemplate) -> Option<i64> {
         let in_use = wanted.usage.filter(|it| self.is_foreign() && !it.is_behind)?.version;
-        let (version, Field { path, value: launch }) = (self.versions.get(&in_use)?, &wanted.launch);
+        let (version, Field { path, value: launch }) =
+            (self.versions.get(&in_use)?, &wanted.launch);
         (version.has_outline_of(launch) && version.contents.differences(launch, path).is_empty())
             .then_some(in_use)
     }
