@@ -104,7 +104,7 @@ pub(super) fn shared_conditions(cx: &Reporting, count: &Headcount) -> Vec<Condit
 /// How many machines a deployment can do without.
 fn spare(cx: &Reporting, desired: i32) -> i32 {
     let roll = MachineDeploymentSpec::of(cx.object).ok().zip(desired.try_into().ok());
-    let roll = roll.and_then(|(spec, replicas)| super::group::roll(&spec, replicas));
+    let roll = roll.and_then(|(spec, replicas)| super::grouping::roll(&spec, replicas));
     roll.and_then(|it| it.unavailable.try_into().ok()).unwrap_or(0)
 }
 

@@ -4,6 +4,7 @@ mod blueprint;
 mod foreign;
 mod group;
 mod group_status;
+mod grouping;
 mod headcount;
 mod health_check;
 mod node;
