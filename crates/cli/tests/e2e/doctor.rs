@@ -99,6 +99,7 @@ fn migration_names_each_refused_kind_and_field() {
         messages.contains("spec.topology") && messages.contains("\"AWSCluster\""),
         "{messages}"
     );
+    user.run("doctor --migration -f app.json").exits(3).prints(" refusals to migrate. ");
 }
 
 #[test]

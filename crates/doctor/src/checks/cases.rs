@@ -40,8 +40,8 @@ fn a_cluster_that_came_before_its_role_needs_only_a_retry() {
 
 #[test]
 fn a_fleet_that_never_settles_shares_a_config() {
-    let expected = "shared-bootstrap-config > hot-loop; contract-skew; expired-kubeconfig; \
-                    unserved-api-version; stale-status";
+    let expected = "shared-bootstrap-config; contract-skew; expired-kubeconfig; \
+                    unserved-api-version; stale-status; hot-loop";
     let files = ["cases/2-shared-bootstrap.yaml", "cases/2-shared-bootstrap.log"];
     assert_eq!(outline(&read(&files)), expected);
     assert_eq!(outline(&read(&files[..1])), expected);

@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
 };
 
 const NOTICE: i64 = 30 * DAY;
-/// For what a controller renews by itself, well before this.
+/// What a controller renews by itself is renewed well before this. Any later is an error.
 const SHORT_NOTICE: i64 = 7 * DAY;
 const PLANE: GroupKind =
     GroupKind { group: capi::CONTROL_PLANE_GROUP, kind: "KubeadmControlPlane" };
@@ -44,7 +44,7 @@ fn symptom(object: &Object, what: &str, left: i64, evidence: String, fix: String
         _ => ("is about to expire", format!("{what} expires in {}", span(left))),
     };
     Symptom {
-        severity: error_if(left <= 0),
+        severity: error_if(left < SHORT_NOTICE),
         object: object.key(),
         cause: format!("{what} {state}"),
         message,
@@ -158,5 +158,13 @@ mod tests {
         assert!(is_found("auk-ca", 20) && is_found("capi-webhook-service-cert", 3));
         assert!(!is_found("auk-ca", 40) && !is_found("capi-webhook-service-cert", 20));
         assert!(!is_found("shop-ingress", 3));
+    }
+
+    #[test]
+    fn the_last_week_is_an_error() {
+        let severity = |days| {
+            symptom(&secret("a", "a", ""), "", days * DAY, String::new(), String::new()).severity
+        };
+        assert_eq!([severity(6), severity(7)], [error_if(true), error_if(false)]);
     }
 }

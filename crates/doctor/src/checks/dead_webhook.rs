@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use kedge_api::{GroupKind, Object, ObjectKey, Severity};
 use serde_json::Value;
 
+use super::controller_down;
 use super::support::{
-    CRD, LOG, MINUTE, age, between, error_if, is_dialect, items, kubectl, mentions, quote, text,
+    CRD, DEPLOYMENT, LOG, MINUTE, age, between, error_if, is_dialect, items, kubectl, mentions,
+    quote, text,
 };
 use crate::{Check, Snapshot, Symptom};
 
@@ -55,7 +57,7 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
             conversion["strategy"] == "Webhook" && items(crd.spec(), "/versions").len() > 1;
         if let Some(dead) = dead(&conversion["webhook"]["clientConfig"]).filter(|_| converts) {
             let fix = "reinstall the controller that converts it".into();
-            found.push(symptom(crd.key(), Severity::Error, "conversion", dead, fix));
+            found.push(symptom(snapshot, crd.key(), Severity::Error, "conversion", dead, fix));
         }
     }
     let configurations = || CONFIGURATIONS.into_iter().flat_map(|it| snapshot.of(it));
@@ -66,13 +68,28 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         });
         if let Some((severity, dead)) = hooks.min() {
             let fix = format!("`{}`", kubectl("delete", &configuration.key()));
-            found.push(symptom(configuration.key(), severity, "admission", dead, fix));
+            found.push(symptom(snapshot, configuration.key(), severity, "admission", dead, fix));
         }
     }
     if configurations().next().is_none() {
         found.extend(in_logs(snapshot));
     }
     found
+}
+
+/// What this check finds that fails the requests for an object.
+pub(super) fn causes(snapshot: &Snapshot, key: &ObjectKey) -> Vec<(&'static str, ObjectKey)> {
+    let plural = format!("{}s", key.kind.to_lowercase());
+    let has = |rule, list, name: &str| items(rule, list).iter().any(|it| it == name || it == "*");
+    let covers = |found: &ObjectKey| {
+        let hooks = snapshot.objects.get(found).and_then(|it| it.body.get("webhooks"));
+        let mut rules =
+            hooks.into_iter().flat_map(|it| items(it, "")).flat_map(|it| items(it, "/rules"));
+        found.name == format!("{plural}.{}", key.group)
+            || rules.any(|it| has(it, "/apiGroups", &key.group) && has(it, "/resources", &plural))
+    };
+    let failing = run(snapshot).into_iter().filter(|it| it.severity == Severity::Error);
+    failing.map(|it| it.object).filter(covers).map(|it| (CHECK.code, it)).collect()
 }
 
 /// How many ready endpoints each Service has, of those that have slices.
@@ -98,6 +115,7 @@ fn covers_clusters(hook: &Value) -> bool {
 }
 
 fn symptom(
+    snapshot: &Snapshot,
     object: ObjectKey,
     severity: Severity,
     sort: &str,
@@ -105,6 +123,7 @@ fn symptom(
     otherwise: String,
 ) -> Symptom {
     let effect = if severity == Severity::Error { "fail" } else { "are slow, and go unchecked" };
+    let beside = snapshot.of(DEPLOYMENT).filter(|it| it.metadata.namespace == service.namespace);
     Symptom {
         severity,
         object,
@@ -116,7 +135,7 @@ fn symptom(
              {otherwise}",
             quote(&service.namespace)
         ),
-        follows_from: vec![],
+        follows_from: beside.map(|it| (controller_down::CHECK.code, it.key())).collect(),
     }
 }
 

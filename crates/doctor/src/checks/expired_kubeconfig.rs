@@ -1,10 +1,12 @@
 //! The check `expired-kubeconfig`.
 
-use kedge_api::{GroupKind, Object, ObjectKey, Severity};
+use kedge_api::{GroupKind, Object, ObjectKey, Severity, capi};
 
 use super::credentials::Expiry;
-use super::left_paused;
-use super::support::{CLUSTER, Fleet, Line, age, error_if, kubectl, mentions, span, trace};
+use super::support::{
+    CLUSTER, Fleet, Line, age, control_plane, error_if, kubectl, mentions, span, trace,
+};
+use super::{controller_down, dead_webhook, left_paused};
 use crate::{Check, Snapshot, Symptom};
 
 pub const CHECK: Check = Check {
@@ -13,8 +15,8 @@ pub const CHECK: Check = Check {
               reaches the workload cluster with it, so it cannot see Nodes, drain them or check \
               their health. An EKS token lasts 15 minutes, and is renewed only when the control \
               plane is reconciled. Kedge makes its own tokens, so there only other readers suffer.",
-    fix: "Get the control plane's controller to reconcile again. It makes a Secret anew that was \
-          deleted.",
+    fix: "Get the control plane's controller to reconcile again. It rewrites a token on each pass, \
+          and makes a new certificate if the Secret is deleted.",
     run,
 };
 
@@ -61,20 +63,34 @@ fn examine(snapshot: &Snapshot, fleet: &Fleet, secret: &Object) -> Option<Sympto
         return None;
     }
     let is_kedges = fleet.is_kedges(&key);
+    let is_token = Some(ended) == expiry.token;
+    let plane = control_plane(snapshot, &cluster).unwrap_or_else(|| {
+        let kind = if is_token { "AWSManagedControlPlane" } else { "KubeadmControlPlane" };
+        GroupKind { group: capi::CONTROL_PLANE_GROUP, kind }.key(&key.namespace, &cluster.name)
+    });
+    let mut follows_from = controller_down::causes(snapshot, &plane);
+    follows_from
+        .extend([&plane, &key].into_iter().flat_map(|it| dead_webhook::causes(snapshot, it)));
+    follows_from.push((left_paused::CHECK.code, plane));
     Some(Symptom {
         severity: error_if(!is_kedges),
         cause: format!("the {what} in a kubeconfig Secret was not renewed in time"),
         message: format!("its {what} expired {} ago", span(ago)),
         evidence: vec![format!("the {what} expired at {ended}")],
-        fix: fix(&key, is_kedges),
-        follows_from: vec![],
+        fix: fix(&key, is_kedges, is_token),
+        follows_from,
         object: key,
     })
 }
 
-fn fix(secret: &ObjectKey, is_kedges: bool) -> String {
+fn fix(secret: &ObjectKey, is_kedges: bool, is_token: bool) -> String {
     if is_kedges {
         return "keep `kedge controller` running, which renews it".into();
+    }
+    if is_token {
+        return "make sure that the cluster is not paused and that the AWS provider runs; it writes \
+                a new token on each pass"
+            .into();
     }
     format!(
         "make sure that the control plane's controller is running, then have it make the Secret \
@@ -85,8 +101,10 @@ fn fix(secret: &ObjectKey, is_kedges: bool) -> String {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::super::credentials::redact;
-    use super::super::testing::{assert_finds, load};
+    use super::super::testing::{ago, assert_finds, load, object, snapshot};
     use super::*;
 
     #[test]
@@ -97,5 +115,40 @@ mod tests {
         let mut snapshot = load(&["expired-kubeconfig.yaml"]);
         snapshot.objects.values_mut().for_each(redact);
         assert_eq!(run(&snapshot), found);
+    }
+
+    #[test]
+    fn it_follows_from_whatever_stops_the_control_planes_controller() {
+        let root = |others: &[Value]| {
+            let mut all = load(&["expired-kubeconfig.yaml"]);
+            all.objects.extend(snapshot(others).objects);
+            let mut findings = crate::diagnose(&all).findings.into_iter();
+            let own = findings.find(|it| it.affected[0].object.name == "old-kubeconfig").unwrap();
+            assert!(!own.affected[0].fix.contains("delete"));
+            own.follows_from
+        };
+        let mut paused =
+            object("cluster.x-k8s.io/v1beta1/Cluster", json!({"paused": true}), json!({}));
+        paused["metadata"]["name"] = json!("old");
+        assert_eq!(root(&[paused]), Some("left-paused"));
+
+        let down = |image: &str| {
+            let spec = json!({"template": {"spec": {"containers": [{"image": image}]}}});
+            let off =
+                json!({"type": "Available", "status": "False", "lastTransitionTime": ago(60)});
+            object("apps/v1/Deployment", spec, json!({"conditions": [off]}))
+        };
+        assert_eq!(root(&[down("a/cluster-api-aws-controller")]), Some("controller-down"));
+        assert_eq!(root(&[down("a/cluster-api-vsphere-controller")]), None);
+
+        let empty = |kind| object(kind, json!({}), json!({}));
+        let mut hooks = empty("admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration");
+        hooks["webhooks"] = json!([{
+            "clientConfig": {"service": {"namespace": "live", "name": "capa"}},
+            "rules": [{"apiGroups": [capi::CONTROL_PLANE_GROUP], "resources": ["*"]}],
+        }]);
+        let mut slice = empty("discovery.k8s.io/v1/EndpointSlice");
+        slice["metadata"]["labels"] = json!({"kubernetes.io/service-name": "capa"});
+        assert_eq!(root(&[hooks, slice]), Some("dead-webhook"));
     }
 }

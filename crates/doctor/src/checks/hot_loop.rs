@@ -6,7 +6,7 @@ use kedge_api::{GroupKind, Object, ObjectKey, Severity};
 use serde_json::Value;
 
 use super::support::{
-    HOUR, LOG, Line, MINUTE, age, is_dialect, kubectl, scrub, span, text, time, trace,
+    HOUR, LOG, Line, MINUTE, age, is_dialect, kubectl, references, scrub, span, text, time,
 };
 use super::{
     late_init_stuck, node_missing_provider_id, node_never_joined, shared_bootstrap_config,
@@ -63,27 +63,17 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     let mut loops = BTreeMap::<ObjectKey, (f64, Vec<String>)>::new();
     for (key, repeats, what) in events.chain(snapshot.logs.iter().flat_map(in_log)) {
         let created = snapshot.objects.get(&key).and_then(Object::created);
-        if is_dialect(&key.group) && age(snapshot, created).is_none_or(|it| it >= SETTLING) {
+        // An object of unknown age is at least as old as its loop.
+        let age = age(snapshot, created).unwrap_or((repeats.last - repeats.first) as i64);
+        if is_dialect(&key.group) && age >= SETTLING {
             let (_, evidence) = loops.entry(key).or_insert((repeats.interval(), vec![]));
             if evidence.len() < 3 {
                 evidence.push(format!("{}: {what}", repeats.describe()));
             }
         }
     }
-    let found = loops.into_iter().map(|(object, (interval, evidence))| Symptom {
-        severity: Severity::Warning,
-        cause: "a controller reconciles the same object without rest".into(),
-        message: format!("it is reconciled every {interval:.1}s"),
-        evidence,
-        fix: format!(
-            "see which field keeps changing, and who writes it: {} --watch -o yaml \
-             --show-managed-fields",
-            kubectl("get", &object)
-        ),
-        follows_from: vec![(late_init_stuck::CHECK.code, object.clone())],
-        object,
-    });
-    let mut found = trace(snapshot, found.collect(), &[&shared_bootstrap_config::CHECK]);
+    let found = loops.into_iter().map(|(key, (rate, seen))| describe(snapshot, key, rate, seen));
+    let mut found: Vec<_> = found.collect();
     let mut commands: Vec<_> = snapshot.logs.iter().filter_map(in_command).collect();
     if !commands.is_empty() {
         // The command names no cluster as it retries, but what it waits for is a node.
@@ -94,6 +84,40 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     }
     found.extend(commands);
     found
+}
+
+fn describe(
+    snapshot: &Snapshot,
+    key: ObjectKey,
+    interval: f64,
+    mut evidence: Vec<String>,
+) -> Symptom {
+    let object = snapshot.objects.get(&key);
+    // Pools that fight over a config wake it and each other, but nothing else in their cluster.
+    let configs =
+        object.into_iter().flat_map(references).filter(|it| it.pointer.ends_with("/configRef"));
+    let configs = configs.map(|it| it.to).chain([key.clone()]);
+    let mut follows_from: Vec<_> =
+        configs.map(|it| (shared_bootstrap_config::CHECK.code, it)).collect();
+    follows_from.push((late_init_stuck::CHECK.code, key.clone()));
+    let mut message = format!("it is reconciled every {interval:.1}s");
+    if object.is_some_and(|it| text(it.status(), "/identityProviderStatus/status") == "CREATING") {
+        message += "; the likeliest cause is its identity provider, whose status never settles";
+        evidence.push("status.identityProviderStatus.status is CREATING".into());
+    }
+    Symptom {
+        severity: Severity::Warning,
+        cause: "a controller reconciles the same object without rest".into(),
+        message,
+        evidence,
+        fix: format!(
+            "see which field keeps changing, and who writes it: {} --watch -o yaml \
+             --show-managed-fields",
+            kubectl("get", &key)
+        ),
+        follows_from,
+        object: key,
+    }
 }
 
 fn in_event(snapshot: &Snapshot, event: &Object) -> Option<(ObjectKey, Repeats, String)> {
@@ -168,7 +192,7 @@ fn in_command(log: &Log) -> Option<Symptom> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::assert_finds;
+    use super::super::testing::{assert_finds, load};
     use super::*;
 
     #[test]
@@ -182,17 +206,29 @@ mod tests {
     }
 
     #[test]
-    fn a_log_counts_passes_and_not_lines() {
-        let found = |interval: u64| {
+    fn a_log_counts_passes_and_not_lines_and_alone_must_span_half_an_hour() {
+        let found = |interval: u64, passes: u64| {
             let line = |index: u64| {
                 let (pass, second) = (index / 5, 1_773_140_000 + index / 5 * interval);
                 let about = r#""kind":"Role","namespace":"a","name":"b""#;
                 format!("{{\"ts\":{second},\"msg\":\"diff\",{about},\"reconcileID\":\"{pass}\"}}\n")
             };
-            let logs = vec![Log { source: "iam".into(), text: (0..150).map(line).collect() }];
+            let logs =
+                vec![Log { source: "iam".into(), text: (0..5 * passes).map(line).collect() }];
             run(&Snapshot { logs, ..Snapshot::default() })
         };
-        assert_eq!(found(5)[0].evidence, ["30 times in 2m: iam says \"diff\""]);
-        assert_eq!(found(30), []);
+        assert_eq!(found(5, 400)[0].evidence, ["400 times in 33m: iam says \"diff\""]);
+        assert_eq!([found(30, 400), found(3, 60)], [[], []]);
+    }
+
+    #[test]
+    fn a_shared_config_explains_a_loop_on_its_pools_but_not_on_the_control_plane() {
+        let snapshot = load(&["cases/2-shared-bootstrap.yaml"]);
+        let config = (shared_bootstrap_config::CHECK.run)(&snapshot).remove(0).object;
+        let root = (shared_bootstrap_config::CHECK.code, config);
+        let pool = super::super::support::POOL.key("live", "shop-a");
+        assert!(describe(&snapshot, pool, 1.0, vec![]).follows_from.contains(&root));
+        let plane = &run(&snapshot)[0];
+        assert!(!plane.follows_from.contains(&root) && plane.message.contains("identity provider"));
     }
 }

@@ -7,14 +7,14 @@ use serde_json::json;
 
 use super::poisoned_last_applied;
 use super::support::{
-    ANYWHERE_CLUSTER, CLUSTER, HOUR, age, condition, error_if, is_kedge, kubectl, merge,
+    ANYWHERE_CLUSTER, CLUSTER, Fleet, HOUR, age, condition, error_if, in_groups, kubectl, merge,
     references, scrub, since, text, trace,
 };
 use crate::{Check, Snapshot, Symptom};
 
 pub const CHECK: Check = Check {
     code: "left-paused",
-    meaning: "A cluster is still paused, as a failed upgrade or move leaves it. No change to it is \
+    meaning: "A cluster or a part of one is still paused, as a failed upgrade or move leaves it. No change to it is \
               carried out, no machine is repaired and no credential is renewed. eksctl anywhere \
               pauses the cluster and its GitOps first, and resumes them only if all goes well.",
     fix: "Make sure that no upgrade or move is running, fix what made it fail, and remove the pause.",
@@ -24,10 +24,14 @@ pub const CHECK: Check = Check {
 /// An upgrade or a move that is going well has ended by then.
 const LIMIT: i64 = HOUR;
 const FLUX: &str = "kustomize.toolkit.fluxcd.io/reconcile";
+/// While a cluster has it, its webhooks take the command to be at work on it.
+const MANAGED_BY_CLI: &str = "anywhere.eks.amazonaws.com/managed-by-cli";
 
 fn run(snapshot: &Snapshot) -> Vec<Symptom> {
-    let clusters = snapshot.of(ANYWHERE_CLUSTER).chain(snapshot.of(CLUSTER));
-    let found = clusters.filter(|it| !is_kedge(it)).filter_map(|it| examine(snapshot, it));
+    let fleet = Fleet::of(snapshot);
+    let objects = snapshot.of(ANYWHERE_CLUSTER).chain(in_groups(snapshot, capi::is_group));
+    let found = objects.filter_map(|it| examine(snapshot, it));
+    let found = found.filter(|it| !fleet.is_kedges(&it.object));
     trace(snapshot, found.collect(), &[&poisoned_last_applied::CHECK])
 }
 
@@ -46,9 +50,11 @@ fn examine(snapshot: &Snapshot, cluster: &Object) -> Option<Symptom> {
         return None;
     }
     marks.extend((cluster.annotation(FLUX) == Some("disabled")).then_some(FLUX));
+    marks.extend(cluster.annotation(MANAGED_BY_CLI).map(|_| MANAGED_BY_CLI));
     let mut evidence: Vec<_> =
         marks.iter().map(|it| format!("it has the annotation {it}")).collect();
-    let mut commands = Vec::new();
+    // The cluster comes last, as it is reconciled the moment that it is resumed.
+    let mut commands = if by_command { configs(snapshot, cluster) } else { vec![] };
     if !marks.is_empty() {
         commands.push(format!("{} {}-", kubectl("annotate", &key), marks.join("- ")));
     }
@@ -56,19 +62,21 @@ fn examine(snapshot: &Snapshot, cluster: &Object) -> Option<Symptom> {
         evidence.push("spec.paused is true".into());
         commands.push(merge(&key, &json!({"spec": {"paused": false}})));
     }
-    if by_command {
-        commands.extend(configs(snapshot, cluster));
-    }
     evidence.extend(began.map(|it| format!("paused since {it}")));
     let failure = text(cluster.status(), "/failureMessage");
     evidence.extend((!failure.is_empty()).then(|| format!("it failed with: {}", scrub(failure))));
     let is_unwell =
         ["Ready", "Available"].iter().any(|it| condition(cluster, it, "False").is_some());
+    let what = if key.is(CLUSTER) || key.is(ANYWHERE_CLUSTER) {
+        "a cluster"
+    } else {
+        "a part of a cluster"
+    };
     Some(Symptom {
         // A person may well pause a healthy cluster on purpose.
         severity: error_if(by_command || is_unwell || !failure.is_empty()),
         object: key,
-        cause: "a cluster was paused and never resumed".into(),
+        cause: format!("{what} was paused and never resumed"),
         message: "it is paused, so nothing in it is changed, repaired or renewed".into(),
         evidence,
         fix: format!("once no upgrade or move is running: {}", commands.join(" && ")),
@@ -91,7 +99,7 @@ fn configs(snapshot: &Snapshot, cluster: &Object) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::assert_finds;
+    use super::super::testing::{assert_finds, load, object, snapshot};
     use super::*;
 
     #[test]
@@ -100,5 +108,23 @@ mod tests {
             assert_finds(&CHECK, &["error Cluster live/failed", "warning Cluster live/parked"]);
         assert!(found[0].fix.contains(&format!("paused- {FLUX}- && ")));
         assert!(found[0].fix.contains("vspheredatacenterconfig"));
+    }
+
+    #[test]
+    fn the_cluster_is_resumed_last_and_handed_back_to_its_controller() {
+        let mut snapshot = load(&["left-paused.yaml"]);
+        let cluster = snapshot.objects.get_mut(&ANYWHERE_CLUSTER.key("live", "failed")).unwrap();
+        cluster.metadata.annotations.insert(MANAGED_BY_CLI.into(), "true".into());
+        let fix = run(&snapshot).remove(0).fix;
+        let last = fix.rsplit(" && ").next().unwrap();
+        assert!(last.contains(" cluster.anywhere") && last.ends_with("managed-by-cli-"), "{fix}");
+    }
+
+    #[test]
+    fn a_control_plane_can_be_paused_alone() {
+        let kind = "controlplane.cluster.x-k8s.io/v1beta1/KubeadmControlPlane";
+        let mut plane = object(kind, json!({}), json!({}));
+        plane["metadata"]["annotations"] = json!({capi::annotations::PAUSED: ""});
+        assert!(run(&snapshot(&[plane]))[0].fix.ends_with("/auk cluster.x-k8s.io/paused-"));
     }
 }

@@ -5,10 +5,12 @@ mod blocked;
 mod cases;
 mod certificate_expiry;
 mod contract_skew;
+mod controller_down;
 mod credentials;
 mod dangling_reference;
 mod dead_webhook;
 mod expired_kubeconfig;
+mod failed;
 mod hot_loop;
 mod late_init_stuck;
 mod left_paused;
@@ -30,6 +32,7 @@ use crate::Check;
 
 /// Every check. Of two findings that are equally severe, that of the earlier check comes first.
 pub static CHECKS: &[Check] = &[
+    controller_down::CHECK,
     dead_webhook::CHECK,
     blocked::CHECK,
     shared_bootstrap_config::CHECK,
@@ -46,6 +49,7 @@ pub static CHECKS: &[Check] = &[
     node_never_joined::CHECK,
     left_paused::CHECK,
     stuck_deletion::CHECK,
+    failed::CHECK,
     stale_status::CHECK,
     hot_loop::CHECK,
 ];

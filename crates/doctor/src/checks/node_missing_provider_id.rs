@@ -81,11 +81,16 @@ fn signs(object: &Object) -> BTreeSet<Sign> {
         let sort = if text(address, "/type").ends_with("IP") { "address" } else { "name" };
         signs.insert((sort, text(address, "/address").to_lowercase()));
     }
-    let uuid = text(object.spec(), "/providerID").strip_prefix("vsphere://");
-    let uuid = uuid.unwrap_or(text(object.status(), "/nodeInfo/systemUUID")).to_lowercase();
+    let uuid = uuid(object);
     signs.insert(("UUID", swapped(&uuid).min(uuid)));
     signs.retain(|(_, value)| !value.is_empty());
     signs
+}
+
+/// The BIOS UUID of a Machine or a Node; empty if it is not known.
+fn uuid(object: &Object) -> String {
+    let uuid = text(object.spec(), "/providerID").strip_prefix("vsphere://");
+    uuid.unwrap_or(text(object.status(), "/nodeInfo/systemUUID")).to_lowercase()
 }
 
 /// A guest may read the first three groups of its BIOS UUID in the other byte order.
@@ -120,7 +125,16 @@ fn describe(Pair { machine, node, cluster, shared }: Pair) -> Symptom {
         evidence.push(format!("the Node still has the taint {UNINITIALIZED}"));
         fix += &format!(" && {inside} taint node {target} {UNINITIALIZED}-");
     }
-    if sorts.len() < 2 && sorts != ["UUID"] {
+    let mut cause = "a Node has joined, but the cloud controller has not given it a provider ID";
+    let (own, other) = (uuid(machine), uuid(node));
+    if !own.is_empty() && !other.is_empty() && !sorts.contains(&"UUID") {
+        cause = "a Node without a provider ID resembles a Machine, but has another UUID";
+        evidence.push(format!("the Machine has the UUID {own}, but the Node has {other}"));
+        fix = format!(
+            "do not copy the ID, which is set only once: find the VM with the UUID {other}, and see \
+             whether the Node is left from an earlier VM or two VMs share a name or an address"
+        );
+    } else if sorts.len() < 2 && sorts != ["UUID"] {
         fix = format!(
             "make sure that they are the same computer, as the ID is set only once; then {fix}"
         );
@@ -128,7 +142,7 @@ fn describe(Pair { machine, node, cluster, shared }: Pair) -> Symptom {
     Symptom {
         severity: Severity::Error,
         object: machine.key(),
-        cause: "a Node has joined, but the cloud controller has not given it a provider ID".into(),
+        cause: cause.into(),
         message: format!("its Node {name} in the cluster {cluster} has no spec.providerID"),
         evidence,
         fix,
@@ -138,7 +152,7 @@ fn describe(Pair { machine, node, cluster, shared }: Pair) -> Symptom {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::assert_finds;
+    use super::super::testing::{assert_finds, object, snapshot};
     use super::*;
 
     #[test]
@@ -149,5 +163,20 @@ mod tests {
         assert!(found[1].fix.ends_with(
             r#"patch node other -p '{"spec":{"providerID":"vsphere://42010203-0405-0607-0809-0a0b0c0d0e0f"}}'"#
         ));
+    }
+
+    #[test]
+    fn another_uuid_withholds_the_patch_but_another_byte_order_does_not() {
+        let found = |uuid: &str| {
+            let spec = json!({"providerID": "vsphere://01020304-0506-0708-090a-0b"});
+            let machine = object("cluster.x-k8s.io/v1beta1/Machine", spec, json!({}));
+            let node = object("v1/Node", json!({}), json!({"nodeInfo": {"systemUUID": uuid}}));
+            run(&snapshot(&[machine, node])).remove(0)
+        };
+        assert!(found("04030201-0605-0807-090A-0B").fix.contains("patch node"));
+        let other = found("99");
+        assert!(
+            !other.fix.contains("patch") && other.evidence[2].ends_with("0b, but the Node has 99")
+        );
     }
 }

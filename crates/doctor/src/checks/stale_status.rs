@@ -9,8 +9,8 @@ use super::support::{
     quote, since, span, text, time, trace,
 };
 use super::{
-    dangling_reference, expired_kubeconfig, left_paused, node_missing_provider_id,
-    node_never_joined, shared_bootstrap_config, terminal_not_retried,
+    controller_down, dangling_reference, expired_kubeconfig, failed, left_paused,
+    node_missing_provider_id, node_never_joined, shared_bootstrap_config, terminal_not_retried,
 };
 use crate::{Check, Snapshot, Symptom};
 
@@ -75,7 +75,11 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
                     "see how it really stands with `{look}`; if the work has ended, restart its \
                      controller"
                 ),
-                follows_from: vec![(terminal_not_retried::CHECK.code, key.clone())],
+                follows_from: [
+                    vec![(terminal_not_retried::CHECK.code, key.clone())],
+                    controller_down::causes(snapshot, &key),
+                ]
+                .concat(),
             });
         }
     }
@@ -88,6 +92,7 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         &shared_bootstrap_config::CHECK,
         &expired_kubeconfig::CHECK,
         &left_paused::CHECK,
+        &failed::CHECK,
     ];
     [trace(snapshot, blocking, &causes), trace(snapshot, others, &[&left_paused::CHECK])].concat()
 }

@@ -6,9 +6,9 @@ use kedge_api::summary::Summary;
 use kedge_api::{Object, ObjectKey, Severity, capi};
 
 use super::support::{
-    HOUR, age, condition, in_groups, is_dialect, kubectl, listing, quote, said, span, trace,
+    HOUR, age, condition, in_groups, is_dialect, kubectl, listing, quote, said, span, text, trace,
 };
-use super::{blocked, expired_kubeconfig, left_paused, terminal_not_retried};
+use super::{blocked, controller_down, expired_kubeconfig, left_paused, terminal_not_retried};
 use crate::{Check, Snapshot, Symptom};
 
 pub const CHECK: Check = Check {
@@ -61,6 +61,7 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         ];
         follows_from
             .extend(awaited.flat_map(|it| [(blocked::CHECK.code, it.clone()), (CHECK.code, it)]));
+        follows_from.extend(controller_down::causes(snapshot, &key));
         Symptom {
             severity: Severity::Error,
             object: key,
@@ -77,19 +78,27 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
 /// The cause, and its fix.
 fn diagnose(object: &Object, dependents: &[ObjectKey]) -> (String, String) {
     let key = object.key();
-    let hooks = [capi::annotations::PRE_DRAIN_HOOK, capi::annotations::PRE_TERMINATE_HOOK];
     // A kubeadm control plane keeps a hook of its own on each Machine, and removes it last.
-    let mut names = object.metadata.annotations.keys().filter(|it| !it.ends_with("/kcp-cleanup"));
+    let hook = |prefix: &str| {
+        let mut names = object.metadata.annotations.keys();
+        names.find(|it| it.starts_with(prefix) && !it.ends_with("/kcp-cleanup"))
+    };
+    let is_draining = condition(object, "DrainingSucceeded", "False").is_some()
+        || condition(object, "Deleting", "True")
+            .is_some_and(|it| text(it, "/reason") == "DrainingNode");
+    // Hooks before the drain come first, then the drain, and then hooks before termination.
+    let hook = hook(capi::annotations::PRE_DRAIN_HOOK)
+        .or(hook(capi::annotations::PRE_TERMINATE_HOOK).filter(|_| !is_draining));
     if !dependents.is_empty() {
         let cause = format!("the deletion of a {} waits for that of its parts", key.kind);
         (cause, format!("free {}", listing(dependents)))
-    } else if let Some(hook) = names.find(|name| hooks.iter().any(|it| name.starts_with(it))) {
+    } else if let Some(hook) = hook {
         let remove = format!("{} {}", kubectl("annotate", &key), quote(&format!("{hook}-")));
         (
             "a deletion hook was never removed".into(),
             format!("once the hook's work is done: {remove}"),
         )
-    } else if condition(object, "DrainingSucceeded", "False").is_some() {
+    } else if is_draining {
         let fix = format!(
             "let its pods be evicted, or give up on the drain: {} {}=true",
             kubectl("annotate", &key),
@@ -109,7 +118,9 @@ fn diagnose(object: &Object, dependents: &[ObjectKey]) -> (String, String) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::assert_finds;
+    use serde_json::json;
+
+    use super::super::testing::{assert_finds, object};
     use super::*;
 
     #[test]
@@ -117,5 +128,20 @@ mod tests {
         let found = assert_finds(&CHECK, &["error Cluster live/auk", "error Machine live/hooked"]);
         assert!(found[0].follows_from.contains(&(CHECK.code, found[1].object.clone())));
         assert!(found[1].fix.ends_with("pre-drain.delete.hook.machine.cluster.x-k8s.io/backup-"));
+    }
+
+    #[test]
+    fn the_drain_comes_between_the_two_kinds_of_hook() {
+        use capi::annotations::{PRE_DRAIN_HOOK, PRE_TERMINATE_HOOK};
+        let cause = |hook: &str, reason: &str| {
+            let status =
+                json!({"conditions": [{"type": "Deleting", "status": "True", "reason": reason}]});
+            let mut machine = object("cluster.x-k8s.io/v1beta2/Machine", json!({}), status);
+            machine["metadata"]["annotations"] = json!({format!("{hook}/backup"): ""});
+            diagnose(&serde_json::from_value(machine).unwrap(), &[]).0
+        };
+        assert!(cause(PRE_DRAIN_HOOK, "DrainingNode").contains("hook"));
+        assert!(cause(PRE_TERMINATE_HOOK, "DrainingNode").contains("drain"));
+        assert!(cause(PRE_TERMINATE_HOOK, "WaitingForPreTerminateHook").contains("hook"));
     }
 }

@@ -20,11 +20,17 @@ pub const CHECK: Check = Check {
     run,
 };
 
-/// How EKS words its refusal of a role.
-const ABOUT_ROLE: [&str; 5] =
-    ["role", "Role", "Managed Policies", "trusted entity", "service principal"];
-const ROLE_FIELDS: [&str; 5] =
-    ["/roleARN", "/nodeRole", "/podExecutionRoleARN", "/serviceAccountRoleARN", "/principalARN"];
+/// How EKS words its refusal of a role's trust or policies, in lower case.
+const ABOUT_ROLE: [&str; 7] = [
+    "managed policies",
+    "trusted entity",
+    "trust policy",
+    "trust relationship",
+    "service principal",
+    "be assumed",
+    "assume role",
+];
+const ROLE_FIELDS: [&str; 3] = ["/roleARN", "/nodeRole", "/podExecutionRoleARN"];
 
 fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     let mut roles = BTreeMap::<&str, Vec<&Object>>::new();
@@ -39,7 +45,8 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         let restart =
             restarts.entry(key.group.clone()).or_insert_with(|| restart_ack(snapshot, &key.group));
         let refusal = text(terminal, "/message");
-        let is_about_role = ABOUT_ROLE.iter().any(|it| refusal.contains(it));
+        let is_about_role = needs(object).is_some()
+            && ABOUT_ROLE.iter().any(|it| refusal.to_lowercase().contains(it));
         let role = role_of(snapshot, &roles, object).filter(|_| is_about_role);
         let mut evidence = vec![said(terminal)];
         let (cause, message, fix) = match role.map(|role| (role.key(), lack(object, role))) {
@@ -108,14 +115,20 @@ fn role_of<'s>(
     })
 }
 
+/// The service that an object's role must trust and the policy that it needs, where that is known.
+fn needs(object: &Object) -> Option<(&'static str, &'static str)> {
+    match object.kind.as_str() {
+        _ if !object.api_version.starts_with("eks.") => None,
+        "Cluster" => Some(("eks.amazonaws.com", "AmazonEKSClusterPolicy")),
+        "Nodegroup" => Some(("ec2.amazonaws.com", "AmazonEKSWorkerNode")),
+        "FargateProfile" => Some(("eks-fargate-pods.amazonaws.com", "")),
+        _ => None,
+    }
+}
+
 /// What keeps a role from serving an object, if anything does.
 fn lack(object: &Object, role: &Object) -> Option<String> {
-    let (service, policy) = match object.kind.as_str() {
-        "Cluster" => ("eks.amazonaws.com", "AmazonEKSClusterPolicy"),
-        "Nodegroup" => ("ec2.amazonaws.com", "AmazonEKSWorkerNode"),
-        "FargateProfile" => ("eks-fargate-pods.amazonaws.com", ""),
-        _ => ("", ""),
-    };
+    let (service, policy) = needs(object)?;
     let has_policy = items(role.spec(), "/policies").iter().any(|it| text(it, "").contains(policy));
     // Late initialisation comes after the role and its policies were written.
     let is_written = condition(role, "ACK.ResourceSynced", "True").is_some()
@@ -132,7 +145,7 @@ fn lack(object: &Object, role: &Object) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::assert_finds;
+    use super::super::testing::{assert_finds, load};
     use super::*;
 
     #[test]
@@ -143,5 +156,19 @@ mod tests {
         assert_eq!(found[0].fix, "kubectl -n ack rollout restart deployment.apps/eks");
         assert!(found[1].message.contains("nothing here shows"));
         assert!(found[2].message.ends_with("has no AmazonEKSClusterPolicy in spec.policies"));
+    }
+
+    #[test]
+    fn only_a_refusal_of_trust_that_can_be_checked_has_gone() {
+        let has_gone = |kind: &str, message: &str| {
+            let mut snapshot = load(&["terminal-not-retried.yaml"]);
+            let gone = snapshot.objects.values_mut().find(|it| it.metadata.name == "gone").unwrap();
+            gone.kind = kind.into();
+            gone.body["status"]["conditions"][0]["message"] = message.into();
+            run(&snapshot)[0].cause.contains("has gone")
+        };
+        assert!(has_gone("Cluster", "The role could not be assumed"));
+        assert!(!has_gone("Cluster", "The nodeRole cannot be changed"));
+        assert!(!has_gone("PodIdentityAssociation", "The role could not be assumed"));
     }
 }

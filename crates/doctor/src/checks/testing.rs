@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::Object;
 use kedge_pki::{Algorithm, Authority, Key};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Check, Snapshot, Symptom};
 
@@ -26,6 +26,27 @@ pub fn read(names: &[&str]) -> Snapshot {
 /// The same, at [`now`].
 pub fn load(names: &[&str]) -> Snapshot {
     Snapshot { now: now(), ..read(names) }
+}
+
+/// Objects in JSON, at [`now`].
+pub fn snapshot(objects: &[Value]) -> Snapshot {
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
+    Snapshot { now: now(), ..crate::read::files(&[("a.json".into(), list.to_string().into())]) }
+}
+
+/// An object named `auk`, of the cluster `auk`. Its kind comes as `group/version/Kind`.
+pub fn object(kind: &str, spec: Value, status: Value) -> Value {
+    let (version, kind) = kind.rsplit_once('/').unwrap();
+    let labels = json!({kedge_api::capi::labels::CLUSTER_NAME: "auk"});
+    let metadata = json!({"name": "auk", "namespace": "live", "labels": labels});
+    let mut object = json!({"apiVersion": version, "kind": kind, "metadata": metadata});
+    (object["spec"], object["status"]) = (spec, status);
+    object
+}
+
+/// The time so many minutes before [`now`].
+pub fn ago(minutes: i64) -> Value {
+    json!(now() - SignedDuration::from_mins(minutes))
 }
 
 /// Runs a check on its fixture, in which all that is not expected is a near miss.

@@ -1,7 +1,7 @@
 //! Finds the latest moment that files tell of as past.
 
 use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// The fields that say when something happened. Expiries and deadlines are not among them.
 const PAST: &[&str] = &[
@@ -41,7 +41,7 @@ impl Latest {
                 for (key, value) in fields {
                     match value.as_str() {
                         Some(text) if PAST.contains(&key.as_str()) => {
-                            self.dated = self.dated.max(text.parse().ok());
+                            self.dated = self.dated.max(happened(fields, key, text));
                         }
                         _ => self.see(value),
                     }
@@ -68,6 +68,13 @@ impl Latest {
     }
 }
 
+/// A `deletionTimestamp` is the end of the grace period, and not the time of the request.
+fn happened(fields: &Map<String, Value>, key: &str, text: &str) -> Option<Timestamp> {
+    let grace = fields.get("deletionGracePeriodSeconds").filter(|_| key == "deletionTimestamp");
+    let grace = grace.and_then(Value::as_i64).unwrap_or(0).max(0);
+    text.parse::<Timestamp>().ok()?.checked_sub(SignedDuration::from_secs(grace)).ok()
+}
+
 fn dated(line: &str) -> Option<Timestamp> {
     if !line.starts_with('{') {
         return line.split_whitespace().next()?.parse().ok();
@@ -86,4 +93,18 @@ fn dated(line: &str) -> Option<Timestamp> {
 fn yearless(line: &str) -> Option<&str> {
     let stamp = line.strip_prefix(['I', 'W', 'E', 'F'])?.get(..13)?;
     stamp.bytes().all(|byte| byte.is_ascii_digit() || b" :".contains(&byte)).then_some(stamp)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grace_period_has_not_passed_yet() {
+        let mut latest = Latest::default();
+        latest.see(&serde_json::json!({
+            "deletionTimestamp": "2026-03-10T13:00:00Z", "deletionGracePeriodSeconds": 3600,
+        }));
+        assert_eq!(latest.get().to_string(), "2026-03-10T12:00:00Z");
+    }
 }

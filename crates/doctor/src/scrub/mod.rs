@@ -17,6 +17,7 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const SECRET_NAMES: &[&str] = &[
     "accesskey",
     "apikey",
+    "auth",
     "b64encodedcredentials",
     "certificatekey",
     "clientsecret",
@@ -34,6 +35,9 @@ const SECRET_NAMES: &[&str] = &[
     "token",
 ];
 
+/// The same for variables alone. A field with such a name usually says where a secret is kept.
+const SECRET_VARIABLES: &[&str] = &["credentials", "creds", "key", "pass", "pwd", "secret"];
+
 /// The same for files, scripts and free-form settings, which may hold a secret in any shape.
 const OPAQUE_NAMES: &[&str] = &[
     "additionalconfig",
@@ -45,6 +49,19 @@ const OPAQUE_NAMES: &[&str] = &[
     "stringdata",
     "userdata",
 ];
+
+/// Fields that hold free-form JSON as a string.
+const JSON_FIELDS: [&str; 3] = ["configuration", "configurationValues", "dockerConfigJson"];
+
+/// Whether a string is a file of settings. Messages, policies and certificates are not.
+fn is_document(name: &str, value: &str) -> bool {
+    let value = value.trim();
+    let is_public = ends_as(name, &["message", "note", "reason"])
+        || (value.starts_with('{') && value.contains("\"Statement\""))
+        || value.starts_with("-----BEGIN CERTIFICATE");
+    let is_named = matches!(name, "config" | "valuesTemplate") && !value.is_empty();
+    is_named || (value.contains('\n') && !is_public)
+}
 
 fn ends_as(name: &str, ends: &[&str]) -> bool {
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric);
@@ -93,9 +110,11 @@ fn field(name: &str, value: &mut Value) {
     match value {
         _ if name == "content" || ends_as(name, OPAQUE_NAMES) => blank(value),
         Value::String(_) | Value::Number(_) if ends_as(name, SECRET_NAMES) => blank(value),
-        Value::String(values) if name == "configurationValues" || name == "configuration" => {
-            *values = "{}".into();
+        Value::String(json) if JSON_FIELDS.contains(&name) && !json.is_empty() => {
+            *json = "{}".into()
         }
+        // A comment is valid as YAML and as TOML.
+        Value::String(words) if is_document(name, words) => *words = format!("# {REDACTED}"),
         // A proxy is often written without a scheme, and its password without escapes.
         Value::String(url) if ends_as(name, &["proxy", "proxyurl"]) => {
             if let Some((user, host)) = url.rsplit_once('@') {
@@ -119,7 +138,11 @@ fn field(name: &str, value: &mut Value) {
             let label = ["name", "key"].iter().find_map(|key| fields.get(*key)?.as_str());
             let label = label.unwrap_or_default().to_owned();
             for (name, value) in fields {
-                field(if name == "value" { &label } else { name }, value);
+                match name.as_str() {
+                    "value" if ends_as(&label, SECRET_VARIABLES) => blank(value),
+                    "value" => field(&label, value),
+                    _ => field(name, value),
+                }
             }
         }
         _ => {}
@@ -162,6 +185,10 @@ mod tests {
                 "env": [{"name": "AWS_SECRET_ACCESS_KEY", "value": "hunter2"},
                         {"name": "HTTP_PROXY", "value": "http://me:hunter2@proxy.kept"}],
                 "args": ["--password", "hunter2", "--token=hunter2", "--kept"],
+                "valuesTemplate": "a: hunter2", "containerd": {"config": "auth = 'hunter2'"},
+                "dockerConfigJson": r#"{"a": "hunter2"}"#, "anything": "a:\n  b: hunter2",
+                "variables": (["A_SECRET", "DB_PASS", "A_CREDENTIALS", "A_KEY", "credsSecret"]
+                    .map(|name| json!({"name": name, "value": "hunter2"}))),
                 "tokenMethod": "kept", "secretName": "kept",
             },
         }))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{REDACTED, SECRET_NAMES, ends_as};
+use super::{REDACTED, SECRET_NAMES, SECRET_VARIABLES, ends_as};
 
 /// How these begin: a JWT, an EKS token, and a kubeconfig and a PEM block in base64.
 const SECRET_STARTS: &[&str] = &["eyJ", "k8s-aws-v1.", "YXBpVmVyc2lvbj", "LS0tLS1CRUdJTi"];
@@ -32,15 +32,38 @@ fn end_of(text: &str, start: usize, is_end: impl Fn(char) -> bool) -> usize {
     text[start..].find(is_end).map_or(text.len(), |length| start + length)
 }
 
-fn end_of_value(text: &str, start: usize) -> usize {
+fn end_of_token(text: &str, start: usize) -> usize {
     end_of(text, start, |it| it.is_whitespace() || "\"'\\&,".contains(it))
+}
+
+/// A password may hold any punctuation, so that ends it only before the name of another secret.
+fn end_of_value(text: &str, start: usize) -> usize {
+    let is_end = |&(at, it): &(usize, char)| {
+        let next = start + at + it.len_utf8();
+        let is_before_name = || {
+            let end = end_of(text, next, |it| !is_in_word(it));
+            let is_assigned = text[end..].trim_start_matches('\'').starts_with([':', '=']);
+            is_assigned && is_secret_name(&text[next..end])
+        };
+        it.is_whitespace()
+            || it == '"'
+            || (it == '\\' && text[next..].starts_with('n'))
+            || (!is_in_word(it) && is_before_name())
+    };
+    let end = text[start..].char_indices().find(is_end).map_or(text.len(), |it| start + it.0);
+    start + text[start..end].trim_end_matches([',', '\\', '\'']).len()
+}
+
+fn is_secret_name(word: &str) -> bool {
+    let is_variable = !word.bytes().any(|it| it.is_ascii_lowercase());
+    ends_as(word, SECRET_NAMES) || (is_variable && ends_as(word, SECRET_VARIABLES))
 }
 
 /// The secret that a word is, or that it announces.
 fn secret_at(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usize>> {
     let (word, rest) = (&text[start..end], &text[end..]);
     if is_credential(word) {
-        return Some(start..end_of_value(text, start));
+        return Some(start..end_of_token(text, start));
     }
     if word.starts_with("KEY-----") && text[..start].ends_with("PRIVATE ") {
         let is_opening =
@@ -54,7 +77,7 @@ fn secret_at(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usi
         return Some(end + 3..end + 3 + text[end + 3..host_end].rfind('@')?);
     }
     let is_scheme = word.eq_ignore_ascii_case("bearer") || word == "Basic";
-    let is_secret = is_scheme || ends_as(word, SECRET_NAMES);
+    let is_secret = is_scheme || is_secret_name(word);
     if !is_secret && word != "content" {
         return None;
     }
@@ -68,7 +91,9 @@ fn secret_at(text: &str, Range { start, end }: Range<usize>) -> Option<Range<usi
     if let Some(quoted) = quoted(text, from) {
         return Some(quoted);
     }
-    let range = from..end_of_value(text, from);
+    // A URL escapes its values.
+    let is_in_query = text[..start].ends_with(['?', '&']) && !ends_as(word, &["password"]);
+    let range = from..if is_in_query { end_of_token(text, from) } else { end_of_value(text, from) };
     // "cannot get token: connection refused" is prose.
     let is_prose = value.starts_with(' ') || is_scheme;
     let is_prose = is_prose
@@ -119,6 +144,8 @@ mod tests {
         for line in [
             "Authorization: Bearer hunter2 kept",
             "GET https://me:hunter2@proxy/kept",
+            "-e GOVC_PASSWORD=a,hunter2 -e A_PASSWORD=p&hunter2 -e DB_PASS=a'hunter2 kept",
+            r#"password=a,token="hunter2" password: a\nkept"#,
             "kubeadm join --token hunter2 kept",
             "joined with abcdef.hunter2890123456. kept",
             "got k8s-aws-v1.hunter2hunter2 kept",

@@ -65,7 +65,7 @@ impl Doctor {
         let report = kedge_doctor::diagnose(&snapshot);
         let verdicts = self.migration.then(|| kedge_doctor::migration(&snapshot));
         let migration = verdicts.as_deref().unwrap_or_default();
-        let (headline, read) = (text::headline(&report), text::extent(&snapshot));
+        let (headline, read) = (text::headline(&report, migration), text::extent(&snapshot));
         match self.output {
             Format::Text => {
                 let layout = text::Layout { width: Stream::Out.width(), all: self.all };

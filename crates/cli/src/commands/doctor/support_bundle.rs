@@ -41,7 +41,7 @@ impl SupportBundle {
         }
         let snapshot = self.read(site).await?;
         let report = kedge_doctor::diagnose(&snapshot);
-        let (headline, read) = (text::headline(&report), text::extent(&snapshot));
+        let (headline, read) = (text::headline(&report, &[]), text::extent(&snapshot));
         let layout = text::Layout { width: Stream::Out.width(), all: false };
         Stream::Out.print(&layout.report(&report, &[], &headline, &read))?;
         let name = Timestamp::now().strftime("support-bundle-%Y-%m-%dT%H_%M_%S.tar.gz").to_string();

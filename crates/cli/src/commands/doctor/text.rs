@@ -11,13 +11,15 @@ use crate::render::{Line, Tone};
 const OF_A_CAUSE: usize = 3;
 const OF_A_CONSEQUENCE: usize = 1;
 
-/// `1 error, 2 warnings`, counting root causes.
-pub fn headline(report: &Report) -> String {
+/// `1 error, 2 warnings`, counting root causes, and then what stands in the way of a migration.
+pub fn headline(report: &Report, migration: &[Verdict]) -> String {
     let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| report.count(it));
-    match errors + warnings {
-        0 if report.unseen.is_empty() => "No problems found".into(),
-        0 => "No problems found in what could be seen".into(),
-        _ => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+    let found = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
+    match (errors + warnings, migration.iter().map(|it| it.refusals.len()).sum()) {
+        (0, 0) if report.unseen.is_empty() => "No problems found".into(),
+        (0, 0) => "No problems found in what could be seen".into(),
+        (_, 0) => found,
+        (_, refusals) => format!("{found}, {} to migrate", count(refusals, "refusal")),
     }
 }
 

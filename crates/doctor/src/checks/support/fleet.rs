@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use kedge_api::{GroupKind, Object, ObjectKey, anywhere, capi};
 
 use super::{ANYWHERE_CLUSTER, CLUSTER, in_groups, is_kedge, references, text};
+use crate::checks::left_paused;
 use crate::{Check, Snapshot, Symptom};
 
 /// The Cluster API clusters of a snapshot.
@@ -60,6 +61,12 @@ fn named_cluster(object: &Object) -> Option<ObjectKey> {
     Some(CLUSTER.key(&object.metadata.namespace, label.or(field)?))
 }
 
+/// The key of a Cluster's control plane.
+pub fn control_plane(snapshot: &Snapshot, cluster: &ObjectKey) -> Option<ObjectKey> {
+    let mut references = references(snapshot.objects.get(cluster)?).into_iter();
+    references.find(|it| it.pointer == "/spec/controlPlaneRef").map(|it| it.to)
+}
+
 /// Makes each symptom follow from what these checks find in the same cluster.
 pub fn trace(snapshot: &Snapshot, mut symptoms: Vec<Symptom>, causes: &[&Check]) -> Vec<Symptom> {
     if symptoms.is_empty() {
@@ -70,8 +77,13 @@ pub fn trace(snapshot: &Snapshot, mut symptoms: Vec<Symptom>, causes: &[&Check])
     for check in causes {
         let mut roots = BTreeMap::new();
         let found = (check.run)(snapshot).into_iter();
-        // A warning blocks nothing, so it explains nothing.
-        for root in found.filter(|it| it.severity == kedge_api::Severity::Error) {
+        // A warning blocks nothing, so it explains nothing. A pause stops all that it covers.
+        let is_pause = check.code == left_paused::CHECK.code;
+        let explains = |it: &Symptom| match is_pause {
+            true => it.object.is(CLUSTER) || it.object.is(ANYWHERE_CLUSTER),
+            false => it.severity == kedge_api::Severity::Error,
+        };
+        for root in found.filter(explains) {
             if let Some(cluster) = fleet.cluster(&root.object) {
                 roots.entry(cluster).or_insert(root.object);
             }
@@ -79,6 +91,7 @@ pub fn trace(snapshot: &Snapshot, mut symptoms: Vec<Symptom>, causes: &[&Check])
         for (symptom, cluster) in symptoms.iter_mut().zip(&clusters) {
             let root = cluster.as_ref().and_then(|it| roots.get(it));
             symptom.follows_from.extend(root.map(|it| (check.code, it.clone())));
+            symptom.follows_from.extend(is_pause.then(|| (check.code, symptom.object.clone())));
         }
     }
     symptoms

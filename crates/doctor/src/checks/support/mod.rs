@@ -10,7 +10,7 @@ mod words;
 use kedge_api::{GroupKind, Object, Severity, anywhere, capi};
 
 pub use self::fields::{age, condition, is_kedge, items, since, text, time};
-pub use self::fleet::{Fleet, trace};
+pub use self::fleet::{Fleet, control_plane, trace};
 pub use self::line::Line;
 pub use self::mentions::{between, mentions};
 pub use self::references::{Reference, references, referrers};
