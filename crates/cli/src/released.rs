@@ -17,6 +17,11 @@ fn mark(object: &Object) -> Option<&str> {
     object.annotation(RELEASING).or(object.annotation(RELEASED))
 }
 
+/// Whether an object is marked as released with this cluster.
+pub fn goes_with(object: &Object, cluster: &ObjectKey) -> bool {
+    mark(object).is_some_and(|it| it == mark_of(cluster))
+}
+
 /// A cluster, its parts, and what they use unless something that stays uses it too.
 pub fn parts(cluster: &ObjectKey, objects: &[Object]) -> BTreeSet<ObjectKey> {
     let is_kedges = |it: &&Object| kinds::is_managed(it) || mark(it).is_some();
@@ -30,8 +35,7 @@ pub fn parts(cluster: &ObjectKey, objects: &[Object]) -> BTreeSet<ObjectKey> {
         wholes.insert(key, whole.into_iter().chain(named).collect());
         uses.insert(key, used);
     }
-    let own = mark_of(cluster);
-    let marked = all.iter().filter(|(key, it)| *key == cluster || mark(it) == Some(&own));
+    let marked = all.iter().filter(|(key, it)| *key == cluster || goes_with(it, cluster));
     let mut parts = BTreeSet::from_iter(marked.map(|(key, _)| key.clone()));
     let is_free = |key: &ObjectKey, parts: &BTreeSet<ObjectKey>| {
         let stays = |other: &ObjectKey| !parts.contains(other) && mark(all[other]).is_none();

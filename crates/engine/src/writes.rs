@@ -39,6 +39,8 @@ impl Write {
         let mut next = object.clone();
         let metadata = &mut next.metadata;
         match finalizer(object) {
+            // Its parts may still need it for their credentials. `release` ends it after them.
+            _ if report.releasing && object.is_deleting() => {}
             Some(ours) if report.released => metadata.finalizers.retain(|it| *it != ours),
             _ if report.releasing => {}
             Some(ours) if !object.is_deleting() && !metadata.finalizers.contains(&ours) => {

@@ -106,6 +106,22 @@ fn a_cluster_that_boto3_made_is_imported_adopted_upgraded_and_released() {
 }
 
 #[test]
+fn a_release_does_not_finish_the_deletion_of_something_else() {
+    let server = Server::start();
+    let user = server.user();
+    let spec = json!({"name": "spare", "assumeRolePolicyDocument": trust("ec2").to_string()});
+    let role = json!({
+        "apiVersion": "iam.services.k8s.aws/v1alpha1", "kind": "Role",
+        "metadata": {"name": "spare"}, "spec": spec,
+    });
+    user.write("spare.json", &role.to_string());
+    user.run("apply --yes -f examples -f spare.json").ok();
+    server.inject(&json!({"effect": "accessDenied", "operation": "DeleteRole"}));
+    user.run("delete --yes --timeout 1ms -f spare.json").exits(3);
+    user.run("release demo --yes").fails_with("has yet to delete or replace IAM role spare");
+}
+
+#[test]
 fn a_cluster_on_vsphere_is_not_released() {
     let user = User::offline();
     user.write("harbor.yaml", include_str!("../../../../examples/anywhere.yaml"));
@@ -133,4 +149,14 @@ fn on_kubernetes_released_objects_stay_until_an_adoption_takes_them_back() {
     run("apply --adopt -f examples").ok();
     assert_eq!(cluster.server.world(), world);
     assert!(!objects().contains("kedge/released"));
+
+    // Only the pause holds the deletion back, and no object may go before all are marked.
+    cluster.kubectl("annotate clusters.eks demo kedge/paused=true");
+    cluster.kubectl("delete clusters.eks,nodegroups.eks,addons.eks --all --wait=false");
+    let made = cluster.server.mutations().len();
+    run("release demo").ok().says("those that are being deleted go");
+    let changes = cluster.server.mutations().split_off(made);
+    assert!(changes.iter().all(|it| it.starts_with("Untag")), "{changes:?}");
+    assert!(!objects().contains("kedge/paused") && !objects().contains("demo-general"));
+    run("release demo").ok().says("3 objects");
 }
