@@ -127,6 +127,13 @@ fn a_template_has_the_rules_of_what_it_makes() {
 }
 
 #[test]
+fn host_affinity_without_a_dedicated_host_is_a_warning() {
+    let machine = "instanceType: m5.large";
+    let found = finding(edited(machine, &format!("{machine}\n  hostAffinity: host")));
+    assert_eq!(found.severity, Severity::Warning, "{found}");
+}
+
+#[test]
 fn what_ec2_or_auto_scaling_would_refuse_is_refused() {
     let (machine, pool) = ("instanceType: m5.large", "maxSize: 3");
     let in_machine = |more: &str| format!("{machine}\n  {more}");

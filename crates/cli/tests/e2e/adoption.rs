@@ -76,3 +76,29 @@ fn a_cluster_of_upstreams_is_adopted_with_tags_alone_and_released_as_it_was() {
         [["CreateLaunchTemplateVersion"; 4], ["UpdateNodegroupVersion"; 4]].concat()
     );
 }
+
+#[test]
+fn a_launch_template_with_contents_is_kept_unless_they_differ() {
+    let contents = r#"
+  kubeletExtraArgs: {max-pods: "58", node-labels: "a=b,c=d"}
+  files: [{path: /etc/motd, content: "one \"line\"\nand another\n"}]
+  postBootstrapCommands: ["if true; then\n  echo \"it's up\"\nfi"]
+  boostrapCommandOverride"#;
+    let hardware = "  awsLaunchTemplate:
+    rootVolume: {size: 81}
+    instanceMetadataOptions: {httpTokens: required}
+";
+    let manifests = SHOP.replace("\n  boostrapCommandOverride", contents);
+    let (server, manifests) = (account(), manifests.replace("  awsLaunchTemplate:\n", hardware));
+    let (export, user) = (built_by_upstream(&server.url, &manifests), server.user());
+    let actions = |export: &str| {
+        user.write("shop.json", export);
+        let plan = user.run("plan --adopt -f shop.json -o json").ok().json();
+        BTreeSet::from_iter(each(&plan["steps"], "/action").into_iter().map(String::from))
+    };
+    assert_eq!(actions(&export), ["adopt".into()].into());
+    for (from, to) in [(r#""size": 81"#, r#""size": 82"#), ("required", "optional"), ("a=b", "a=c")]
+    {
+        assert!(actions(&export.replace(from, to)).len() > 1, "{to}");
+    }
+}

@@ -8,18 +8,20 @@ mod record;
 mod store;
 mod tokens;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::summary::{State, Summary};
 use kedge_api::{Metadata, Object, ObjectKey};
-use kedge_engine::{Clock, Cloud, Engine, Options};
+use kedge_engine::{Clock, Cloud, Engine, Entropy, Options};
 use kedge_plan::{Keys, Route};
 use kedge_sandbox::{Config, Sandbox};
 use kedge_store::moving::{End, Move};
 use kedge_store::sqlite::SqliteStore;
 use kedge_store::{Mode, Store};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use tokio::task::JoinSet;
 
 pub use self::outsider::Outsider;
@@ -73,6 +75,9 @@ impl Stage {
         };
         let login = Keys { id: "kedge".into(), secret: "first password".into(), token: None };
         stage.options.defaults.vsphere = Some(login);
+        // Tokens are read in the order of their IDs.
+        let random = Mutex::new(StdRng::seed_from_u64(seed));
+        stage.options.entropy = Entropy::new(move || random.lock().expect("no panic").random());
         stage.restart();
         stage
     }

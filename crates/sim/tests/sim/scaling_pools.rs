@@ -345,9 +345,11 @@ async fn adopting_a_group_that_launches_the_latest_version_rolls_nothing() {
         ("AutoScalingGroupName", "old"),
         ("LaunchTemplate.LaunchTemplateName", "old"),
         ("LaunchTemplate.Version", "$Latest"),
-        ("MinSize", "2"),
+        ("DefaultInstanceWarmup", "300"),
+        ("MinSize", "1"),
+        ("DesiredCapacity", "2"),
         ("MaxSize", "4"),
-        ("VPCZoneIdentifier", SUBNETS[0]),
+        ("VPCZoneIdentifier", &SUBNETS.join(",")),
         ("Tags.member.1.Key", "kubernetes.io/cluster/tern"),
         ("Tags.member.1.Value", "owned"),
     ];
@@ -360,7 +362,11 @@ async fn adopting_a_group_that_launches_the_latest_version_rolls_nothing() {
     stage.apply([&machines, &pool]).await;
     stage.pass(minutes(2)).await;
     wait(&stage, &pool, "not-ours").await;
-    let changes = converge(&mut stage, [&pool.annotated("kedge/adopt", "true")]).await;
+    let pool = pool.annotated("kedge/adopt", "true");
+    let route = stage.plan([&pool]).await;
+    let mut others = route.steps.iter().filter(|it| it.verb != kedge_plan::Verb::Adopt);
+    assert!(others.all(|it| it.what.contains("hook")), "{:#?}", route.steps);
+    let changes = converge(&mut stage, [&pool]).await;
     assert!(!changes.iter().any(|it| it.starts_with("CreateLaunch")), "{changes:?}");
     assert_eq!((stage.sandbox.instances().len(), live(&stage).len()), (4, 4));
 }

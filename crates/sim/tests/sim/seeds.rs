@@ -80,10 +80,15 @@ async fn the_count_of_machines_objects_to_a_roll_that_is_bolder_than_its_manifes
 
 #[test]
 fn a_seed_always_gives_the_same_trace() {
+    let trace = |seed| {
+        let outcome = kedge_sim::simulate(seed);
+        assert_eq!(outcome.verdict, Ok(()), "replay: cargo run -p kedge-sim -- {seed}");
+        outcome.trace
+    };
     let traces = REPLAYED.map(|seed| {
-        let [first, again] = [seed; 2].map(kedge_sim::simulate).map(|outcome| {
-            assert_eq!(outcome.verdict, Ok(()), "replay: cargo run -p kedge-sim -- {seed}");
-            outcome.trace
+        let (first, again) = std::thread::scope(|scope| {
+            let again = scope.spawn(|| trace(seed));
+            (trace(seed), again.join().unwrap())
         });
         assert_eq!(first.iter().zip(&again).find(|(first, again)| first != again), None);
         assert_eq!(first.len(), again.len());

@@ -45,11 +45,14 @@ impl CapiSpec for AwsMachineSpec {
             let field = spec.between("placementGroupName", "placementGroupPartition");
             field.missing("name the group that has the partition");
         }
-        let is_pinned = self.host_affinity.as_deref() == Some("host");
-        for (key, is_given) in [("hostID", is_set(&self.host_id)), ("hostAffinity", is_pinned)] {
-            if is_given && self.tenancy.as_deref() != Some("host") {
-                let field = spec.between(key, "tenancy");
+        if self.tenancy.as_deref() != Some("host") {
+            if is_set(&self.host_id) {
+                let field = spec.between("hostID", "tenancy");
                 field.error(ConflictingFields, "needs a dedicated host", "set tenancy: host");
+            } else if self.host_affinity.as_deref() == Some("host") {
+                // One release of upstream's provider wrote this into every machine, as its default.
+                let field = spec.at("hostAffinity");
+                field.warn(ConflictingFields, "has no effect without tenancy: host", "remove it");
             }
         }
         let interfaces = self.network_interfaces.as_ref().map_or(0, Vec::len);

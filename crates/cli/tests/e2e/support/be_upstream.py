@@ -159,10 +159,43 @@ def make_identity_provider():
     active(eks.describe_cluster, "cluster", name=name)
 
 
+def user_data():
+    given = config["spec"]
+    lines = ["#cloud-config"]
+    if "files" in given:
+        lines.append("write_files:")
+    for file in given.get("files", []):
+        lines += [f"  - path: {file['path']}", "    content: |"]
+        lines += [f"      {line}" for line in file["content"].splitlines()]
+    lines.append("runcmd:")
+    flags = " ".join(f"--{key}={it}" for key, it in given.get("kubeletExtraArgs", {}).items())
+    flags = flags and f" --kubelet-extra-args '{flags}'"
+    lines.append(f"  - {given['boostrapCommandOverride']} {name}{flags}")
+    lines += [f"  - {json.dumps(it)}" for it in given.get("postBootstrapCommands", [])]
+    return "\n".join(lines) + "\n"
+
+
+def hardware(launch):
+    """What a template has only if the manifest asks for it."""
+    if "rootVolume" not in launch:
+        return {}
+    (image,) = ec2.describe_images(ImageIds=[launch["ami"]["id"]])["Images"]
+    disk = {"DeleteOnTermination": True, "VolumeSize": launch["rootVolume"]["size"]}
+    return {
+        "BlockDeviceMappings": [{"DeviceName": image["RootDeviceName"], "Ebs": disk}],
+        "MetadataOptions": {
+            "HttpEndpoint": "enabled",
+            "HttpPutResponseHopLimit": 1,
+            "HttpTokens": launch["instanceMetadataOptions"]["httpTokens"],
+            "InstanceMetadataTags": "disabled",
+        },
+    }
+
+
 def make_pool(machines, pool, role, cluster):
     own, secret = pool["spec"], config["metadata"]["name"]
     template = f"{plane['metadata']['name']}-{pool['metadata']['name']}"
-    data = f"#cloud-config\nruncmd:\n  - {config['spec']['boostrapCommandOverride']} {name}\n"
+    data, launch = user_data(), own["awsLaunchTemplate"]
     tags = owned | marks(template, "node")
     origin = {
         f"{PROVIDER}/bootstrap-data-secret": f"{namespace}/{secret}",
@@ -173,8 +206,9 @@ def make_pool(machines, pool, role, cluster):
         LaunchTemplateName=template,
         TagSpecifications=[{"ResourceType": "launch-template", "Tags": listed(tags)}],
         LaunchTemplateData={
-            "ImageId": own["awsLaunchTemplate"]["ami"]["id"],
-            "InstanceType": own["awsLaunchTemplate"]["instanceType"],
+            **hardware(launch),
+            "ImageId": launch["ami"]["id"],
+            "InstanceType": launch["instanceType"],
             "UserData": encoded(data),
             "SecurityGroupIds": [network["clusterSecurityGroupId"], *network["securityGroupIds"]],
             "TagSpecifications": [

@@ -157,7 +157,9 @@ impl Server {
             partition: spec.placement_group_partition,
             tenancy: text(&spec.tenancy),
             host: text(&spec.host_id),
-            keeps_host: spec.host_affinity.as_deref() == Some("host"),
+            keeps_host: [&spec.tenancy, &spec.host_affinity]
+                .iter()
+                .all(|it| it.as_deref() == Some("host")),
             confidential: text(&cpu.confidential_compute).map(|it| it != "Disabled"),
             nested_virtualization: is_enabled(&cpu.nested_virtualization),
         }

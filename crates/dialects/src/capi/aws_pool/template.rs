@@ -75,7 +75,7 @@ impl Pool {
         Ok(architecture.filter(|it| it.0 != X86_64).map(|_| first.instance_type.clone()))
     }
 
-    /// A group of upstream's launches `$Latest`, so its instances show which version is in use.
+    /// A group of upstream's launches `$Latest`, which its instances may be behind.
     fn usage(&self, group: &PoolGroup, image: &ImageChoice, view: &View) -> Pending<Option<Usage>> {
         let number = |it: &TemplateVersion| it.number.parse::<i64>().ok();
         if let Some(version) = group.template().and_then(number) {
@@ -90,7 +90,11 @@ impl Pool {
         let mut nodes = group.live().filter_map(|it| it.node(nodes));
         let is_behind = !matches!(image, ImageChoice::Id(_))
             && nodes.any(|it| Minor::parse(&it.kubelet_version) != Some(wanted));
-        let version = group.live().filter_map(|it| number(it.template.as_ref()?)).max();
+        let template = view.observe::<LaunchTemplate>(&self.template_id(view)?).known()?;
+        let version = match group.template().is_some_and(|it| it.number == "$Latest") {
+            true => template.and_then(|it| it.versions.keys().max().copied()),
+            false => group.live().filter_map(|it| number(it.template.as_ref()?)).max(),
+        };
         Ok(version.map(|version| Usage { version, is_moving: true, is_behind }))
     }
 }

@@ -119,8 +119,11 @@ impl Recipe for Configuring {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let Some(council) = self.council(cx)? else { return Ok(Want::Nothing) };
         // While etcd changes, it is written only for a machine that cannot wait for that to end.
+        // None joins while the group is finding its machines, or one has yet to serve.
+        let is_finding =
+            !Group::has_searched(cx.object(), cx) || council.seats.iter().any(|it| !it.has_served);
         let is_early = council.etcd.as_ref().is_some_and(|it| {
-            it.best().is_empty() || (it.settled.is_none() && council.is_staffed())
+            it.best().is_empty() || (it.settled.is_none() && (is_finding || council.is_staffed()))
         });
         if is_early || is_unborn::<Settings>(&Settings::id(&self.cluster), cx)? {
             return Ok(Want::Nothing);

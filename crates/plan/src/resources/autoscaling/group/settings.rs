@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::joining::Muster;
 use super::{PoolAction, PoolGroup, WantedPoolGroup};
 use crate::resources::eks::Names;
-use crate::{Change, Field, Pending, Planner, Step};
+use crate::{Change, Field, Pending, Planner, Step, Verb};
 
 /// The process that adds instances.
 pub(super) const LAUNCH: &str = "Launch";
@@ -144,6 +144,12 @@ impl PoolGroup {
             rebalance: cx.changed(&wanted.rebalance.some(), has.rebalance.as_ref(), &mut changes),
             ..Settings::default()
         };
+        // Upstream's groups launch `$Latest`. With its number, a new version waits for its turn.
+        if matches!(&changes[..], [only] if only.from == "$Latest") {
+            let what = format!("have {} name its template's version by number", cx.id);
+            let step = Step::new(what, PoolAction::Update(Box::new(to)), changes);
+            return cx.step(Step { verb: Verb::Adopt, ..step });
+        }
         propose(format!("update {}", cx.id), to, changes, cx);
     }
 
