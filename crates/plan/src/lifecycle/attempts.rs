@@ -38,7 +38,10 @@ impl<R: Resource> Planner<'_, R> {
     /// Notes the end of the operations that the cloud was working on.
     pub(super) fn follow_operations(&mut self) {
         let now = self.view.now();
-        for (key, attempt) in self.memory.attempts.clone() {
+        // The oldest is told first. A key is a digest, also of user data with fresh signatures.
+        let mut attempts = Vec::from_iter(self.memory.attempts.clone());
+        attempts.sort_by_cached_key(|(_, it)| (it.at, it.what.clone()));
+        for (key, attempt) in attempts {
             let Progress::Running(name) = &attempt.progress else { continue };
             let operation = self.view.observe::<Operation>(&self.id.part::<Operation>(name));
             let end = match operation {
