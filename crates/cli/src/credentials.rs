@@ -77,8 +77,8 @@ pub async fn vsphere(site: &Site, manifests: &[Object], own: OwnLogin) -> Result
         let is_other = |key: &ObjectKey| {
             key.is(ClusterSpec::KIND) && !manifests.iter().any(|it| it.key() == *key)
         };
-        let other = store.list().await?.iter().map(Object::key).find(is_other);
-        match other.filter(|_| differs) {
+        let stored = if differs { store.list().await? } else { Vec::new() };
+        match stored.iter().map(Object::key).find(is_other) {
             Some(other) => unused(format!("{other} has another login in {key}; edit that Secret")),
             None => after.extend(new),
         }

@@ -82,7 +82,8 @@ pub fn plan(route: &Route, now: Timestamp) -> String {
     }))
 }
 
-fn object(key: &ObjectKey) -> Value {
+/// How every document names an object.
+pub fn object(key: &ObjectKey) -> Value {
     json!({"kind": key.kind, "namespace": key.namespace, "name": key.name})
 }
 

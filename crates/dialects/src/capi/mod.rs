@@ -117,6 +117,16 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
+    /// Whether the object's namespace is being deleted.
+    fn is_namespace_going(&self) -> bool {
+        self.context.namespace_of(self.object).is_some_and(Object::is_deleting)
+    }
+
+    /// The annotation of which any new value ends a back-off.
+    fn recheck(&self) -> Option<String> {
+        self.object.annotation(kedge_api::annotations::RECHECK).map(Into::into)
+    }
+
     /// The EKS cluster that the object belongs to.
     fn eks(&self) -> Pending<Eks<'a>> {
         self.family.eks(&self.access.clone()?.scope)

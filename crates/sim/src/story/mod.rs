@@ -160,6 +160,26 @@ impl Pen {
         }
     }
 
+    /// The story of one cluster. Its farewell is the Cluster alone, or else the whole fleet.
+    fn conclude(
+        mut self,
+        dialect: impl Dialect + 'static,
+        cluster: &str,
+        fleet: Vec<Manifest>,
+        drops: bool,
+    ) -> Story {
+        let is_alone: bool = self.random.random();
+        let farewell = fleet.iter().filter(|it| !is_alone || it.key().kind == "Cluster");
+        Story {
+            dialect: Box::new(dialect),
+            farewell: farewell.cloned().collect(),
+            edits: self.edits,
+            clusters: vec![cluster.into()],
+            fleet,
+            drops,
+        }
+    }
+
     /// One of these that is not the present one.
     fn another<T: Clone + PartialEq>(&mut self, present: T, choices: &[T]) -> T {
         let others = Vec::from_iter(choices.iter().filter(|it| **it != present));

@@ -1,11 +1,10 @@
 //! A report as JSON. Its shape is a public interface.
 
 use jiff::Timestamp;
-use kedge_api::ObjectKey;
 use kedge_doctor::{Affected, Finding, Refusal, Report, Verdict};
 use serde_json::{Value, json};
 
-use crate::render::json::document;
+use crate::render::json::{document, object};
 
 pub fn report(now: Timestamp, report: &Report, migration: Option<&[Verdict]>) -> String {
     let findings = Value::from_iter(report.findings.iter().map(finding));
@@ -41,8 +40,4 @@ fn verdict(Verdict { cluster, refusals, .. }: &Verdict) -> Value {
         "supported": refusals.is_empty(),
         "refusals": Value::from_iter(refusals.iter().map(refusal)),
     })
-}
-
-fn object(key: &ObjectKey) -> Value {
-    json!({"kind": key.kind, "namespace": key.namespace, "name": key.name})
 }

@@ -9,7 +9,6 @@ mod template;
 
 use std::sync::Arc;
 
-use kedge_api::annotations::RECHECK;
 use kedge_api::capi::{AwsMachinePoolSpec, AwsMachinePoolStatus};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::autoscaling::PoolGroup;
@@ -60,7 +59,7 @@ impl Pool {
             spec: AwsMachinePoolSpec { provider_id: None, provider_id_list: None, ..spec.clone() },
             machines: machines(cx),
             picking: Picking::of(template, None, &eks.spec, joining.bootstrap(), AMI),
-            recheck: cx.object.annotation(RECHECK).map(Into::into),
+            recheck: cx.recheck(),
             tags: eks.tags(spec.additional_tags.as_ref()),
             joining,
         }

@@ -38,8 +38,8 @@ pub(super) fn winding_up(cx: &Lowering) -> Option<Want> {
         return Some(Want::derived(Disbanding));
     }
     // Kubernetes may come to its Machines first, and takes no new ones.
-    let is_doomed = cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting);
-    is_doomed.then(|| Want::Broken(Code::Deleting.because("its namespace is being deleted")))
+    cx.is_namespace_going()
+        .then(|| Want::Broken(Code::Deleting.because("its namespace is being deleted")))
 }
 
 /// Waits for the members to go. Being a recipe, it does so whatever is wrong with the spec.

@@ -109,11 +109,7 @@ impl Grouping {
             earlier: sets.into_iter().filter_map(intact).collect(),
             foreign: foreign::digests(&members, &cx.family),
             sizes: [annotations::AUTOSCALER_MIN_SIZE, annotations::AUTOSCALER_MAX_SIZE].map(size),
-            recheck: cx
-                .object
-                .annotation(kedge_api::annotations::RECHECK)
-                .unwrap_or_default()
-                .into(),
+            recheck: cx.recheck().unwrap_or_default(),
             spec,
             members,
         })

@@ -88,11 +88,7 @@ impl Governing {
                 spec: Some(machine),
             },
             selector: selector(&cx.object.key(), &cluster_name),
-            recheck: cx
-                .object
-                .annotation(kedge_api::annotations::RECHECK)
-                .unwrap_or_default()
-                .into(),
+            recheck: cx.recheck().unwrap_or_default(),
             spec,
             charter,
             goal,

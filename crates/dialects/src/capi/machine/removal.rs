@@ -78,8 +78,7 @@ pub(super) fn claims(
 
 /// Whether the cluster stays, and so needs its quorum.
 fn has_cluster(cx: &Lowering) -> bool {
-    let is_doomed = cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting);
-    cx.family.cluster.is_some_and(|it| !it.is_deleting()) && !is_doomed
+    cx.family.cluster.is_some_and(|it| !it.is_deleting()) && !cx.is_namespace_going()
 }
 
 /// Leaving a control plane or an etcd. Being a recipe, it does so whatever is wrong with the spec.

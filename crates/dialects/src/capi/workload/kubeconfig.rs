@@ -1,7 +1,7 @@
 //! The two Secrets that Cluster API's contract and its users expect.
 
 use kedge_api::capi::labels;
-use kedge_api::{GroupKind, Object, OwnerReference};
+use kedge_api::{GroupKind, OwnerReference};
 use kedge_plan::driver::ApiServer;
 use kedge_plan::resources::kubeconfig::{Kubeconfig, SignIn, WantedKubeconfig};
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, Tags, Terms, Want};
@@ -52,7 +52,7 @@ pub(super) fn claims(cx: &Lowering, eks: &Eks) -> [Claim; 2] {
     let secrets =
         [("kubeconfig", "kubeconfig", SignIn::Token), ("kubeconfig-user", "user-kubeconfig", user)];
     // A namespace that is being deleted takes its Secrets along, and admits no new one.
-    let is_doomed = cx.context.namespace_of(cx.object).is_some_and(Object::is_deleting);
+    let is_doomed = cx.is_namespace_going();
     secrets.map(|(slot, suffix, sign_in)| {
         if is_doomed {
             return Claim::nameless(slot, Want::Nothing)

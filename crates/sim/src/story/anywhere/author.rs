@@ -53,16 +53,7 @@ impl Author {
             self.edit();
         }
         self.commit();
-        let fleet = Vec::from_iter(self.applied.into_values());
-        let cluster = Vec::from_iter(fleet.iter().filter(|it| it.key().kind == "Cluster").cloned());
-        Story {
-            dialect: Box::new(self.draft),
-            farewell: if self.pen.random.random() { cluster } else { fleet.clone() },
-            edits: self.pen.edits,
-            fleet,
-            clusters: vec![CLUSTER.into()],
-            drops: self.drops,
-        }
+        self.pen.conclude(self.draft, CLUSTER, self.applied.into_values().collect(), self.drops)
     }
 
     fn edit(&mut self) {

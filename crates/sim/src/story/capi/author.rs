@@ -41,16 +41,7 @@ impl Author {
         if self.shape.is_role_provided {
             self.pen.edits.push((self.pen.time / 4, Edit::ProvideRole(PROVIDED_ROLE.into())));
         }
-        let cluster = vec![self.applied[&Part::Cluster].clone()];
-        let fleet = Vec::from_iter(self.applied.into_values());
-        Story {
-            dialect: Box::new(self.shape),
-            farewell: if self.pen.random.random() { cluster } else { fleet.clone() },
-            edits: self.pen.edits,
-            fleet,
-            clusters: vec![CLUSTER.into()],
-            drops: self.drops,
-        }
+        self.pen.conclude(self.shape, CLUSTER, self.applied.into_values().collect(), self.drops)
     }
 
     fn edit(&mut self) {

@@ -8,7 +8,6 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::draft::{CLUSTER, Draft, FIRST};
-use crate::capi::Eks;
 use crate::manifests::Manifest;
 use crate::story::{Edit, Pen, Story};
 
@@ -72,16 +71,7 @@ impl Author {
             self.edit();
         }
         self.commit(&self.draft.manifests());
-        let (fleet, cluster) =
-            (Vec::from_iter(self.applied.into_values()), Eks::new(CLUSTER).cluster);
-        Story {
-            dialect: Box::new(self.draft),
-            farewell: if self.pen.random.random() { vec![cluster] } else { fleet.clone() },
-            edits: self.pen.edits,
-            fleet,
-            clusters: vec![CLUSTER.into()],
-            drops: self.drops,
-        }
+        self.pen.conclude(self.draft, CLUSTER, self.applied.into_values().collect(), self.drops)
     }
 
     fn edit(&mut self) {
