@@ -25,7 +25,7 @@ pub struct ControlPlane {
     // Fields drop in this order: the servers go before their ports and folder.
     _controllers: Daemon,
     api_server: Mutex<Daemon>,
-    _etcd: Daemon,
+    etcd: Daemon,
     ports: Ports,
     folder: TempDir,
     _slot: Slot,
@@ -41,16 +41,28 @@ impl ControlPlane {
     /// Starts an empty one, and waits until it works. Only three run at once in a process, so a
     /// test that holds one must not start another.
     pub fn start() -> Self {
-        Self::begin(None)
+        Self::begin(None, None)
     }
 
     /// One that also asks a TokenReview webhook at this URL, anew for each request. Only one test
     /// may hold it beside another.
     pub fn with_token_webhook(url: &str) -> Self {
-        Self::begin(Some(url))
+        Self::begin(Some(url), None)
     }
 
-    fn begin(webhook: Option<&str>) -> Self {
+    /// One with a copy of the objects that [`save`](Self::save) has put into a folder.
+    pub fn resume(saved: &Path) -> Self {
+        Self::begin(None, Some(saved))
+    }
+
+    /// Ends it, and copies etcd's data into a folder.
+    pub fn save(mut self, to: &Path) {
+        self.api_server.get_mut().unwrap().stop();
+        self.etcd.terminate();
+        copy_folder(&self.folder.path().join("etcd"), to);
+    }
+
+    fn begin(webhook: Option<&str>, saved: Option<&Path>) -> Self {
         let slot = Slot::take();
         let folder = TempDir::with_prefix("kedge-testbed-").unwrap();
         let ports = Ports { api: Port::reserve(), etcd: Port::reserve(), peer: Port::reserve() };
@@ -68,11 +80,14 @@ impl ControlPlane {
             });
             fs::write(path.join(WEBHOOK), config.to_string()).unwrap();
         }
+        if let Some(saved) = saved {
+            copy_folder(saved, &path.join("etcd"));
+        }
 
         let etcd = start_etcd(path, &ports);
         let api_server = Mutex::new(start_api_server(path, &ports));
         let controllers = start_controllers(path);
-        Self { _controllers: controllers, api_server, _etcd: etcd, ports, folder, _slot: slot }
+        Self { _controllers: controllers, api_server, etcd, ports, folder, _slot: slot }
     }
 
     /// The one that other tests of this process hold right now, or else a new one. It suits tests
@@ -125,6 +140,18 @@ impl ControlPlane {
     }
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_folder(&from, &to);
+        } else {
+            fs::copy(from, to).unwrap();
+        }
+    }
+}
+
 fn url(api: &Port) -> String {
     format!("https://127.0.0.1:{}", api.number)
 }
@@ -148,7 +175,8 @@ fn start_etcd(folder: &Path, ports: &Ports) -> Daemon {
     let [client, peer] =
         [&ports.etcd, &ports.peer].map(|it| format!("http://127.0.0.1:{}", it.number));
     let flags = format!(
-        "--data-dir etcd --unsafe-no-fsync --initial-cluster default={peer}
+        "--data-dir etcd --unsafe-no-fsync --quota-backend-bytes 8000000000
+         --initial-cluster default={peer}
          --listen-client-urls {client} --advertise-client-urls {client}
          --listen-peer-urls {peer} --initial-advertise-peer-urls {peer}"
     );

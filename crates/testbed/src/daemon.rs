@@ -23,7 +23,7 @@ pub(crate) fn tool(name: &str) -> PathBuf {
 }
 
 /// A running server. Dropping it kills it.
-pub(crate) struct Daemon {
+pub struct Daemon {
     name: &'static str,
     child: Child,
     log: PathBuf,
@@ -32,18 +32,34 @@ pub(crate) struct Daemon {
 impl Daemon {
     /// Starts a tool in `folder`, with flags that are split at spaces.
     pub(crate) fn start(name: &'static str, folder: &Path, flags: &str) -> Self {
+        Self::of(name, &tool(name), folder, flags, &[])
+    }
+
+    /// Starts any program in that way, with only these variables. It writes to `NAME.log`.
+    pub fn of(
+        name: &'static str,
+        program: &Path,
+        folder: &Path,
+        flags: &str,
+        variables: &[(&str, String)],
+    ) -> Self {
         let log = folder.join(format!("{name}.log"));
         let output = File::create(&log).unwrap();
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", TETHER, "sh"]).arg(tool(name)).args(flags.split_whitespace());
+        command.args(["-c", TETHER, "sh"]).arg(program).args(flags.split_whitespace());
         // A group of its own is all that the watcher kills.
-        command.process_group(0).env_clear().current_dir(folder);
+        command.process_group(0).env_clear().envs(variables.iter().cloned()).current_dir(folder);
         command.stdin(Stdio::piped()).stdout(output.try_clone().unwrap()).stderr(output);
         Self { name, child: command.spawn().unwrap(), log }
     }
 
+    /// Its process ID.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Polls until it is ready, and shows the end of its log if it never is.
-    pub(crate) fn await_ready(&mut self, mut is_ready: impl FnMut() -> bool) {
+    pub fn await_ready(&mut self, mut is_ready: impl FnMut() -> bool) {
         let started = Instant::now();
         while !is_ready() {
             if let Some(status) = self.child.try_wait().unwrap() {
@@ -51,6 +67,17 @@ impl Daemon {
             }
             assert!(started.elapsed() < HANG, "{} is not ready\n{}", self.name, self.last_words());
             std::thread::sleep(Duration::from_millis(300));
+        }
+    }
+
+    /// Sends it SIGTERM, and waits until it has ended by itself.
+    pub fn terminate(mut self) {
+        Command::new("/bin/sh").args(["-c", &format!("kill {}", self.id())]).status().unwrap();
+        let asked = Instant::now();
+        // `wait` would close its standard input, and so have it killed.
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(asked.elapsed() < HANG, "{} does not end\n{}", self.name, self.last_words());
+            std::thread::sleep(Duration::from_millis(10));
         }
     }
 

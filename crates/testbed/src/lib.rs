@@ -16,6 +16,7 @@ mod vcsim;
 
 pub use audit::Write;
 pub use control_plane::ControlPlane;
+pub use daemon::Daemon;
 pub use etcd::Etcd;
 pub use lab::{Lab, ProviderIds};
 pub use port::Port;
