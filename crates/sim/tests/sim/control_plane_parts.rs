@@ -3,7 +3,7 @@
 use kedge_plan::resources::eks::addon::WantedAddon;
 use kedge_plan::resources::eks::{Addon, Cluster, Life, Status};
 use kedge_plan::{Claim, Declaration, Dynamic, Field, Model, Scope, Want, owner};
-use kedge_sim::capi::{Eks, Pool};
+use kedge_sim::capi::{Eks, Pool, Shop};
 use serde_json::Value;
 
 use crate::control_planes::{addon, assert_has, sorted, staff};
@@ -48,6 +48,24 @@ async fn an_identity_provider_is_associated_replaced_and_dropped() {
 
     assert_eq!(converge(&mut stage, with(Value::Null).all()).await, swap[..1]);
     assert_eq!(status(&stage, &tern).await["identityProviderStatus"], Value::Null);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_clusters_pools_begin_before_its_identity_provider_unless_they_are_stuck() {
+    let mut stage = Stage::new(0);
+    Shop::prepare(&stage);
+    stage.sandbox.inject(Fault::new(Effect::ErrorBefore).resource("shop-c").mutating_only());
+    // A launch template that takes a second try must not cost its pool eight minutes.
+    let slow = Fault::new(Effect::ErrorBefore).operation("CreateLaunchTemplate").times(2);
+    stage.sandbox.inject(slow);
+    stage.apply(Shop::load().all()).await;
+    stage.pass(minutes(11)).await;
+
+    let mut calls = stage.sandbox.calls();
+    calls.retain(|it| it.outcome == kedge_sandbox::Outcome::Ok);
+    let count = |operation: &str| calls.iter().filter(|it| it.operation == operation).count();
+    let begun = ["CreateNodegroup", "CreateAddon", "AssociateIdentityProviderConfig"].map(count);
+    assert_eq!(begun, [3, 3, 1]);
 }
 
 #[tokio::test(start_paused = true)]

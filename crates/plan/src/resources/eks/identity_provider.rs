@@ -115,6 +115,7 @@ impl Resource for IdentityProvider {
         cx.cluster()?;
         cx.await_vacancy("identity provider", |other| Some(&other.life))?;
         cx.active_cluster()?;
+        cx.give_way_to_new_parts()?;
         let mut changes = Vec::new();
         let oidc = Box::new(wanted.initial(cx, &mut changes));
         let tags = cx.initial_tags(&wanted.tags, &mut changes);

@@ -3,11 +3,17 @@
 //! A cluster takes one update at a time, and none while one of its parts is changing. Parts
 //! change side by side, each one update at a time, and only while the cluster is `ACTIVE`.
 
-use super::{Cluster, Life, Status};
+use jiff::SignedDuration;
+
+use super::{Addon, Cluster, Life, Nodegroup, Status};
 use crate::resources::Retag;
 use crate::{
     Arn, Cause, Code, Field, Lock, Minor, Pending, Phase, Planner, Resource, ResourceId, Step, Tags,
 };
+
+/// How long the parts of a cluster that has just become active have to begin. One that needs more
+/// is waiting for something else.
+const HEAD_START: SignedDuration = SignedDuration::from_secs(30);
 
 impl<'a, R: Resource> Planner<'a, R> {
     /// The cluster that this is, or is a part of.
@@ -38,6 +44,25 @@ impl<'a, R: Resource> Planner<'a, R> {
     pub(super) fn active_cluster(&self) -> Pending<&'a Cluster> {
         let cluster = self.cluster()?;
         cluster.life.activity(self.cluster_id()).map_or(Ok(cluster), Err)
+    }
+
+    /// Lets new node groups and add-ons begin before a long update of the cluster. EKS then works
+    /// on all at once, but would take no part while the update runs.
+    pub(super) fn give_way_to_new_parts(&mut self) -> Pending<()> {
+        let (id, view) = (self.cluster_id(), self.view);
+        let end = view.model.observations.changed_at(id).map(|time| time + HEAD_START);
+        let Some(end) = end.filter(|end| view.now() < *end && !view.is_prediction()) else {
+            return Ok(());
+        };
+        let mut parts = view.declared_parts::<Nodegroup>(id);
+        parts.extend(view.declared_parts::<Addon>(id));
+        let is_coming = |part: &&ResourceId| {
+            view.declared(part)
+                .is_some_and(|it| !it.is_held() && !it.is_blocked() && !it.is_deleting())
+        };
+        let Some(part) = parts.into_iter().find(is_coming) else { return Ok(()) };
+        self.wake_at(end);
+        Err(Code::Queued.because(format!("{part} is to begin first")))
     }
 
     /// The version that the cluster's object asks for.
