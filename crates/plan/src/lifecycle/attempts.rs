@@ -79,7 +79,7 @@ impl<R: Resource> Planner<'_, R> {
             .into_iter()
             .map(|step| (key_of(&step.action), step))
             .collect();
-        self.forget_attempts_but(|key| proposed.iter().any(|(wanted, _)| wanted == key));
+        self.forget_attempts_but(&Vec::from_iter(proposed.iter().map(|(key, _)| key)));
 
         let mut ready: Vec<Proposal> = Vec::new();
         for (key, step) in proposed {
@@ -106,16 +106,21 @@ impl<R: Resource> Planner<'_, R> {
         ready
     }
 
-    fn forget_attempts_but(&mut self, is_proposed: impl Fn(&str) -> bool) {
+    fn forget_attempts_but(&mut self, proposed: &[&String]) {
         // While something is under way, a step may only be out of sight, and keeps its history.
         let under_way = self.waits.iter().any(|cause| cause.actor() != Actor::User);
         let undecided = self.waits.iter().any(|cause| cause.code() == Code::Observing);
         self.memory.attempts.retain(|key, attempt| {
-            let needed = is_proposed(key) || matches!(attempt.progress, Progress::Running(_));
+            let needed =
+                proposed.contains(&key) || matches!(attempt.progress, Progress::Running(_));
             if !needed && !undecided {
                 attempt.locks.clear();
             }
-            needed || if R::IS_CONSISTENT { undecided } else { under_way }
+            // Two updates may undo each other, so each keeps its count until there is nothing to do.
+            let may_return = attempt.verb == Verb::Update
+                && attempt.progress == Progress::Done
+                && !proposed.is_empty();
+            needed || if R::IS_CONSISTENT { undecided } else { under_way || may_return }
         });
     }
 

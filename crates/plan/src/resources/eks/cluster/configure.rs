@@ -19,6 +19,10 @@ impl Cluster {
         let mut logs = edit.set;
         logs.extend(edit.remove.into_iter().map(|log| (log, false)));
         if !logs.is_empty() {
+            // EKS does not promise to keep a log that the call leaves out.
+            for log in self.logs.iter() {
+                logs.entry(log.clone()).or_insert(true);
+            }
             let what = format!("change the logging of {}", cx.id);
             let changes = [edit.setting, edit.removing].concat();
             cx.update_in_turn(&self.life, Step::new(what, ClusterAction::Log(logs), changes));
