@@ -17,6 +17,9 @@ use crate::calls::Answer;
 /// The most names that one call takes.
 pub(crate) const MOST_NAMES: usize = 50;
 
+/// The most tags that one call sets or removes.
+pub(crate) const MOST_TAGS: usize = 25;
+
 /// The groups of these names, or all.
 pub(crate) async fn describe(
     client: &Client,
@@ -50,17 +53,24 @@ pub(crate) async fn retag(
     pass_on: bool,
 ) -> Result<(), Fault> {
     match change {
-        Retag::Set(tags) => {
-            let call =
-                client.create_or_update_tags().set_tags(Some(tag_list(group, tags, pass_on)));
-            call.send().await.of("autoscaling:CreateOrUpdateTags").map(drop)
-        }
+        Retag::Set(tags) => put_tags(client, &tag_list(group, tags, pass_on)).await,
         Retag::Remove(keys) => {
-            let tags = keys.iter().map(|key| tag(group, key).build()).collect();
-            let call = client.delete_tags().set_tags(Some(tags));
-            call.send().await.of("autoscaling:DeleteTags").map(drop)
+            for keys in keys.chunks(MOST_TAGS) {
+                let tags = keys.iter().map(|key| tag(group, key).build()).collect();
+                let call = client.delete_tags().set_tags(Some(tags));
+                call.send().await.of("autoscaling:DeleteTags")?;
+            }
+            Ok(())
         }
     }
+}
+
+pub(crate) async fn put_tags(client: &Client, tags: &[Tag]) -> Result<(), Fault> {
+    for tags in tags.chunks(MOST_TAGS) {
+        let call = client.create_or_update_tags().set_tags(Some(tags.to_vec()));
+        call.send().await.of("autoscaling:CreateOrUpdateTags")?;
+    }
+    Ok(())
 }
 
 impl Aws {

@@ -3,12 +3,16 @@
 use std::error::Error;
 
 use aws_credential_types::provider::error::CredentialsError;
+use aws_smithy_async::future::pagination_stream::PaginationStream;
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::SdkError;
 use aws_smithy_types::DateTime;
 use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 use jiff::Timestamp;
 use kedge_plan::{Arn, Fault, FaultKind};
+
+/// The largest page of IAM's lists, and of those that EC2 wants to be read in pages.
+pub(crate) const PAGE: i32 = 1000;
 
 /// The result of one SDK call.
 pub(crate) trait Answer<T>: Sized {
@@ -56,7 +60,7 @@ where
         SdkError::ServiceError(refusal) => {
             let (code, status) =
                 (error.code().unwrap_or_default(), refusal.raw().status().as_u16());
-            let message = match error.message().map(without_request_id) {
+            let message = match error.message().map(lasting) {
                 Some(message) if !message.is_empty() => message.into(),
                 _ => format!("{code} (HTTP {status})").trim().into(),
             };
@@ -73,17 +77,27 @@ where
 
 fn kind_of(code: &str, status: u16) -> FaultKind {
     match code.strip_suffix("Exception").unwrap_or(code) {
-        "Throttling" | "TooManyRequests" | "RequestLimitExceeded" => FaultKind::Throttled,
-        "NoSuchEntity" => FaultKind::NotFound,
+        "Throttling"
+        | "Throttled"
+        | "EC2Throttled"
+        | "RequestThrottled"
+        | "TooManyRequests"
+        | "RequestLimitExceeded" => FaultKind::Throttled,
+        "RequestTimeout" => FaultKind::Unanswered,
+        "NoSuchEntity" | "Gateway.NotAttached" => FaultKind::NotFound,
+        // EC2 says `RequestExpired` of a session that has ended.
         "AuthFailure"
         | "ExpiredToken"
+        | "RequestExpired"
         | "InvalidClientTokenId"
         | "UnrecognizedClient"
         | "InvalidSignature"
         | "SignatureDoesNotMatch" => FaultKind::Credentials,
         "AccessDenied" | "UnauthorizedOperation" => FaultKind::Denied,
         "ResourceInUse"
-        | "EntityAlreadyExists"
+        | "ResourceContention"
+        | "ConcurrentTagAccess"
+        | "Resource.AlreadyAssociated"
         | "DeleteConflict"
         | "DependencyViolation"
         | "IncorrectState"
@@ -96,9 +110,11 @@ fn kind_of(code: &str, status: u16) -> FaultKind {
         // EC2 has a code for each type of resource, such as `InvalidVpcID.NotFound`.
         code if code.ends_with("NotFound") => FaultKind::NotFound,
         code if code.ends_with("LimitExceeded") => FaultKind::Quota,
-        "MaxSpotInstanceCountExceeded" => FaultKind::Quota,
+        code if code.ends_with("CountExceeded") => FaultKind::Quota,
         // EC2 sends these as server errors, though it has plainly launched nothing.
-        code if code.starts_with("Insufficient") && code.ends_with("Capacity") => FaultKind::Busy,
+        code if code.starts_with("Insufficient") && code.contains("Capacity") => FaultKind::Busy,
+        // What is there already will show in a later read.
+        code if code.ends_with("AlreadyExists") => FaultKind::Busy,
         code if code.ends_with(".InUse") || code.ends_with(".Duplicate") => FaultKind::Busy,
         _ => match status {
             429 => FaultKind::Throttled,
@@ -110,9 +126,29 @@ fn kind_of(code: &str, status: u16) -> FaultKind {
     }
 }
 
-/// EKS passes on other services' errors with a trailer that differs on every call.
-fn without_request_id(message: &str) -> &str {
-    message.split(" (Service: ").next().unwrap_or(message)
+/// A message without what differs on every call, which would rewrite a status each time.
+fn lasting(message: &str) -> &str {
+    if message.starts_with("Signature expired") || message.starts_with("Signature not yet current")
+    {
+        return "this machine's clock is too far from AWS's";
+    }
+    // EKS passes on other services' errors with a request ID, and EC2 encrypts why it denies.
+    let trailers = [" (Service: ", " Encoded authorization failure message: "];
+    trailers.iter().fold(message, |text, trailer| text.split(trailer).next().unwrap_or(text))
+}
+
+/// The first item that is `wanted`, for which no more pages are read than it takes. Any page may
+/// be empty while more are to come.
+pub(crate) async fn first<T, E>(
+    mut items: PaginationStream<Result<T, E>>,
+    mut wanted: impl FnMut(&T) -> bool,
+) -> Result<Option<T>, E> {
+    while let Some(item) = items.try_next().await? {
+        if wanted(&item) {
+            return Ok(Some(item));
+        }
+    }
+    Ok(None)
 }
 
 fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
@@ -165,8 +201,32 @@ mod tests {
     }
 
     #[test]
-    fn a_request_id_stays_out_of_the_message() {
+    fn an_error_is_known_by_its_name_whatever_its_status() {
+        let sorts = [
+            (FaultKind::Busy, "AlreadyExists EntityAlreadyExists RouteAlreadyExists"),
+            (FaultKind::Busy, "InvalidLaunchTemplateName.AlreadyExistsException"),
+            (FaultKind::Busy, "ResourceContention InsufficientCapacityOnHost"),
+            (FaultKind::Credentials, "RequestExpired ExpiredTokenException"),
+            (
+                FaultKind::Quota,
+                "LimitExceeded ResourceLimitExceededException ResourceCountExceeded",
+            ),
+            (FaultKind::Throttled, "RequestThrottled EC2ThrottledException"),
+            (FaultKind::Unanswered, "RequestTimeout RequestTimeoutException"),
+        ];
+        for (kind, codes) in sorts {
+            for code in codes.split(' ') {
+                assert_eq!([400, 500].map(|status| kind_of(code, status)), [kind; 2], "{code}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_differs_on_every_call_stays_out_of_the_message() {
         let message = "No such subnet (Service: AmazonEC2; Status Code: 400; Request ID: 1f)";
-        assert_eq!(without_request_id(message), "No such subnet");
+        assert_eq!(lasting(message), "No such subnet");
+        assert_eq!(lasting("Denied. Encoded authorization failure message: j4x3"), "Denied.");
+        let late = |time| format!("Signature expired: 20260101T000000Z is now earlier than {time}");
+        assert_eq!(lasting(&late("20260101T001000Z")), lasting(&late("20260101T002000Z")));
     }
 }

@@ -8,7 +8,7 @@ use crate::arn::{self, Arn, DEFAULT_ACCOUNT};
 use crate::context::Context;
 use crate::iam::{self, Role};
 use crate::state::{Row, World};
-use crate::wire::{Action, Answer, ApiError, Input};
+use crate::wire::{Action, Answer, ApiError, Input, Result};
 use crate::{Call, entropy};
 
 pub const ACTIONS: &[Action] = &[
@@ -80,6 +80,7 @@ fn assume_role(cx: &mut Context, input: &Input) -> Answer {
     let text = input.required("RoleArn")?;
     let arn = Arn::iam(text, "role").ok_or_else(|| input.invalid(format!("{text} is invalid")))?;
     let name = iam::name(input, "RoleSessionName", 64)?;
+    check_limits(input, name)?;
     let caller = caller(cx.world, cx.call);
     // A missing role and one that does not trust the caller look alike from outside.
     let role = cx.world.roles.get(&arn.iam_key());
@@ -115,6 +116,25 @@ fn assume_role(cx: &mut Context, input: &Input) -> Answer {
     });
     cx.world.sessions.insert(key, session);
     Ok(output)
+}
+
+fn check_limits(input: &Input, session_name: &str) -> Result<()> {
+    let is_external_id = |id: &str| {
+        (2..=1224).contains(&id.len())
+            && id.chars().all(|it| it.is_ascii_alphanumeric() || "_+=,.@:/-".contains(it))
+    };
+    let problem = if session_name.len() < 2 {
+        "RoleSessionName must have at least 2 characters."
+    } else if !input.text("ExternalId").is_none_or(is_external_id) {
+        "ExternalId must be 2 to 1224 letters, digits or characters from _+=,.@:/-"
+    } else if input.each("PolicyArns").count() > 10 {
+        "PolicyArns must have at most 10 members."
+    } else if input.text("Policy").is_some_and(|it| it.chars().count() > 2048) {
+        "Policy must have at most 2048 characters."
+    } else {
+        return Ok(());
+    };
+    Err(input.invalid(problem))
 }
 
 fn trusts(role: &Role, caller: &Session, partition: &str) -> bool {

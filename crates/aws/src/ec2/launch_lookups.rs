@@ -1,7 +1,8 @@
 //! What a launch template is made from: images, instance types and security groups.
 
 use async_trait::async_trait;
-use aws_sdk_ec2::types::Image;
+use aws_sdk_ec2::Client;
+use aws_sdk_ec2::types::{Image, InstanceTypeInfo};
 use kedge_plan::driver::{Observer, Sighting};
 use kedge_plan::resources::ec2::group_search::MatchingGroups;
 use kedge_plan::resources::ec2::image::{Architecture, MachineImage, NewestImage};
@@ -9,9 +10,20 @@ use kedge_plan::{Access, ResourceId};
 
 use super::filter;
 use crate::Aws;
-use crate::calls::Answer;
+use crate::calls::{Answer, PAGE, first};
 
 const IMAGES: &str = "ec2:DescribeImages";
+pub(super) const TYPES: &str = "ec2:DescribeInstanceTypes";
+
+pub(super) async fn instance_type(ec2: &Client, name: &str) -> Sighting<InstanceTypeInfo> {
+    let pages = ec2.describe_instance_types().instance_types(name.into()).into_paginator();
+    first(pages.items().send(), |_| true).await.of(TYPES)
+}
+
+pub(super) fn architecture(found: &InstanceTypeInfo) -> Option<String> {
+    let mut all = found.processor_info()?.supported_architectures().iter().map(|it| it.as_str());
+    all.find(|it| ["x86_64", "arm64"].contains(it)).map(Into::into)
+}
 
 fn image(found: Image) -> MachineImage {
     MachineImage {
@@ -26,8 +38,8 @@ fn image(found: Image) -> MachineImage {
 impl Observer<MachineImage> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<MachineImage> {
         let call = self.ec2(access).await?.describe_images().include_deprecated(true);
-        let found = call.filters(filter("image-id", [&id.name])).send().await.of(IMAGES)?;
-        Ok(found.images.into_iter().flatten().next().map(image))
+        let pages = call.filters(filter("image-id", [&id.name])).into_paginator();
+        Ok(first(pages.items().send(), |_| true).await.of(IMAGES)?.map(image))
     }
 }
 
@@ -41,7 +53,8 @@ impl Observer<NewestImage> for Aws {
             .filters(filter("name", [name]))
             .filters(filter("architecture", [architecture]))
             .filters(filter("state", ["available"]));
-        let found = call.into_paginator().items().send().try_collect().await.of(IMAGES)?;
+        let found =
+            call.into_paginator().page_size(PAGE).items().send().try_collect().await.of(IMAGES)?;
         // The dates are all in UTC and of one length, so they sort as text.
         let newest = found.into_iter().max_by_key(|it| it.creation_date.clone());
         Ok(newest.map(image).map(NewestImage))
@@ -51,12 +64,8 @@ impl Observer<NewestImage> for Aws {
 #[async_trait]
 impl Observer<Architecture> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Architecture> {
-        let call = self.ec2(access).await?.describe_instance_types();
-        let call = call.instance_types(id.name.as_str().into());
-        let found = call.send().await.of("ec2:DescribeInstanceTypes")?;
-        let processors = found.instance_types().iter().filter_map(|it| it.processor_info());
-        let mut all = processors.flat_map(|it| it.supported_architectures()).map(|it| it.as_str());
-        Ok(all.find(|it| ["x86_64", "arm64"].contains(it)).map(|it| Architecture(it.into())))
+        let found = instance_type(&self.ec2(access).await?, &id.name).await?;
+        Ok(found.as_ref().and_then(architecture).map(Architecture))
     }
 }
 

@@ -10,11 +10,11 @@ use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::ec2::security_group::{GroupAction, Rule, Rules};
 use kedge_plan::resources::ec2::{Interface, Interfaces, SecurityGroup};
 use kedge_plan::resources::eks::Names;
-use kedge_plan::{Access, Fault, ResourceId, Scope, owner};
+use kedge_plan::{Access, Fault, FaultKind, ResourceId, Scope, owner};
 
 use super::{MOST_VALUES, each, filter, part, retag, sorted, tagged, tags_of};
 use crate::Aws;
-use crate::calls::Answer;
+use crate::calls::{Answer, PAGE};
 
 #[async_trait]
 impl Observer<SecurityGroup> for Aws {
@@ -77,7 +77,7 @@ impl Observer<Interfaces> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Interfaces> {
         let by = if id.name.starts_with("sg-") { "group-id" } else { "vpc-id" };
         let call = self.ec2(access).await?.describe_network_interfaces();
-        let pages = call.filters(filter(by, [&id.name])).into_paginator();
+        let pages = call.filters(filter(by, [&id.name])).into_paginator().page_size(PAGE);
         let mut found =
             pages.items().send().try_collect().await.of("ec2:DescribeNetworkInterfaces")?;
         // EC2 answers with this spelling, and its model has the other.
@@ -179,5 +179,11 @@ pub(super) async fn delete_group(ec2: &Client, id: &str) -> Result<(), Fault> {
 
 pub(crate) async fn delete_interface(ec2: &Client, id: &str) -> Result<(), Fault> {
     let call = ec2.delete_network_interface().network_interface_id(id);
-    call.send().await.if_found("ec2:DeleteNetworkInterface").map(drop)
+    match call.send().await.if_found("ec2:DeleteNetworkInterface") {
+        // EC2 has a code for this, and yet often sends it as `InvalidParameterValue`.
+        Err(fault) if fault.message.contains("is currently in use") => {
+            Err(Fault { kind: FaultKind::Busy, ..fault })
+        }
+        answer => answer.map(drop),
+    }
 }

@@ -9,7 +9,7 @@ use kedge_plan::{Access, Fault, ResourceId, Scope};
 
 use super::policies::policy_calls;
 use crate::Aws;
-use crate::calls::{Answer, arn, required, timestamp};
+use crate::calls::{Answer, PAGE, arn, required, timestamp};
 
 policy_calls!(
     group_name,
@@ -72,7 +72,7 @@ impl Driver<Group> for Aws {
         scope: &Scope,
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
-        let pages = self.iam(access).await?.list_groups().into_paginator();
+        let pages = self.iam(access).await?.list_groups().into_paginator().page_size(PAGE);
         let groups = pages.items().send().try_collect().await.of("iam:ListGroups")?;
         Ok(groups.iter().map(|group| Group::id(scope, &group.group_name)).collect())
     }

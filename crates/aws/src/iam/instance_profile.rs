@@ -9,7 +9,7 @@ use kedge_plan::{Access, Fault, ResourceId, Scope};
 
 use super::{retag, tag_list, tags_of};
 use crate::Aws;
-use crate::calls::{Answer, arn, required, timestamp};
+use crate::calls::{Answer, PAGE, arn, required, timestamp};
 
 #[async_trait]
 impl Observer<InstanceProfile> for Aws {
@@ -66,7 +66,8 @@ impl Driver<InstanceProfile> for Aws {
         scope: &Scope,
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
-        let pages = self.iam(access).await?.list_instance_profiles().into_paginator();
+        let pages =
+            self.iam(access).await?.list_instance_profiles().into_paginator().page_size(PAGE);
         let profiles = pages.items().send().try_collect().await.of("iam:ListInstanceProfiles")?;
         let names = profiles.iter().map(|profile| &profile.instance_profile_name);
         Ok(names.map(|name| InstanceProfile::id(scope, name)).collect())

@@ -47,6 +47,18 @@ fn document(text: Option<&str>, operation: &str) -> Result<Document, Fault> {
         })
 }
 
+/// A policy document for a request. IAM takes characters beyond Latin-1 only as JSON's escapes.
+fn sent(document: &Document) -> String {
+    let mut text = String::new();
+    for unit in document.text().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) => text.push(byte.into()),
+            Err(_) => text += &format!("\\u{unit:04x}"),
+        }
+    }
+    text
+}
+
 fn tags_of(tags: &[Tag]) -> Tags {
     tags.iter().map(|tag| (tag.key.clone(), tag.value.clone())).collect()
 }

@@ -50,7 +50,7 @@ macro_rules! policy_calls {
                     }
                     Grant::Put(policy, document) => {
                         let call = iam.$put().$name(name).policy_name(policy);
-                        call.policy_document(document.text()).send().await.of($put_action)?;
+                        call.policy_document(super::sent(document)).send().await.of($put_action)?;
                     }
                     Grant::Remove(policy) => {
                         let call = iam.$delete().$name(name).policy_name(policy);

@@ -8,9 +8,9 @@ use kedge_plan::resources::iam::policy::{HoldersOfPolicy, PolicyAction};
 use kedge_plan::resources::iam::{Group, Policy, Role, User};
 use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 
-use super::{description, document, retag, tag_list, tags_of};
+use super::{description, document, retag, sent, tag_list, tags_of};
 use crate::Aws;
-use crate::calls::{Answer, required, timestamp};
+use crate::calls::{Answer, PAGE, required, timestamp};
 
 /// IAM keeps five versions of a policy. With the one in force and room for a new one, that
 /// leaves three.
@@ -73,13 +73,13 @@ impl Driver<Policy> for Aws {
             PolicyAction::Create { document, description, tags } => {
                 let (path, name) = Policy::path_and_name(order.id);
                 let call = iam.create_policy().path(path).policy_name(name);
-                let call = call.policy_document(document.text()).set_tags(tag_list(tags));
+                let call = call.policy_document(sent(document)).set_tags(tag_list(tags));
                 call.set_description(description.clone()).send().await.of("iam:CreatePolicy")?;
             }
             PolicyAction::Revise(document) => {
                 prune_versions(&iam, arn, SPARE_VERSIONS).await?;
                 let call = iam.create_policy_version().policy_arn(arn).set_as_default(true);
-                call.policy_document(document.text()).send().await.of("iam:CreatePolicyVersion")?;
+                call.policy_document(sent(document)).send().await.of("iam:CreatePolicyVersion")?;
             }
             PolicyAction::Retag(change) => retag!(
                 iam.policy_arn(arn), change,
@@ -101,7 +101,7 @@ impl Driver<Policy> for Aws {
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
         let call = self.iam(access).await?.list_policies().scope(PolicyScopeType::Local);
-        let policies = call.into_paginator().items().send().try_collect().await;
+        let policies = call.into_paginator().page_size(PAGE).items().send().try_collect().await;
         let arns =
             policies.of("iam:ListPolicies")?.into_iter().filter_map(|it| Arn::parse(it.arn()?));
         Ok(arns.map(|arn| Policy::link(&arn).id).collect())

@@ -12,12 +12,12 @@ use kedge_plan::resources::iam::{Grant, Permissions, Role};
 use kedge_plan::{Access, Arn, Fault, FaultKind, ResourceId, Scope};
 
 use super::policies::{attachments, policy_calls};
-use super::{description, document, retag, service_linked_role, tag_list, tags_of};
+use super::{description, document, retag, sent, service_linked_role, tag_list, tags_of};
 use crate::Aws;
-use crate::calls::{Answer, arn, int32, required, timestamp};
+use crate::calls::{Answer, PAGE, arn, int32, required, timestamp};
 
-/// One role takes three calls or more. Reading all of an account takes two for each hundred
-/// roles, and is worth it from about this many.
+/// One role takes three calls or more. Reading all of an account takes two or more for each
+/// thousand roles, and is worth it from about this many.
 const WORTH_READING_ALL: usize = 8;
 
 policy_calls!(
@@ -69,7 +69,7 @@ impl Observer<Role> for Aws {
 async fn all_roles(iam: &Client) -> Result<BTreeMap<String, Role>, Fault> {
     const DETAILS: &str = "iam:GetAccountAuthorizationDetails";
     let pages = iam.get_account_authorization_details().filter(EntityType::Role).into_paginator();
-    let details = pages.send().try_collect().await.of(DETAILS)?;
+    let details = pages.page_size(PAGE).send().try_collect().await.of(DETAILS)?;
     let mut listed: BTreeMap<_, _> =
         list(iam, None).await?.into_iter().map(|role| (role.role_id.clone(), role)).collect();
 
@@ -95,7 +95,7 @@ pub(super) async fn get(iam: &Client, name: &str) -> Sighting<types::Role> {
 }
 
 pub(super) async fn list(iam: &Client, path: Option<String>) -> Result<Vec<types::Role>, Fault> {
-    let pages = iam.list_roles().set_path_prefix(path).into_paginator();
+    let pages = iam.list_roles().set_path_prefix(path).into_paginator().page_size(PAGE);
     pages.items().send().try_collect().await.of("iam:ListRoles")
 }
 
@@ -139,7 +139,7 @@ impl Driver<Role> for Aws {
             RoleAction::Create(new) => create(&iam, name, new).await?,
             RoleAction::Trust(trust) => {
                 let call = iam.update_assume_role_policy().role_name(name);
-                call.policy_document(trust.text()).send().await.of("iam:UpdateAssumeRolePolicy")?;
+                call.policy_document(sent(trust)).send().await.of("iam:UpdateAssumeRolePolicy")?;
             }
             RoleAction::Configure { description, max_session } => {
                 let call = iam.update_role().role_name(name).set_description(description.clone());
@@ -182,7 +182,7 @@ async fn create(iam: &Client, name: &str, new: &NewRole) -> Result<(), Fault> {
         .create_role()
         .role_name(name)
         .set_path(new.path.clone())
-        .assume_role_policy_document(new.trust.text())
+        .assume_role_policy_document(sent(&new.trust))
         .set_description(new.description.clone())
         .set_max_session_duration(new.max_session.map(int32))
         .set_permissions_boundary(new.boundary.as_ref().map(ToString::to_string))

@@ -11,7 +11,7 @@ use kedge_plan::{Access, Arn, Fault, ResourceId, Scope};
 use super::policies::policy_calls;
 use super::{retag, tag_list, tags_of};
 use crate::Aws;
-use crate::calls::{Answer, arn, required, timestamp};
+use crate::calls::{Answer, PAGE, arn, required, timestamp};
 
 policy_calls!(
     user_name,
@@ -79,16 +79,24 @@ impl Observer<BelongingsOfUser> for Aws {
     }
 }
 
-/// The first page is enough to hold up a deletion.
+/// The SDK has no paginator for this call.
 async fn service_credentials(iam: &Client, user: &str) -> Result<Vec<String>, Fault> {
-    let answer = iam.list_service_specific_credentials().user_name(user).send().await;
-    // Some stand-ins for IAM lack this call, and answer with something that is not IAM's.
-    if answer.as_ref().is_err_and(|it| it.raw_response().is_some() && it.code().is_none()) {
-        return Ok(Vec::new());
+    let (mut all, mut marker) = (Vec::new(), None);
+    loop {
+        let call = iam.list_service_specific_credentials().user_name(user).set_marker(marker);
+        let answer = call.send().await;
+        // Some stand-ins for IAM lack this call, and answer with something that is not IAM's.
+        if answer.as_ref().is_err_and(|it| it.raw_response().is_some() && it.code().is_none()) {
+            return Ok(all);
+        }
+        let page = answer.if_found("iam:ListServiceSpecificCredentials")?;
+        let credentials = page.iter().flat_map(|it| it.service_specific_credentials());
+        all.extend(credentials.map(|it| format!("a credential for {}", it.service_name)));
+        marker = page.filter(|it| it.is_truncated).and_then(|it| it.marker);
+        if marker.is_none() {
+            return Ok(all);
+        }
     }
-    let found = answer.if_found("iam:ListServiceSpecificCredentials")?;
-    let credentials = found.iter().flat_map(|it| it.service_specific_credentials());
-    Ok(credentials.map(|it| format!("a credential for {}", it.service_name)).collect())
 }
 
 #[async_trait]
@@ -134,7 +142,7 @@ impl Driver<User> for Aws {
         scope: &Scope,
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
-        let pages = self.iam(access).await?.list_users().into_paginator();
+        let pages = self.iam(access).await?.list_users().into_paginator().page_size(PAGE);
         let users = pages.items().send().try_collect().await.of("iam:ListUsers")?;
         Ok(users.iter().map(|user| User::id(scope, &user.user_name)).collect())
     }

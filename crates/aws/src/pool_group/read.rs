@@ -2,7 +2,7 @@
 
 use aws_sdk_autoscaling::Client;
 use aws_sdk_autoscaling::types::{
-    AutoScalingGroup, Instance, InstanceRefresh, InstanceRefreshStatus,
+    Activity, AutoScalingGroup, Instance, InstanceRefresh, InstanceRefreshStatus,
     LaunchTemplateSpecification, ScalingActivityStatusCode,
 };
 use kedge_plan::driver::Sighting;
@@ -12,7 +12,7 @@ use kedge_plan::resources::autoscaling::group::{
 use kedge_plan::{Arn, Fault, ResourceId};
 
 use crate::autoscaling::{tags_of, unless_missing};
-use crate::calls::{Answer, timestamp};
+use crate::calls::{Answer, first, timestamp};
 
 /// How many of the latest activities are searched for a launch.
 const ACTIVITIES: i32 = 20;
@@ -111,9 +111,11 @@ fn member(found: &Instance) -> Option<PoolMember> {
 
 /// AWS lists the newest first.
 async fn latest_refresh(client: &Client, group: &str) -> Sighting<Refresh> {
-    let call = client.describe_instance_refreshes().auto_scaling_group_name(group).max_records(1);
-    let answer = unless_missing(call.send().await.of("autoscaling:DescribeInstanceRefreshes"))?;
-    Ok(answer.and_then(|it| refresh(it.instance_refreshes().first()?)))
+    let call = client.describe_instance_refreshes().auto_scaling_group_name(group);
+    let pages = call.into_paginator().page_size(1).send();
+    let page = first(pages, |page| !page.instance_refreshes().is_empty()).await;
+    let page = unless_missing(page.of("autoscaling:DescribeInstanceRefreshes"))?.flatten();
+    Ok(page.and_then(|it| refresh(it.instance_refreshes().first()?)))
 }
 
 fn refresh(found: &InstanceRefresh) -> Option<Refresh> {
@@ -132,11 +134,13 @@ fn refresh(found: &InstanceRefresh) -> Option<Refresh> {
 
 async fn launch_failure(client: &Client, group: &str) -> Result<Option<String>, Fault> {
     let call = client.describe_scaling_activities().auto_scaling_group_name(group);
-    let answer = call.max_records(ACTIVITIES).send().await;
-    let answer = unless_missing(answer.of("autoscaling:DescribeScalingActivities"))?;
-    let mut activities = answer.iter().flat_map(|it| it.activities());
-    let latest = activities.find(|it| it.description().is_some_and(|it| it.starts_with("Launch")));
+    let activities = call.into_paginator().page_size(ACTIVITIES).items().send();
+    let is_launch = |it: &Activity| it.description().is_some_and(|it| it.starts_with("Launch"));
+    let mut places = 1..;
+    let is_last = |it: &Activity| is_launch(it) || places.next() == Some(ACTIVITIES);
+    let last = first(activities, is_last).await.of("autoscaling:DescribeScalingActivities");
+    let latest = unless_missing(last)?.flatten().filter(is_launch);
     let failed = latest.filter(|it| it.status_code() == Some(&ScalingActivityStatusCode::Failed));
-    let reason = failed.and_then(|it| it.status_message());
+    let reason = failed.and_then(|it| it.status_message);
     Ok(reason.map(|it| it.trim_end_matches(" Launching EC2 instance failed.").into()))
 }

@@ -9,9 +9,9 @@ use kedge_plan::resources::autoscaling::LifecycleHook;
 use kedge_plan::resources::autoscaling::group::{
     DRAIN_HOOK, NewGroup, Pace, PoolAction, Settings, Source,
 };
-use kedge_plan::{Fault, FaultKind};
+use kedge_plan::{Fault, FaultKind, owner};
 
-use crate::autoscaling::{retag, tag_list, unless_missing};
+use crate::autoscaling::{MOST_TAGS, put_tags, retag, tag_list, unless_missing};
 use crate::calls::Answer;
 
 /// Gives [`Settings`] to the call that makes a group or to the one that changes it, which have the
@@ -91,10 +91,15 @@ pub(super) async fn execute(client: &Client, name: &str, action: &PoolAction) ->
 
 async fn create(client: &Client, name: &str, new: &NewGroup) -> Result<(), Fault> {
     let hooks = Vec::from_iter(new.hooks.iter().map(|(name, it)| hook(name, it.clone())));
+    // The proof of ownership must be among the tags that come with the create.
+    let mut tags = tag_list(name, &new.tags, false);
+    tags.sort_by_key(|tag| tag.key() != Some(owner::TAG));
+    let rest = tags.split_off(tags.len().min(MOST_TAGS));
     let call = with_settings!(client.create_auto_scaling_group(), name, new.settings)
         .set_lifecycle_hook_specification_list(Some(hooks).filter(|it| !it.is_empty()))
-        .set_tags(Some(tag_list(name, &new.tags, false)));
-    call.send().await.of("autoscaling:CreateAutoScalingGroup").map(drop)
+        .set_tags(Some(tags));
+    call.send().await.of("autoscaling:CreateAutoScalingGroup")?;
+    put_tags(client, &rest).await
 }
 
 /// It is no fault that a hook no longer holds an instance.

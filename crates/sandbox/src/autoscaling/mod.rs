@@ -17,7 +17,7 @@ use crate::context::Context;
 use crate::ec2::Subnet;
 use crate::iam::date;
 use crate::state::{Listing, Row, Tags};
-use crate::wire::{Action, Answer, Input, Result};
+use crate::wire::{Action, Answer, Input, Paging, Result};
 use crate::{Place, arn, eks, entropy};
 
 const GROUP: &str = "AutoScalingGroupName";
@@ -200,18 +200,23 @@ fn find<'a>(cx: &'a mut Context, input: &Input, parameter: &str) -> Result<&'a m
 /// A name that is not there is no error.
 fn describe(cx: &mut Context, input: &Input) -> Answer {
     let names: Vec<String> = input.list("AutoScalingGroupNames")?;
-    let size = input.number("MaxRecords", 1..=100)?.unwrap_or(50);
-    if names.len() > size {
+    let paging = paging(50);
+    if names.len() > input.number(paging.size, paging.sizes.clone())?.unwrap_or(paging.usual) {
         return Err(input.invalid("The number of group names must not exceed MaxRecords."));
     }
-    let (filters, token) = (tags::filters(input)?, input.text("NextToken").unwrap_or_default());
-    let mut rest = cx.world.auto_scaling_groups.under(&cx.key("")).filter(|group| {
+    let filters = tags::filters(input)?;
+    let groups = cx.world.auto_scaling_groups.under(&cx.key("")).filter(|group| {
         (names.is_empty() || names.contains(&group.name))
-            && group.name.as_str() >= token
             && filters.iter().all(|filter| filter.admits(&group.tags))
     });
-    let groups: Vec<_> = rest.by_ref().take(size).filter_map(|group| group.render(cx)).collect();
-    Ok(json!({"AutoScalingGroups": groups, "NextToken": rest.next().map(|group| &group.name)}))
+    let (groups, next) = paging.cut(input, groups.map(|group| (&group.name, group)))?;
+    let groups = Vec::from_iter(groups.into_iter().filter_map(|group| group.render(cx)));
+    Ok(json!({"AutoScalingGroups": groups, "NextToken": next}))
+}
+
+fn paging(usual: usize) -> Paging {
+    let (size, token, bad_token) = ("MaxRecords", "NextToken", "InvalidNextToken");
+    Paging { size, sizes: 1..=100, usual, token, bad_token }
 }
 
 fn set_desired_capacity(cx: &mut Context, input: &Input) -> Answer {

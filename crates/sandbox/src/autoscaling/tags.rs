@@ -10,6 +10,7 @@ use crate::tag;
 use crate::wire::{Answer, ApiError, Input, Result};
 
 const RESOURCE_TYPE: &str = "auto-scaling-group";
+const MOST_IN_A_CALL: usize = 25;
 
 pub fn render(group: &Group) -> Value {
     let tag = |(key, value): (&String, &String)| {
@@ -50,8 +51,17 @@ pub fn add(group: &mut Group, tag: &Input) -> Result<()> {
     Ok(())
 }
 
+/// The tags of a call.
+pub fn listed<'a>(input: &Input<'a>) -> Result<Vec<Input<'a>>> {
+    let tags = Vec::from_iter(input.each("Tags"));
+    if tags.len() > MOST_IN_A_CALL {
+        return Err(input.invalid(format!("A call takes at most {MOST_IN_A_CALL} tags.")));
+    }
+    Ok(tags)
+}
+
 pub fn put(cx: &mut Context, input: &Input) -> Answer {
-    for tag in input.each("Tags") {
+    for tag in listed(input)? {
         tag.required("PropagateAtLaunch")?;
         add(target(cx, &tag)?.0, &tag)?;
     }
@@ -59,7 +69,7 @@ pub fn put(cx: &mut Context, input: &Input) -> Answer {
 }
 
 pub fn delete(cx: &mut Context, input: &Input) -> Answer {
-    for tag in input.each("Tags") {
+    for tag in listed(input)? {
         let (group, key) = target(cx, &tag)?;
         group.tags.remove(key);
         group.unpropagated.remove(key);

@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::describe::PageSizes;
 use super::filter::Paths;
 use super::item::{Item, Kind};
 use super::{NatGateway, derived_id, done, ensure};
@@ -37,6 +38,8 @@ impl Kind for Address {
         ("network-interface-id", "networkInterfaceId"),
         ("public-ip", "publicIp"),
     ];
+
+    const PAGE_SIZES: Option<PageSizes> = None;
 
     fn render(address: &Item<Self>, cx: &Context) -> Value {
         let holder = holder(cx, &address.id);

@@ -9,7 +9,17 @@ use super::filter::{Filters, is_literal};
 use super::item::{ByName, Item, Kind, not_found, small};
 use super::{ensure, error};
 use crate::context::Context;
-use crate::wire::{Answer, Input, Result};
+use crate::wire::{Answer, Input, Paging, Result};
+
+/// The sizes that a call may ask for, and the size if it asks for none.
+pub struct PageSizes(pub RangeInclusive<usize>, pub usize);
+
+impl PageSizes {
+    /// Those of most operations, which give everything unless they are asked for pages.
+    pub const fn up_to(most: usize) -> Option<Self> {
+        Some(Self(5..=most, usize::MAX))
+    }
+}
 
 pub fn describe<T: Kind>(cx: &mut Context, input: &Input) -> Answer {
     describe_where::<T>(cx, input, |_| true)
@@ -70,18 +80,22 @@ fn named<T: Kind>(cx: &mut Context, input: &Input, vpc: Option<&str>) -> Result<
     Ok(ids)
 }
 
-/// One page of `items` under `member`, or all of them if no size is given. The keys ascend.
+/// One page of `items` under `member`, or all of them if the operation has no page `sizes`. The
+/// keys ascend.
 pub fn page<K: AsRef<str>>(
     input: &Input,
     member: &str,
-    sizes: RangeInclusive<usize>,
+    sizes: Option<PageSizes>,
     items: impl IntoIterator<Item = (K, Value)>,
 ) -> Answer {
-    let size = input.number("MaxResults", sizes)?.unwrap_or(usize::MAX);
-    let token = input.text("NextToken").unwrap_or_default();
-    let mut rest = items.into_iter().skip_while(|(key, _)| key.as_ref() < token);
-    let items = rest.by_ref().take(size).map(|(_, item)| item).collect();
-    let mut output = json!({"nextToken": rest.next().map(|(key, _)| key.as_ref().to_owned())});
-    output[member] = items;
+    let (items, next) = match sizes {
+        Some(PageSizes(sizes, usual)) => {
+            let (size, token, bad_token) = ("MaxResults", "NextToken", "InvalidPaginationToken");
+            Paging { size, sizes, usual, token, bad_token }.cut(input, items)?
+        }
+        None => (items.into_iter().map(|(_, item)| item).collect(), None),
+    };
+    let mut output = json!({"nextToken": next});
+    output[member] = items.into();
     Ok(output)
 }

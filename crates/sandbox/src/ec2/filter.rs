@@ -7,7 +7,12 @@ use super::error;
 use crate::state::Tags;
 use crate::wire::{Input, Result};
 
+const MOST_FILTERS: usize = 50;
+
+/// In all the filters of a call together.
 const MOST_VALUES: usize = 200;
+
+const LONGEST_VALUE: usize = 255;
 
 /// Filter names, each with the dotted path of what it looks at in a description.
 pub type Paths = &'static [(&'static str, &'static str)];
@@ -56,10 +61,16 @@ impl Filters {
             if !filter.is_on_tags() && !paths.iter().any(|(known, _)| known == name) {
                 return Err(input.invalid(format!("The filter '{name}' is invalid")));
             }
-            if value.len() > MOST_VALUES {
-                let message = format!("The maximum number of filter values is {MOST_VALUES}.");
+            if value.iter().any(|it| it.chars().count() > LONGEST_VALUE) {
+                let message = format!("A filter value has at most {LONGEST_VALUE} characters.");
                 return Err(error("FilterLimitExceeded", message));
             }
+        }
+        let values: usize = filters.iter().map(|filter| filter.value.len()).sum();
+        if filters.len() > MOST_FILTERS || values > MOST_VALUES {
+            let message =
+                format!("Give at most {MOST_FILTERS} filters, with {MOST_VALUES} values in all.");
+            return Err(error("FilterLimitExceeded", message));
         }
         Ok(Self { filters, paths })
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::describe::PageSizes;
 use super::filter::Paths;
 use super::item::{Item, Kind};
 use super::{NatGateway, Vpc, done, ensure, ensure_free, required};
@@ -79,6 +80,7 @@ pub struct EgressGateway {
 impl Kind for EgressGateway {
     /// EC2 filters these by tag only.
     const FILTERS: Paths = &[];
+    const PAGE_SIZES: Option<PageSizes> = PageSizes::up_to(255);
 
     fn render(gateway: &Item<Self>, _: &Context) -> Value {
         json!({"attachmentSet": [{"vpcId": gateway.vpc, "state": "attached"}]})

@@ -1,7 +1,10 @@
 //! Instance types. Any well-formed name is one, and tells its architecture and its size.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
+use super::describe::{PageSizes, page};
 use super::error;
 use super::filter::Filters;
 use crate::context::Context;
@@ -72,5 +75,6 @@ pub fn describe(_: &mut Context, input: &Input) -> Answer {
         return Err(error("InvalidInstanceType", message));
     }
     let names = listed.iter().map(String::as_str).chain(filters.values("instance-type"));
-    Ok(json!({"instanceTypeSet": names.filter_map(render).collect::<Vec<_>>()}))
+    let views = BTreeMap::from_iter(names.filter_map(|name| Some((name, render(name)?))));
+    page(input, "instanceTypeSet", Some(PageSizes(5..=100, 100)), views)
 }

@@ -1,11 +1,12 @@
 //! What all of EC2's resources share: an ID, tags and an origin.
 
-use std::ops::{Deref, DerefMut, RangeInclusive};
+use std::ops::{Deref, DerefMut};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::describe::PageSizes;
 use super::filter::Paths;
 use super::kinds::Stored;
 use super::{error, required, tags};
@@ -46,7 +47,7 @@ pub trait Kind: Stored + Clone + Serialize + DeserializeOwned {
     /// Its filters, other than those on tags.
     const FILTERS: Paths;
     const BY_NAME: Option<ByName> = None;
-    const PAGE_SIZES: RangeInclusive<usize> = 5..=1000;
+    const PAGE_SIZES: Option<PageSizes> = PageSizes::up_to(1000);
 
     /// Its description, less its ID and tags.
     fn render(item: &Item<Self>, cx: &Context) -> Value;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::derived_id;
+use super::describe::PageSizes;
 use super::filter::{Filters, Paths, is_literal};
 use super::item::{ByName, Item, Kind, Origin};
 use crate::Place;
@@ -26,6 +27,8 @@ impl KeyPair {
 impl Kind for KeyPair {
     const FILTERS: Paths = &[("key-name", "keyName"), ("key-pair-id", "keyPairId")];
     const BY_NAME: Option<ByName> = Some(ByName("KeyName", "key-name", "InvalidKeyPair.NotFound"));
+
+    const PAGE_SIZES: Option<PageSizes> = None;
 
     fn render(pair: &Item<Self>, _: &Context) -> Value {
         json!({"keyName": pair.name, "keyType": "rsa"})

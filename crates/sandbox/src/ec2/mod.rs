@@ -51,9 +51,11 @@ use crate::{entropy, token};
 pub fn serve(cx: &mut Context, input: &Input, handler: Handler) -> Answer {
     given::furnish(cx.world, &cx.place(), cx.config.assume_existing);
     let token = input.text("ClientToken");
+    let longest = if cx.call.operation.contains("LaunchTemplate") { 128 } else { 64 };
     let output = match token.filter(|_| actions::WITH_TOKEN.contains(&&*cx.call.operation)) {
-        Some(token) if token.len() > 64 || !token.is_ascii() => {
-            Err(input.invalid("The client token must be at most 64 ASCII characters."))
+        Some(token) if token.len() > longest || !token.is_ascii() => {
+            Err(input
+                .invalid(format!("The client token must be at most {longest} ASCII characters.")))
         }
         Some(token) => token::remembering(cx, input, handler, token, "IdempotentParameterMismatch"),
         None => handler(cx, input),

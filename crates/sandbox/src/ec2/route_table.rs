@@ -6,6 +6,7 @@ use ipnet::{IpNet, Ipv4Net, Ipv6Net};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::describe::PageSizes;
 use super::filter::Paths;
 use super::item::{Item, Kind};
 use super::{
@@ -127,7 +128,7 @@ impl Kind for RouteTable {
         ("route.state", "routeSet.state"),
         ("vpc-id", "vpcId"),
     ];
-    const PAGE_SIZES: std::ops::RangeInclusive<usize> = 5..=100;
+    const PAGE_SIZES: Option<PageSizes> = PageSizes::up_to(100);
 
     fn render(table: &Item<Self>, cx: &Context) -> Value {
         let (local, place) = (Hop::Internet("local".to_owned()), cx.place());

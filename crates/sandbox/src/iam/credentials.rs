@@ -63,5 +63,5 @@ fn no_password(user: &str) -> ApiError {
 /// The list of a sort of credential that no simulated call makes.
 pub fn list_none(cx: &mut Context, input: &Input, member: &str) -> Answer {
     user::find(cx, input)?;
-    Ok(json!({member: [], "IsTruncated": false}))
+    page(input, member, None::<(&str, Value)>, |item| item)
 }

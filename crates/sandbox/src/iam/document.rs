@@ -34,6 +34,11 @@ pub struct Document(pub(super) Value);
 
 impl Document {
     pub fn parse(text: &str, purpose: Purpose, partition: &str) -> Result<Self> {
+        if !text.chars().all(|it| matches!(it, '\t' | '\n' | '\r' | ' '..='\u{ff}')) {
+            let message =
+                "A policy may hold only characters from U+0020 to U+00FF, and white space.";
+            return Err(ApiError::new(400, "ValidationError", message));
+        }
         let mut policy: Map<String, Value> = serde_json::from_str(text)
             .map_err(|_| malformed("This policy contains invalid Json"))?;
         only_fields(&policy, &["Version", "Id", "Statement"])?;

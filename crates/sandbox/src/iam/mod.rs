@@ -31,7 +31,7 @@ pub use service_linked::{DeletionTask, finish_deletion};
 pub use user::User;
 
 use crate::entropy;
-use crate::wire::{Answer, ApiError, Input, Result};
+use crate::wire::{Answer, ApiError, Input, Paging, Result};
 
 fn no_such_entity(message: impl Into<String>) -> ApiError {
     ApiError::new(404, "NoSuchEntity", message)
@@ -105,11 +105,15 @@ fn page<K: AsRef<str>, T>(
     items: impl IntoIterator<Item = (K, T)>,
     render: impl Fn(T) -> Value,
 ) -> Answer {
-    let size = input.number("MaxItems", 1..=1000)?.unwrap_or(100);
-    let marker = input.text("Marker").unwrap_or_default();
-    let mut rest = items.into_iter().skip_while(|(key, _)| key.as_ref() < marker);
-    let items: Vec<_> = rest.by_ref().take(size).map(|(_, item)| render(item)).collect();
-    let next = rest.next().map(|(key, _)| key.as_ref().to_owned());
+    let paging = Paging {
+        size: "MaxItems",
+        sizes: 1..=1000,
+        usual: 100,
+        token: "Marker",
+        bad_token: "ValidationError",
+    };
+    let (items, next) = paging.cut(input, items)?;
+    let items = Vec::from_iter(items.into_iter().map(render));
     Ok(json!({member: items, "IsTruncated": next.is_some(), "Marker": next}))
 }
 

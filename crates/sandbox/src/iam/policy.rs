@@ -130,6 +130,10 @@ fn missing(arn: &str) -> ApiError {
 
 pub fn create(cx: &mut Context, input: &Input) -> Answer {
     let (name, path) = (name(input, "PolicyName", 128)?, path(input, "Path")?);
+    // The path of a policy allows fewer characters than that of other entities.
+    if !path.chars().all(|it| it.is_ascii_alphanumeric() || "/.,+@=_-".contains(it)) {
+        return Err(input.invalid("Path must be letters, digits or characters from /.,+@=_-"));
+    }
     let first = Version::parse(cx, input)?;
     let mut policy = Policy {
         id: unique_id("ANPA", &cx.fresh_hex(32)),

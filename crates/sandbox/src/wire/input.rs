@@ -11,11 +11,13 @@ use super::{ApiError, Protocol, Result};
 pub struct Input<'a> {
     parameters: &'a Value,
     protocol: Protocol,
+    /// Whether a fault shortens the pages of the answer.
+    pub has_short_pages: bool,
 }
 
 impl<'a> Input<'a> {
     pub fn new(parameters: &'a Value, protocol: Protocol) -> Self {
-        Self { parameters, protocol }
+        Self { parameters, protocol, has_short_pages: false }
     }
 
     /// A parameter as it came, or null. Dots lead into structures: `scalingConfig.minSize`.

@@ -3,6 +3,7 @@
 mod ec2;
 mod input;
 mod json;
+mod page;
 mod query;
 mod rest;
 mod scope;
@@ -12,12 +13,13 @@ use http::{HeaderValue, Request, Response, StatusCode};
 use serde_json::Value;
 
 pub use input::Input;
+pub use page::Paging;
 pub use query::Action;
 pub use rest::Route;
 pub use scope::Scope;
 
 use crate::context::Context;
-use crate::{autoscaling, eks, iam, ssm, sts};
+use crate::{autoscaling, eks, entropy, iam, ssm, sts};
 
 /// The services, by the names that requests are signed for.
 const SERVICES: &[(&str, Protocol)] = &[
@@ -150,11 +152,17 @@ impl Protocol {
         ApiError::new(status, code, "Rate exceeded")
     }
 
-    pub fn denied(self, message: String) -> ApiError {
+    /// EC2 ends its message with text that differs for each call, which is made from `seq`.
+    pub fn denied(self, message: String, seq: u64) -> ApiError {
         match self {
             Self::Rest(_) => ApiError::new(403, "AccessDeniedException", message),
             Self::Query(_) => ApiError::new(403, "AccessDenied", message),
-            Self::Ec2(_) => ApiError::new(403, "UnauthorizedOperation", message),
+            Self::Ec2(_) => {
+                let encoded = entropy::hex(&format!("denial/{seq}"), 32);
+                let message =
+                    format!("{message}. Encoded authorization failure message: {encoded}");
+                ApiError::new(403, "UnauthorizedOperation", message)
+            }
             Self::Json(_) => ApiError::new(400, "AccessDeniedException", message),
         }
     }
@@ -162,7 +170,7 @@ impl Protocol {
     pub fn failed(self, message: impl Into<String>) -> ApiError {
         match self {
             Self::Rest(_) => ApiError::new(500, "ServerException", message),
-            Self::Query(_) => ApiError::new(500, "ServiceFailure", message),
+            Self::Query(_) => ApiError::new(500, "InternalFailure", message),
             Self::Ec2(_) => ApiError::new(500, "InternalError", message),
             Self::Json(_) => ApiError::new(500, "InternalServerError", message),
         }

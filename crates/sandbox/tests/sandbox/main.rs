@@ -11,6 +11,7 @@ mod iam;
 mod iam_kinds;
 mod instances;
 mod kubeadm;
+mod limits;
 mod networks;
 mod nodegroups;
 mod nodes;

@@ -13,9 +13,9 @@ use super::read::describe;
 use crate::Aws;
 use crate::calls::{Answer, required};
 use crate::ec2::filter;
+use crate::ec2::launch_lookups::{TYPES, architecture, instance_type};
 
 const CONSOLE: &str = "ec2:GetConsoleOutput";
-const TYPES: &str = "ec2:DescribeInstanceTypes";
 
 #[async_trait]
 impl Observer<Vm> for Aws {
@@ -69,18 +69,16 @@ impl Observer<MatchingSubnets> for Aws {
 #[async_trait]
 impl Observer<Capacity> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Capacity> {
-        let call = self.ec2(access).await?.describe_instance_types();
-        let found = call.instance_types(id.name.as_str().into()).send().await.of(TYPES)?;
-        let Some(found) = found.instance_types().first() else { return Ok(None) };
+        let Some(found) = instance_type(&self.ec2(access).await?, &id.name).await? else {
+            return Ok(None);
+        };
         let gpus = found.gpu_info().into_iter().flat_map(|it| it.gpus());
         let nvidia = gpus.filter(|it| it.manufacturer() == Some("NVIDIA"));
-        let all = found.processor_info().into_iter().flat_map(|it| it.supported_architectures());
-        let mut architectures = all.map(|it| it.as_str());
         Ok(Some(Capacity {
             cpus: required(found.v_cpu_info().and_then(|it| it.default_v_cpus), TYPES)?,
             memory: required(found.memory_info().and_then(|it| it.size_in_mib), TYPES)?,
             nvidia_gpus: nvidia.filter_map(|it| it.count).sum(),
-            architecture: architectures.find(|it| ["x86_64", "arm64"].contains(it)).map(Into::into),
+            architecture: architecture(&found),
         }))
     }
 }

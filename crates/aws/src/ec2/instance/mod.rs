@@ -115,9 +115,12 @@ impl Driver<Instance> for Aws {
                     .set_instance_metadata_tags(options.instance_metadata_tags);
                 call.send().await.of("ec2:ModifyInstanceMetadataOptions")?;
             }
+            // One at a time, since EC2 terminates none of a list if one of them is gone.
             InstanceAction::Terminate(ids) => {
-                let call = ec2.terminate_instances().set_instance_ids(Some(ids.clone()));
-                call.send().await.if_found("ec2:TerminateInstances")?;
+                for id in ids {
+                    let call = ec2.terminate_instances().instance_ids(id);
+                    call.send().await.if_found("ec2:TerminateInstances")?;
+                }
             }
         }
         Ok(Receipt::Done)

@@ -10,7 +10,7 @@ use kedge_plan::resources::ec2::Vm;
 use kedge_plan::resources::ec2::launch_template::MetadataService;
 use kedge_plan::resources::machine::Address;
 
-use crate::calls::{Answer, required, timestamp};
+use crate::calls::{Answer, PAGE, required, timestamp};
 use crate::ec2::{filter, tags_of};
 
 const DESCRIBE: &str = "ec2:DescribeInstances";
@@ -22,7 +22,8 @@ pub(super) fn unterminated() -> Filter {
 /// The instances that match all of these filters.
 pub(super) async fn describe(ec2: &Client, filters: Vec<Filter>) -> Result<Vec<Vm>, Fault> {
     let call = ec2.describe_instances().set_filters(Some(filters));
-    let found = call.into_paginator().items().send().try_collect().await.of(DESCRIBE)?;
+    let found =
+        call.into_paginator().page_size(PAGE).items().send().try_collect().await.of(DESCRIBE)?;
     found.iter().flat_map(|it| it.instances()).map(|it| required(vm(it), DESCRIBE)).collect()
 }
 

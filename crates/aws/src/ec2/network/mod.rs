@@ -8,7 +8,7 @@ use aws_sdk_ec2::Client;
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::ec2::network::{NetworkAction, Survey};
 use kedge_plan::resources::ec2::{Network, Part, Topology, Vpc, Zones};
-use kedge_plan::{Access, Fault, ResourceId, Scope};
+use kedge_plan::{Access, Fault, FaultKind, ResourceId, Scope};
 
 use super::{MOST_VALUES, each, filter, security_group};
 use crate::Aws;
@@ -17,7 +17,8 @@ use crate::calls::Answer;
 #[async_trait]
 impl Observer<Network> for Aws {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Network> {
-        Ok(networks(&self.ec2(access).await?, std::slice::from_ref(id)).await?.pop().flatten())
+        let ec2 = self.ec2(access).await?;
+        with_dns(&ec2, networks(&ec2, std::slice::from_ref(id)).await?.pop().flatten()).await
     }
 
     async fn observe_all(
@@ -25,7 +26,22 @@ impl Observer<Network> for Aws {
         access: &Access,
         ids: &[ResourceId],
     ) -> Option<Vec<Sighting<Network>>> {
-        Some(each(ids, async { networks(&self.ec2(access).await?, ids).await }.await))
+        let ec2 = match self.ec2(access).await {
+            Ok(ec2) => ec2,
+            Err(fault) => return Some(each(ids, Err(fault))),
+        };
+        let mut sightings = Vec::new();
+        let mut general = None;
+        for found in each(ids, networks(&ec2, ids).await) {
+            let sighting = match general.clone().map_or(found, Err) {
+                Ok(network) => with_dns(&ec2, network).await,
+                Err(fault) => Err(fault),
+            };
+            // A VPC that has just gone is no reason to doubt the others. Being throttled is one to stop.
+            general = sighting.as_ref().err().filter(|it| it.kind == FaultKind::Throttled).cloned();
+            sightings.push(sighting);
+        }
+        Some(sightings)
     }
 }
 
@@ -71,13 +87,16 @@ async fn networks(ec2: &Client, ids: &[ResourceId]) -> Result<Vec<Option<Network
         survey.topologies.extend(read::topologies(ec2, vpcs, &[]).await?);
         survey.groups.extend(security_group::matching(ec2, vec![filter("vpc-id", vpcs)]).await?);
     }
-    let mut networks = Vec::from_iter(ids.iter().map(|id| survey.network(id)));
-    for network in networks.iter_mut().flatten() {
-        if let Some(vpc) = &network.vpc {
-            network.has_dns = read::has_dns(ec2, &vpc.id).await?;
-        }
+    Ok(ids.iter().map(|id| survey.network(id)).collect())
+}
+
+/// Adds what EC2 tells only of one VPC at a time.
+async fn with_dns(ec2: &Client, network: Option<Network>) -> Sighting<Network> {
+    let Some(mut network) = network else { return Ok(None) };
+    if let Some(vpc) = &network.vpc {
+        network.has_dns = read::has_dns(ec2, &vpc.id).await?;
     }
-    Ok(networks)
+    Ok(Some(network))
 }
 
 #[async_trait]

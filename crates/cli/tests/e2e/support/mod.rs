@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
 pub use process::{Outcome, Process};
-pub use python::{Boto, LossyProxy, Moto, built_by_upstream};
+pub use python::{Boto, LossyProxy, Moto, built_by_upstream, modelled};
 pub use server::{Server, http};
 pub use user::{CLOSED_PORT, KEDGE, User};
 

@@ -1,5 +1,7 @@
 //! moto and boto3: a server and a client that share nothing with Kedge.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::{Process, User};
@@ -20,6 +22,14 @@ fn script(owner: &User, source: &str, arguments: &[&str]) -> (Process, String) {
 /// Builds the cluster of these manifests as Cluster API's AWS provider would, and exports them.
 pub fn built_by_upstream(endpoint: &str, manifests: &str) -> String {
     script(&User::of(endpoint), include_str!("be_upstream.py"), &[manifests]).1
+}
+
+/// For each of these calls, whether it pages and the codes of its errors, as botocore has them.
+pub fn modelled(calls: &[String]) -> BTreeMap<String, (bool, Vec<String>)> {
+    let calls = Vec::from_iter(calls.iter().map(String::as_str));
+    let owner = User::offline();
+    let (_process, line) = script(&owner, include_str!("read_model.py"), &calls);
+    serde_json::from_str(&line).unwrap()
 }
 
 /// A running moto server.

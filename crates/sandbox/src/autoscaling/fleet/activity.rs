@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Fleet;
-use crate::autoscaling::{GROUP, Group};
+use crate::autoscaling::{GROUP, Group, paging};
 use crate::context::Context;
 use crate::iam::date;
 use crate::wire::{Answer, Input};
@@ -40,19 +40,19 @@ impl Fleet {
 /// One page of `items` under `member`, of those whose `id` is listed in the parameter `ids`.
 pub(super) fn page(
     input: &Input,
-    member: &str,
+    (member, usual_size): (&str, usize),
     (id, ids): (&str, &str),
     items: impl Iterator<Item = Value>,
 ) -> Answer {
-    let (ids, token) = (input.list::<Value>(ids)?, input.text("NextToken"));
-    let size = input.number("MaxRecords", 1..=100)?.unwrap_or(50);
+    let ids = input.list::<Value>(ids)?;
     let listed = items.filter(|it| ids.is_empty() || ids.contains(&it[id]));
-    let mut rest = listed.skip_while(|it| token.is_some_and(|token| it[id] != token));
-    let items: Vec<_> = rest.by_ref().take(size).collect();
-    Ok(json!({member: items, "NextToken": rest.next().map(|it| it[id].clone())}))
+    // Newer items come in front, so a later page may repeat one but misses none.
+    let keyed = listed.enumerate().map(|(place, it)| (format!("{place:04}"), it));
+    let (items, next) = paging(usual_size).cut(input, keyed)?;
+    Ok(json!({member: items, "NextToken": next}))
 }
 
 pub fn describe(cx: &mut Context, input: &Input) -> Answer {
     let activities = super::find(cx, input)?.activities.iter().cloned();
-    page(input, "Activities", ("ActivityId", "ActivityIds"), activities)
+    page(input, ("Activities", 100), ("ActivityId", "ActivityIds"), activities)
 }

@@ -68,7 +68,7 @@ pub fn create(cx: &mut Context, input: &Input) -> Answer {
     }
     let owner = Owner::Client { fleet: Box::new(Fleet::new()) };
     let mut group = Group::owned_by(owner, &cx.place(), name, cx.now());
-    input.each("Tags").try_for_each(|tag| tags::add(&mut group, &tag))?;
+    tags::listed(input)?.iter().try_for_each(|tag| tags::add(&mut group, tag))?;
     input.each("LifecycleHookSpecificationList").try_for_each(|it| hook::add(&mut group, &it))?;
     cx.world.auto_scaling_groups.insert(cx.key(name), group);
     update(cx, input)

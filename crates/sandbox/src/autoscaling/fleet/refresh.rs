@@ -212,5 +212,10 @@ pub fn cancel(cx: &mut Context, input: &Input) -> Answer {
 pub fn describe(cx: &mut Context, input: &Input) -> Answer {
     let name = input.required(GROUP)?;
     let views = super::find(cx, input)?.refreshes.iter().map(|it| it.render(name));
-    activity::page(input, "InstanceRefreshes", ("InstanceRefreshId", "InstanceRefreshIds"), views)
+    activity::page(
+        input,
+        ("InstanceRefreshes", 50),
+        ("InstanceRefreshId", "InstanceRefreshIds"),
+        views,
+    )
 }

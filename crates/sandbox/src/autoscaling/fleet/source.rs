@@ -140,6 +140,9 @@ impl Policy {
         if input.has("LaunchTemplate.Overrides") {
             policy.overrides = input.list("LaunchTemplate.Overrides")?;
         }
+        if policy.overrides.len() > 40 {
+            return Err(input.invalid("A group can have at most 40 instance types."));
+        }
         input.number("InstancesDistribution.OnDemandBaseCapacity", 0..=100_000)?;
         input.number("InstancesDistribution.OnDemandPercentageAboveBaseCapacity", 0..=100)?;
         for (name, value) in input.value("InstancesDistribution").as_object().into_iter().flatten()

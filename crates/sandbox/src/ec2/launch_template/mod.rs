@@ -3,7 +3,6 @@
 pub mod data;
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -11,7 +10,7 @@ use serde_json::{Value, json};
 
 pub use data::Launch;
 
-use super::describe::page;
+use super::describe::{PageSizes, page};
 use super::filter::{Filters, Paths};
 use super::item::{ByName, Item, Kind, Origin};
 use super::{ensure, error, required};
@@ -93,7 +92,7 @@ impl Kind for LaunchTemplate {
     const FILTERS: Paths = &[("launch-template-name", "launchTemplateName")];
     const BY_NAME: Option<ByName> =
         Some(ByName("LaunchTemplateName", "launch-template-name", NO_SUCH_NAME));
-    const PAGE_SIZES: RangeInclusive<usize> = 1..=200;
+    const PAGE_SIZES: Option<PageSizes> = Some(PageSizes(1..=200, 200));
 
     fn render(template: &Item<Self>, _: &Context) -> Value {
         json!({
@@ -262,7 +261,9 @@ pub fn delete(cx: &mut Context, input: &Input) -> Answer {
 pub fn delete_versions(cx: &mut Context, input: &Input) -> Answer {
     let template = edit(cx, input)?;
     let (mut deleted, mut kept) = (Vec::new(), Vec::new());
-    for version in input.list::<String>("LaunchTemplateVersion")? {
+    let versions = input.list::<String>("LaunchTemplateVersion")?;
+    ensure(versions.len() <= 200, "InvalidParameterValue", "Give at most 200 versions.")?;
+    for version in versions {
         let number: u32 =
             version.parse().map_err(|_| input.invalid("A version must be a number."))?;
         let mut view = json!({

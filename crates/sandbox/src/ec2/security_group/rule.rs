@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{SecurityGroup, check_text};
 use crate::context::Context;
-use crate::ec2::describe::page;
+use crate::ec2::describe::{PageSizes, page};
 use crate::ec2::filter::{Filters, Paths};
 use crate::ec2::{block, derived_id, done, ensure, error, missing, required};
 use crate::wire::{Answer, ApiError, Input, Result};
@@ -246,5 +246,5 @@ pub fn describe(cx: &mut Context, input: &Input) -> Answer {
         .filter(|(id, view)| (ids.is_empty() || ids.contains(id)) && filters.admit_view(view))
         .collect();
     rules.sort_by(|a, b| a.0.cmp(&b.0));
-    page(input, "securityGroupRuleSet", 5..=1000, rules)
+    page(input, "securityGroupRuleSet", PageSizes::up_to(1000), rules)
 }

@@ -21,8 +21,8 @@ use crate::{
 /// The tag that an instance is found by. Its value is the name in the instance's [`ResourceId`].
 pub const TAG: &str = "kedge/machine";
 
-/// The longest tag value that EC2 takes.
-const LONGEST: usize = 256;
+/// The longest value that EC2 takes in a filter, which is one less than in a tag.
+const LONGEST: usize = 255;
 
 /// What EC2 has for one machine.
 #[derive(Clone, Debug, PartialEq)]
