@@ -1,10 +1,13 @@
 //! What holds for any input at all.
 
-use kedge_api::check;
+#[path = "../../../../fuzz/properties/loader.rs"]
+mod loader;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{CLUSTER, load};
+use self::loader::check as assert_sound;
+use crate::support::CLUSTER;
 
 const SYNTAX: &[&str] = &[
     "",
@@ -45,21 +48,6 @@ const SYNTAX: &[&str] = &[
     "kind: List\nitems:\n",
     "1.30",
 ];
-
-/// Loading does not panic, its findings are safe to print, and what it lets through is sound.
-fn assert_sound(bytes: &[u8]) {
-    let loaded = load(bytes);
-    for finding in &loaded.findings {
-        let text = format!("{}{}{:?}", finding.message, finding.fix, finding.location.file);
-        assert!(!text.contains(char::is_control), "{text:?}");
-        assert!(finding.location.line >= 1);
-    }
-    for object in &loaded.objects {
-        assert!(!check(object).iter().any(|problem| problem.is_error()), "{object:?}");
-    }
-    let written = serde_json::to_vec(&loaded.objects).unwrap();
-    assert_eq!(load(written).objects, loaded.objects);
-}
 
 proptest! {
     #[test]

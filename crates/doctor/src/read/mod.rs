@@ -189,7 +189,14 @@ impl Reader {
         object::read(value, &self.default_namespace).map_err(|why| self.unseen(location, why)).ok()
     }
 
-    fn merge(&mut self, other: Snapshot) {
+    fn merge(&mut self, mut other: Snapshot) {
+        // An older Kedge may have known fewer secrets, and anybody may have added to the file.
+        let nodes = other.nodes.values_mut().flatten().chain(&mut other.loose_nodes);
+        other.objects.values_mut().chain(nodes).for_each(scrub::object);
+        let texts = other.logs.iter_mut().map(|log| &mut log.text);
+        for text in texts.chain(other.unseen.iter_mut().map(|it| &mut it.why)) {
+            *text = scrub::text(text);
+        }
         let Snapshot { now, objects, locations, nodes, loose_nodes, logs, listed, unseen } = other;
         self.bundled = self.bundled.max(Some(now));
         self.listed.extend(listed);

@@ -1,0 +1,6 @@
+#![no_main]
+
+#[path = "../properties/loader.rs"]
+mod properties;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| properties::check(input));
