@@ -22,13 +22,14 @@ impl Cloud {
     pub fn releases(&mut self, request: &Request<Bytes>) -> Reply {
         let uri = request.uri();
         let parts = Vec::from_iter(uri.path().split('/').skip(1));
+        let query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let subject = Subject {
             service: "releases",
             server: uri.host().unwrap_or_default().into(),
             operation: if parts.first() == Some(&"charts") { "Render" } else { "Get" }.into(),
             resource: uri.path().into(),
             mutating: false,
-            parameters: Value::Null,
+            parameters: query.collect(),
         };
         let refuse = |trouble| {
             let status = match trouble {
@@ -42,9 +43,8 @@ impl Cloud {
             let number = |text: &str| text.parse().ok();
             let documents = match parts.as_slice() {
                 ["charts", _] => {
-                    let mut query =
-                        form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-                    let values = query.find_map(|(_, it)| serde_json::from_str(&it).ok());
+                    let values = cx.call.parameters["values"].as_str();
+                    let values = values.and_then(|it| serde_json::from_str(it).ok());
                     chart(&values.unwrap_or_default())
                 }
                 ["distro", minor] => Vec::from_iter(number(minor).map(distro)),

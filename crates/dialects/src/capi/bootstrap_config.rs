@@ -3,13 +3,14 @@
 
 use kedge_api::capi::{
     BootstrapInitialization, ConfigTemplateStatus, EksConfigSpec, EksConfigStatus,
-    EksConfigTemplateSpec, LegacyCondition, MachinePoolSpec, MachineSpec, NodeadmConfigSpec,
+    EksConfigTemplateSpec, LegacyCondition, MachinePoolSpec, NodeadmConfigSpec,
     NodeadmConfigStatus, NodeadmConfigTemplateSpec,
 };
-use kedge_api::{Object, ObjectKey, Spec};
+use kedge_api::{ObjectKey, Spec};
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, Want};
 
 use super::pool::template::{INPUT_SLOT, SLOT};
+use super::spent::has_launched;
 use super::user_data::{Bootstrap, secrets};
 use super::{CapiKind, Lowering, Reporting};
 
@@ -59,11 +60,6 @@ fn claims(cx: &Lowering) -> Pending<Vec<Claim>> {
         Claim::nameless(Claim::MAIN, usable),
         Claim::nameless(UPTAKE, Want::derived(TakenUp(config, pools.collect()))),
     ])
-}
-
-fn has_launched(user: &Object) -> bool {
-    user.key().is(MachineSpec::KIND)
-        && user.spec()["providerID"].as_str().is_some_and(|it| !it.is_empty())
 }
 
 fn of_template(config: Bootstrap) -> Pending<Vec<Claim>> {

@@ -10,7 +10,7 @@ use kedge_api::summary::State;
 use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::{Claim, Inquiry, Pending, Recipe, Report, Want};
 
-use super::facts::{Census, Headcount, Outlook};
+use super::facts::{Census, Echo, Headcount, Outlook};
 use super::{CapiKind, Lowering, Reporting};
 
 const WORKERS: &str = "workers";
@@ -18,13 +18,14 @@ const CONTROL_PLANE: &str = "control-plane";
 
 /// Stands as the control plane does. Pools hold up neither: a later wave may bring them.
 #[derive(Debug, PartialEq)]
-struct Following(ObjectKey);
+struct Following(ObjectKey, Echo);
 
 impl Recipe for Following {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
         let settled = cx.await_object(&self.0);
         cx.or_wait(settled);
         let outlook = cx.claim_in(&self.0, Outlook::SLOT).and_then(|it| it.known::<Outlook>());
+        self.1.compare(outlook.and_then(|it| it.endpoint.as_ref()), cx);
         Ok(Want::known(outlook.cloned().unwrap_or_default()))
     }
 }
@@ -56,7 +57,7 @@ impl Recipe for Counting {
 
 fn following(cx: &Lowering) -> Pending<Claim> {
     let control_plane = cx.family.control_plane()?.key();
-    Ok(Claim::nameless(Claim::MAIN, Want::derived(Following(control_plane))))
+    Ok(Claim::nameless(Claim::MAIN, Want::derived(Following(control_plane, Echo::of(cx.object)))))
 }
 
 /// What is known of the control plane, once it is up.

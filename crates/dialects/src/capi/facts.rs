@@ -4,7 +4,8 @@
 
 use kedge_api::Object;
 use kedge_api::capi::{Endpoint, NodeRef, PoolInstance};
-use kedge_plan::Minor;
+use kedge_plan::{Inquiry, Minor};
+use serde::Deserialize;
 
 /// A control plane, for its Cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +29,31 @@ impl Outlook {
         if let Some(endpoint) = self.endpoint.as_ref().filter(|_| host.is_none_or(str::is_empty)) {
             let spec = object.body.entry("spec").or_insert(serde_json::Value::Null);
             spec["controlPlaneEndpoint"] = crate::fields(endpoint).into();
+        }
+    }
+}
+
+/// The `spec.controlPlaneEndpoint` of an object that does not decide where the API servers are.
+#[derive(Debug, PartialEq)]
+pub(super) struct Echo(Endpoint);
+
+impl Echo {
+    pub fn of(object: &Object) -> Self {
+        Self(Endpoint::deserialize(&object.spec()["controlPlaneEndpoint"]).unwrap_or_default())
+    }
+
+    /// Warns of each field that says something else than is so.
+    pub fn compare(&self, actual: Option<&Endpoint>, cx: &mut Inquiry) {
+        let Some(Endpoint { host: Some(host), port: Some(port) }) = actual else { return };
+        let bare = |host: &str| host.trim_start_matches("https://").to_ascii_lowercase();
+        let differences = [
+            ("host", self.0.host.iter().any(|it| !it.is_empty() && bare(it) != bare(host))),
+            ("port", self.0.port.is_some_and(|it| it != 0 && it != *port)),
+        ];
+        for (field, _) in differences.into_iter().filter(|(_, differs)| *differs) {
+            cx.warn(format!(
+                "spec.controlPlaneEndpoint.{field} has no effect: the cluster is at {host}:{port}"
+            ));
         }
     }
 }

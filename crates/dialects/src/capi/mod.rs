@@ -25,6 +25,7 @@ mod names;
 mod network;
 mod pool;
 mod role;
+mod spent;
 mod status;
 mod tenancy;
 mod terms;
@@ -189,6 +190,7 @@ fn lower<K: CapiKind>(object: &Object, context: &Context) -> Lowered {
         }
     }
     claims.extend(K::lasting_claims(&cx));
+    claims.extend(spent::claim(&cx.family).filter(|_| !deleting));
     claims.push(Kin::of(&cx.family).claim());
     Lowered { access: cx.access, terms: cx.terms, claims, unsure, goes_with }
 }

@@ -156,7 +156,13 @@ impl Boot<'_> {
 
     /// A file of the PKI folder; empty if there is none.
     pub fn pki(&self, name: &str) -> &str {
-        self.setup.file(&format!("{PKI}/{name}")).trim()
+        self.pki_of(self.config.get("ClusterConfiguration"), name)
+    }
+
+    /// The same, for a machine that has the cluster's settings from elsewhere.
+    pub fn pki_of(&self, settings: &Value, name: &str) -> &str {
+        let folder = settings["certificatesDir"].as_str().unwrap_or(PKI);
+        self.setup.file(&format!("{folder}/{name}")).trim()
     }
 
     /// The kubelet's version, in a cluster of this one.

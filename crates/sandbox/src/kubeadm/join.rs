@@ -95,7 +95,7 @@ fn join_control_plane(boot: &mut Boot, key: &str, settings: &Value) -> Outcome {
     let Some(cluster) = boot.world.kubeadm_clusters.get(key) else { return Ok(None) };
     for (name, digest) in &cluster.keys {
         ensure(
-            entropy::hex(boot.pki(name), 16) == *digest,
+            entropy::hex(boot.pki_of(settings, name), 16) == *digest,
             format!("{name} is not the cluster's"),
         )?;
     }
@@ -108,7 +108,8 @@ fn join_control_plane(boot: &mut Boot, key: &str, settings: &Value) -> Outcome {
         return finish(boot, key, settings);
     }
     let authority = boot.world.etcds.get(&etcd).map_or("", |it| &it.authority);
-    let has_keys = boot.pki("etcd/ca.crt") == authority && !boot.pki("etcd/ca.key").is_empty();
+    let [certificate, own] = ["etcd/ca.crt", "etcd/ca.key"].map(|it| boot.pki_of(settings, it));
+    let has_keys = certificate == authority && !own.is_empty();
     ensure(has_keys, "etcd/ca.crt is not the cluster's")?;
     let url = etcd::peer_url(boot.address());
     etcd::add(boot.world, &etcd, &url, true, boot.now).map_err(not_yet)?;

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::inventory::{self, FOLDER};
-use super::machine::{KIB_PER_GIB, Machine};
+use super::machine::{Disk, KIB_PER_GIB, Machine};
 use super::{host, key, tags};
 use crate::existing::note;
 use crate::state::World;
@@ -205,6 +205,10 @@ impl Site<'_> {
         let size = spec["diskGiB"].as_u64().filter(|it| *it > 0).map(|it| it * KIB_PER_GIB);
         for (disk, size) in template.disks.iter_mut().zip(size) {
             disk.kib = if is_linked { size } else { disk.kib.min(size) };
+        }
+        let resized = list(&spec["additionalDisksGiB"]).count() as u64;
+        for unit in template.disks.len() as u64..=resized {
+            template.disks.push(Disk { key: 2000 + unit, unit, kib: KIB_PER_GIB });
         }
         let family = text(&spec["osFamily"]).map(|it| format!("os:{it}"));
         let names = releases.iter().map(|it| format!("eksdRelease:{it}")).chain(family);

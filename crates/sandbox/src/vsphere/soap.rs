@@ -4,7 +4,7 @@ use bytes::Bytes;
 use http::{HeaderValue, Request};
 use kedge_net::Trust;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::inventory::{self, FOLDER, ROOT};
 use super::properties::{self, Collector};
@@ -89,6 +89,25 @@ pub fn is_write(request: &Request<Bytes>) -> bool {
 }
 
 impl Cloud {
+    /// An element as the log has it: a name that is repeated is a list, and a reference to a part
+    /// of the inventory is that part's path.
+    fn logged(&self, server: &str, element: &Element) -> Value {
+        if element.children.is_empty() {
+            let is_part = self.world.entities.get(&key(server, &element.text)).is_some();
+            let path = is_part.then(|| inventory::path(&self.world, server, &element.text));
+            return path.unwrap_or_else(|| element.text.clone()).into();
+        }
+        let mut fields = json!({});
+        for child in element.children.iter().filter(|it| it.name != "_this") {
+            match (&mut fields[&child.name], self.logged(server, child)) {
+                (first @ Value::Null, value) => *first = value,
+                (Value::Array(all), value) => all.push(value),
+                (first, value) => *first = json!([first.take(), value]),
+            }
+        }
+        fields
+    }
+
     /// Answers for the vCenter at the request's host, if there is one and the client trusts it.
     pub fn vcenter(&mut self, request: &Request<Bytes>) -> Reply {
         let server = host(request.uri().authority().map_or("", |it| it.as_str()));
@@ -118,6 +137,10 @@ impl Cloud {
         let target =
             self.world.machines.get(&key(server, call.text("_this"))).map(|it| it.name.as_str());
         let privilege = WRITES.iter().find(|it| it.0 == call.name).map(|it| it.1);
+        // The arguments of the other methods are passwords and lists of properties.
+        let arguments = privilege.map(|_| self.logged(server, call));
+        let mut parameters = arguments.filter(Value::is_object).unwrap_or_default();
+        parameters["this"] = call.text("_this").into();
         let subject = Subject {
             service: SERVICE,
             server: server.to_owned(),
@@ -129,7 +152,7 @@ impl Cloud {
                 .unwrap_or_default()
                 .into(),
             mutating: privilege.is_some(),
-            parameters: json!({"this": call.text("_this")}),
+            parameters,
         };
         let refuse = |trouble| match trouble {
             Trouble::Throttled => {

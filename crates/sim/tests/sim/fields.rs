@@ -78,9 +78,7 @@ macro_rules! kinds {
 
         #[test]
         fn every_managed_kind_has_cases() {
-            let mut managed = BTreeSet::from_iter(single_resources().map(|kind| kind.group_kind.kind));
-            // It reaches no cloud: its fields are covered in `exports`.
-            managed.remove("FieldExport");
+            let managed = BTreeSet::from_iter(single_resources().map(|kind| kind.group_kind.kind));
             assert_eq!(managed, [$($kind),*].into());
         }
     };
@@ -104,9 +102,13 @@ kinds!(
     every_field_of_a_role_is_honoured: "Role"
 );
 
-/// A Cluster API object is many resources, and its fields are covered in scenarios.
+/// Whether a kind stands for one resource in the cloud. `cluster_fields` has all others.
+pub fn covers(kind: &Kind) -> bool {
+    !kinds::needs_cluster_api(kind.group_kind.group) && kind.group_kind.kind != "FieldExport"
+}
+
 fn single_resources() -> impl Iterator<Item = &'static Kind> {
-    kinds::managed().filter(|kind| !kinds::needs_cluster_api(kind.group_kind.group))
+    kinds::managed().filter(|kind| covers(kind))
 }
 
 async fn honours_every_field(name: &str) {
@@ -268,7 +270,7 @@ async fn surroundings(kind: &Kind) -> Stage {
 }
 
 /// The path of each field of a schema that has no fields of its own. Lists are passed through.
-fn fields(schema: &Value, path: &str) -> BTreeSet<String> {
+pub fn fields(schema: &Value, path: &str) -> BTreeSet<String> {
     match (schema["properties"].as_object(), schema.get("items")) {
         (Some(all), _) => all.iter().flat_map(|(name, it)| fields(it, &join(path, name))).collect(),
         (_, Some(item)) => fields(item, path),

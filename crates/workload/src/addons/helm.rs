@@ -109,9 +109,9 @@ pub(super) struct Rehearsed(pub Arc<dyn Transport>, pub &'static str);
 #[async_trait]
 impl Helm for Rehearsed {
     async fn template(&self, chart: &Chart) -> Result<String, Fault> {
-        let values = chart.values.to_string();
-        let values = String::from_iter(form_urlencoded::byte_serialize(values.as_bytes()));
-        let url = format!("{}/charts/{}?values={values}", self.1, chart.release);
+        let [values, reference] = [&chart.values.to_string(), &chart.reference]
+            .map(|it| String::from_iter(form_urlencoded::byte_serialize(it.as_bytes())));
+        let url = format!("{}/charts/{}?values={values}&chart={reference}", self.1, chart.release);
         let rendered = fetch(&*self.0, &url, None).await.map_err(|why| failure(chart, why))?;
         Ok(String::from_utf8_lossy(&rendered).into())
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{AnywhereSpec, certificates, groups, host, https_url, network, one_word};
 use crate::FindingCode::{ConflictingFields, InvalidValue, RefusedField};
-use crate::anywhere::{ClusterSpec, DatacenterConfigSpec, OidcConfigSpec, Ref};
+use crate::anywhere::{ClusterSpec, DatacenterConfigSpec, GROUP, OidcConfigSpec, Ref, VERSION};
 use crate::check::capi::refused::refuse;
 use crate::check::capi::rule::Rule::{self, Fields, Range, Text, UniqueBy};
 use crate::check::capi::rule::{self, LARGEST};
@@ -83,6 +83,13 @@ impl AnywhereSpec for ClusterSpec {
                 predicate,
                 "keep one",
             );
+        }
+        let served = format!("{GROUP}/{VERSION}");
+        if self.bundles_ref.iter().any(|it| !it.api_version.is_empty() && it.api_version != served)
+        {
+            let field = spec.at("bundlesRef").at("apiVersion");
+            let predicate = "has no effect, since Bundles have one version";
+            field.warn(InvalidValue, predicate, format!("write {served}"));
         }
         if is_set(&self.license_token) {
             let predicate = "has no effect, since Kedge checks no licence";

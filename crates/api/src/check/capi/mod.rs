@@ -10,6 +10,7 @@ mod control_plane;
 mod group;
 mod health_check;
 mod identity;
+mod idle;
 mod kubeadm;
 mod launch;
 mod machine;
@@ -57,6 +58,7 @@ fn check_template<S: CapiSpec>(made: &S, root: &Field, object: &Object) {
 fn check_spec<S: CapiSpec>(spec: &S, root: &Field, value: &Value, object: &Object) {
     let field = root.at("spec");
     refused::check(S::KIND, &field, value);
+    idle::check(S::KIND, &field, value);
     rule::apply(S::RULES, &field, value);
     spec.check(root, object);
 }

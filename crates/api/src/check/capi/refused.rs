@@ -16,6 +16,8 @@ const HEALTH_CHECK: GroupKind = capi::HealthCheckSpec::KIND;
 const AWS_MACHINE: GroupKind = capi::AwsMachineSpec::KIND;
 const AWS_POOL: GroupKind = capi::AwsMachinePoolSpec::KIND;
 const KUBEADM: GroupKind = capi::KubeadmConfigSpec::KIND;
+const WORKERS: GroupKind = capi::KubeadmConfigTemplateSpec::KIND;
+const ETCD: GroupKind = capi::EtcdClusterSpec::KIND;
 const VSPHERE_CLUSTER: GroupKind = capi::VsphereClusterSpec::KIND;
 const VM: GroupKind = capi::VsphereMachineSpec::KIND;
 
@@ -59,6 +61,8 @@ const REFUSED: &[(GroupKind, &str, &str)] = &[
     (KUBEADM, "joinConfiguration.discovery.bootstrapToken.token", OWN_TOKEN),
     (KUBEADM, "joinConfiguration.discovery.file", OWN_TOKEN),
     (KUBEADM, "joinConfiguration.discovery.tlsBootstrapToken", OWN_TOKEN),
+    (WORKERS, "template.spec.joinConfiguration.controlPlane", "remove it; these are workers"),
+    (ETCD, "kubeadmConfigSpec.clusterConfiguration.etcd.external", "remove it; this is that etcd"),
     (VSPHERE_CLUSTER, "clusterModules", DRS_RULE),
     (VSPHERE_CLUSTER, "failureDomainSelector", ZONES),
     (VSPHERE_CLUSTER, "identityRef.kind=VSphereClusterIdentity", "name a Secret in this namespace"),
@@ -96,7 +100,7 @@ pub(in crate::check) fn refuse(field: &Field, fix: &str) {
 }
 
 /// Exports are full of `false`, `0`, `""` and `[]`, which mean the same as nothing.
-fn asks_for_something(value: &Value) -> bool {
+pub(super) fn asks_for_something(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(is_on) => *is_on,

@@ -208,7 +208,12 @@ impl Server {
         let (direct, own) =
             ("EC2 holds the user data", "spec.networkInterfaces are used as they are");
         let has_own = spec.network_interfaces.as_ref().is_some_and(|it| !it.is_empty());
+        let device = spec.root_volume.as_ref().and_then(|it| text(&it.device_name));
+        let ids = text(&spec.provider_id).zip(text(&spec.instance_id));
+        let is_at_odds = ids.is_some_and(|(provider, id)| !provider.ends_with(&format!("/{id}")));
         for (path, is_set, why) in [
+            ("rootVolume.deviceName", device.is_some(), "the image names it"),
+            ("providerID", is_at_odds, "spec.instanceID names another instance"),
             ("cloudInit.secretCount", cloud_init.secret_count.is_some_and(|it| it > 0), direct),
             ("cloudInit.secretPrefix", text(&cloud_init.secret_prefix).is_some(), direct),
             (

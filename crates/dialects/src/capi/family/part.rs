@@ -8,7 +8,7 @@ use kedge_api::capi::{self, annotations};
 pub(in crate::capi) enum Part {
     /// A template or a bootstrap config, which any number of others may use.
     Input,
-    /// The bootstrap config that was made for one Machine.
+    /// The bootstrap config that was made for one Machine, or can serve only one.
     OwnConfig,
     /// The infrastructure of a Machine, such as an AWSMachine.
     Host,
@@ -24,7 +24,8 @@ impl Part {
         let is_clone = object.annotation(annotations::CLONED_FROM_NAME).is_some();
         match (object.key().group.as_str(), &object.kind) {
             (_, kind) if kind.ends_with("Template") => Self::Input,
-            (capi::BOOTSTRAP_GROUP, _) if is_clone => Self::OwnConfig,
+            // It holds the token of one machine, whoever wrote it.
+            (capi::BOOTSTRAP_GROUP, kind) if is_clone || kind == "KubeadmConfig" => Self::OwnConfig,
             (capi::BOOTSTRAP_GROUP, _) => Self::Input,
             (capi::INFRASTRUCTURE_GROUP, kind) if kind.ends_with("Machine") => Self::Host,
             (capi::INFRASTRUCTURE_GROUP, kind) if kind.ends_with("MachinePool") => Self::Pool,

@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 use crate::capi::{Lowering, kubeadm};
 use crate::spec::text;
 
+/// A section of the ClusterConfiguration, and the note of how the cluster first had it.
+const NETWORKING: &str = "networking";
+
 /// Works out what the ConfigMap `kubeadm-config` is to hold.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::capi) struct Configuring {
@@ -117,7 +120,14 @@ impl Configuring {
 
 impl Recipe for Configuring {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
+        let founded: Option<Value> = cx.recall(NETWORKING);
+        founded.iter().for_each(|it| cx.note(NETWORKING, it));
         let Some(council) = self.council(cx)? else { return Ok(Want::Nothing) };
+        let networking = json!({NETWORKING: self.document.clone()?[NETWORKING]});
+        match founded {
+            Some(then) => check_networking(&then[NETWORKING], &networking[NETWORKING])?,
+            None => cx.note(NETWORKING, networking),
+        }
         // While etcd changes, it is written only for a machine that cannot wait for that to end.
         // None joins while the group is finding its machines, or one has yet to serve.
         let is_finding =
@@ -146,6 +156,22 @@ impl Recipe for Imaging {
         }
         Ok(Want::spec::<SystemImage>(self.image.clone()))
     }
+}
+
+/// Running pods and Services have their addresses, so a new API server must not get other ranges.
+fn check_networking(then: &Value, now: &Value) -> Pending<()> {
+    let fields = [
+        ("podSubnet", "pods.cidrBlocks"),
+        ("serviceSubnet", "services.cidrBlocks"),
+        ("dnsDomain", "serviceDomain"),
+    ];
+    let Some((key, field)) = fields.into_iter().find(|(key, _)| then[key] != now[key]) else {
+        return Ok(());
+    };
+    let [then, now] = [then, now].map(|it| it[key].as_str().unwrap_or("unset"));
+    let message =
+        format!("spec.clusterNetwork.{field} of the Cluster cannot change from {then} to {now}");
+    Err(Code::ImmutableField.because(message).fix("put the old value back, or make a new cluster"))
 }
 
 /// Whether it is in a cluster that is only predicted, and will be made as the spec says.

@@ -21,6 +21,10 @@ fn claims(spec: MachineDeploymentSpec, cx: &Lowering) -> Pending<Vec<Claim>> {
     let counting = headcount::claim(&members, spec.replicas, false);
     let want = match winding_up(cx) {
         Some(want) => want,
+        None if members.machines.iter().any(|it| it.spec()["clusterName"] != spec.cluster_name) => {
+            let cause = Code::ImmutableField.because("its machines cannot move to another cluster");
+            Want::Broken(cause.fix("put the old name back").at("spec.clusterName"))
+        }
         None => Want::derived(Grouping::of(spec, members, cx)?),
     };
     Ok(vec![main_claim(cx, want), counting])

@@ -9,7 +9,7 @@ use kedge_plan::{Code, Inquiry, Pending, Phase, Recipe, View, Want};
 
 use super::cidr::Cidr;
 use super::subnets::FOR_PODS;
-use super::{Blueprint, LAYOUT_SLOT, SUBNETS, VPC_ID, group, resource_id, vpc};
+use super::{Blueprint, LAYOUT_SLOT, SUBNETS, VPC_ID, group, notes, resource_id, vpc};
 use crate::spec::text;
 
 /// A network that can carry a cluster and its nodes.
@@ -79,6 +79,7 @@ impl Recipe for Surveying {
             Some(vpc) => self.read(vpc, cx)?,
             None => self.made(cx)?,
         };
+        notes::warn_of_untrue(blueprint, topology, cx);
         let mut groups = blueprint.spec.security_group_overrides.clone().unwrap_or_default();
         if group::is_needed(blueprint, cx)? {
             let group = cx.made::<SecurityGroup>(&group::id(blueprint, cx)?)?;

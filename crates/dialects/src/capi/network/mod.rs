@@ -3,6 +3,7 @@
 mod cidr;
 mod group;
 mod layout;
+mod notes;
 mod status;
 mod subnets;
 mod vpc;

@@ -1,12 +1,21 @@
 //! A network card as netplan, which cloud-init takes on Ubuntu and on RHEL.
 
-use kedge_api::capi::{DhcpOverrides, NetworkDevice};
+use kedge_api::capi::{DhcpOverrides, NetworkDevice, VmNetwork};
 use kedge_plan::resources::vsphere::NewCard;
 use serde_json::{Map, Value, json};
 
 use crate::spec::text;
 
-pub(super) fn card((index, device): (usize, &NetworkDevice)) -> NewCard {
+/// netplan has no routes that belong to no card, so the first card gets those.
+pub(super) fn cards(network: &VmNetwork) -> Vec<NewCard> {
+    let mut devices = network.devices.clone();
+    if let Some((first, routes)) = devices.first_mut().zip(network.routes.clone()) {
+        first.routes.get_or_insert_default().extend(routes);
+    }
+    devices.iter().enumerate().map(card).collect()
+}
+
+fn card((index, device): (usize, &NetworkDevice)) -> NewCard {
     let (dhcp4, dhcp6) = (device.dhcp4 == Some(true), device.dhcp6 == Some(true));
     let servers = json!({ "addresses": device.nameservers, "search": device.search_domains });
     let netplan = json!({

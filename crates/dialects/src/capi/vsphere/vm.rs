@@ -13,7 +13,7 @@ use kedge_plan::resources::vsphere::{
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, ResourceId, Trust, View, Want};
 
 use super::machine::{endpoint, named};
-use super::netplan::{card, without_blanks};
+use super::netplan::{cards, without_blanks};
 use crate::capi::Lowering;
 use crate::spec::text;
 
@@ -112,7 +112,7 @@ fn hardware(spec: &VsphereMachineSpec) -> Hardware {
         nested: spec.nested_hv,
         disks_gib: [spec.disk_gib.unwrap_or_default()].into_iter().chain(additional).collect(),
         data_disks: spec.data_disks.iter().flatten().map(data_disk).collect(),
-        cards: spec.network.devices.iter().enumerate().map(card).collect(),
+        cards: cards(&spec.network),
     }
 }
 
