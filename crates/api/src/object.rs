@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use crate::Pool;
 
 /// A kind, whatever its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,12 +31,7 @@ impl GroupKind {
 
     /// The key of the object of this kind with that name.
     pub fn key(self, namespace: &str, name: &str) -> ObjectKey {
-        ObjectKey {
-            group: self.group.into(),
-            kind: self.kind.into(),
-            namespace: namespace.into(),
-            name: name.into(),
-        }
+        ObjectKey::new(self.group, self.kind, namespace, name)
     }
 }
 
@@ -46,10 +46,13 @@ pub(crate) fn group_of(api_version: &str) -> &str {
 }
 
 /// What identifies an object. It leaves out the version and the UID, so it survives both changing.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema,
-)]
-pub struct ObjectKey {
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "KeyFields")]
+pub struct ObjectKey(Arc<KeyFields>);
+
+/// The fields of an [`ObjectKey`].
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct KeyFields {
     /// The API group; empty for the core group.
     pub group: String,
     /// The kind.
@@ -61,9 +64,41 @@ pub struct ObjectKey {
 }
 
 impl ObjectKey {
+    /// The key with these fields.
+    pub fn new(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        let [group, kind, namespace, name] = [group, kind, namespace, name].map(str::to_owned);
+        KeyFields { group, kind, namespace, name }.into()
+    }
+
+    /// Its group, kind, namespace and name.
+    pub fn fields(&self) -> [&str; 4] {
+        [&self.group, &self.kind, &self.namespace, &self.name]
+    }
+
     /// Whether the object is of this kind.
     pub fn is(&self, kind: GroupKind) -> bool {
         self.group == kind.group && self.kind == kind.kind
+    }
+}
+
+impl From<KeyFields> for ObjectKey {
+    fn from(fields: KeyFields) -> Self {
+        static ALL: Pool<KeyFields> = Pool::empty();
+        Self(ALL.share(fields))
+    }
+}
+
+impl Deref for ObjectKey {
+    type Target = KeyFields;
+
+    fn deref(&self) -> &KeyFields {
+        &self.0
+    }
+}
+
+impl fmt::Debug for ObjectKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ObjectKey").field(&self.fields().join("/")).finish()
     }
 }
 
@@ -95,12 +130,8 @@ pub struct Object {
 impl Object {
     /// What identifies this object.
     pub fn key(&self) -> ObjectKey {
-        ObjectKey {
-            group: self.api_version.rsplit_once('/').map_or("", |(group, _)| group).into(),
-            kind: self.kind.clone(),
-            namespace: self.metadata.namespace.clone(),
-            name: self.metadata.name.clone(),
-        }
+        let group = self.api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        ObjectKey::new(group, &self.kind, &self.metadata.namespace, &self.metadata.name)
     }
 
     /// The spec; null when there is none.

@@ -57,6 +57,28 @@ pub(crate) fn is_made_of(text: &str, length: RangeInclusive<usize>, extra: &str)
         && text.chars().all(|c| c.is_ascii_alphanumeric() || extra.contains(c))
 }
 
+/// How many bytes there are in text such as `0a:1B`.
+pub(crate) fn hex_pairs(text: &str) -> Option<usize> {
+    let is_byte = |pair: &str| pair.len() == 2 && pair.bytes().all(|it| it.is_ascii_hexdigit());
+    text.split(':').all(is_byte).then(|| text.split(':').count())
+}
+
+/// Whether text is a SHA-1 or a SHA-256 in that form.
+pub(crate) fn is_thumbprint(text: &str) -> bool {
+    matches!(hex_pairs(text), Some(20 | 32))
+}
+
+/// A length of time in its largest unit that still tells short ones apart: `95s`, `4m`, `3d`. A
+/// negative one, from two clocks that disagree, is `0s`.
+pub fn span(seconds: impl TryInto<u64>) -> String {
+    match seconds.try_into().unwrap_or_default() {
+        seconds @ 0..120 => format!("{seconds}s"),
+        seconds @ 120..7200 => format!("{}m", seconds / 60),
+        seconds @ 7200..172_800 => format!("{}h", seconds / 3600),
+        seconds => format!("{}d", seconds / 86_400),
+    }
+}
+
 /// `a`, `a or b`, `a, b or c`.
 pub(crate) fn alternatives(words: &[impl AsRef<str>]) -> String {
     let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();

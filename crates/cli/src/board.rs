@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use kedge_api::summary::{Actor, State, Summary, Wait};
-use kedge_api::{Object, ObjectKey, Spec, anywhere, kinds};
+use kedge_api::{Object, ObjectKey, Packed, Spec, anywhere, kinds};
 use kedge_plan::Code;
 use kedge_store::Change;
 
@@ -101,11 +101,15 @@ impl Board {
     /// Takes in a change to the store, if it concerns a `wanted` object.
     pub fn absorb(&mut self, change: Change, now: Timestamp, wanted: impl Fn(&ObjectKey) -> bool) {
         let is_wanted = |object: &&Object| wanted(&object.key());
+        let of_all = |objects: Vec<Packed>| {
+            let objects = objects.iter().filter(|it| wanted(it.key())).map(Packed::unpack);
+            objects.flat_map(|object| Self::of([&object], now).0).collect()
+        };
         match change {
-            Change::Reset(objects) => *self = Self::of(objects.iter().filter(is_wanted), now),
+            Change::Reset(objects) => self.0 = of_all(objects),
             Change::Partial(objects, unlisted) => {
                 self.0.retain(|key, _| unlisted.keys().any(|kind| key.is(*kind)));
-                self.0.extend(Self::of(objects.iter().filter(is_wanted), now).0);
+                self.0.append(&mut of_all(objects));
             }
             Change::Put(it) if !kinds::is_managed(&it) => drop(self.0.remove(&it.key())),
             Change::Put(it) => self.0.extend(Self::of(Some(&*it).filter(is_wanted), now).0),

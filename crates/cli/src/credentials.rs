@@ -1,7 +1,7 @@
 //! The Secrets that EKS Anywhere makes from variables of the environment.
 
 use anyhow::{Context, Result, ensure};
-use kedge_api::anywhere::{ClusterSpec, SYSTEM_NAMESPACE};
+use kedge_api::anywhere::{ClusterSpec, MIRROR_SECRET, SYSTEM_NAMESPACE, VSPHERE_SECRET};
 use kedge_api::load::{self, Source};
 use kedge_api::{GroupKind, Object, ObjectKey, Spec};
 use serde_json::{Map, Value, json};
@@ -9,12 +9,6 @@ use serde_json::{Map, Value, json};
 use crate::render::Tone;
 use crate::site::Site;
 use crate::terminal;
-
-/// The Secret that signs in to a registry mirror.
-pub const REGISTRY: &str = "registry-credentials";
-
-/// The Secret that signs in to vCenter.
-pub const VSPHERE: &str = "vsphere-credentials";
 
 /// Whether the login with which Kedge itself signs in to vCenter is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,17 +30,17 @@ pub fn key(name: &str) -> ObjectKey {
 pub async fn registry(site: &Site) -> Result<Option<Object>> {
     let (username, password) = match site.rehearsal() {
         None => (variable("REGISTRY_USERNAME"), variable("REGISTRY_PASSWORD")),
-        Some(_) if site.reader().get(&key(REGISTRY)).await?.is_some() => (None, None),
+        Some(_) if site.reader().get(&key(MIRROR_SECRET)).await?.is_some() => (None, None),
         Some(_) => (Some("rehearsal".into()), Some("rehearsal".into())),
     };
     let login = username.zip(password).map(|(id, word)| json!({"username": id, "password": word}));
-    login.map(|it| secret(REGISTRY, &it)).transpose()
+    login.map(|it| secret(MIRROR_SECRET, &it)).transpose()
 }
 
 /// vCenter's Secret with what the environment adds to it, if it adds anything. `manifests` are
 /// applied along with it.
 pub async fn vsphere(site: &Site, manifests: &[Object], own: OwnLogin) -> Result<Option<Object>> {
-    let (key, limited) = (key(VSPHERE), cloud_controller_login()?);
+    let (key, limited) = (key(VSPHERE_SECRET), cloud_controller_login()?);
     let login = site.options().defaults.vsphere.filter(|_| own != OwnLogin::Never);
     if site.rehearsal().is_some() || (login.is_none() && limited.is_none()) {
         return Ok(None);
@@ -69,10 +63,10 @@ pub async fn vsphere(site: &Site, manifests: &[Object], own: OwnLogin) -> Result
         && (own == OwnLogin::Always || !before.contains_key("username"))
     {
         let fields = json!({"username": login.id, "password": login.secret});
-        after.extend(data(&secret(VSPHERE, &fields)?));
+        after.extend(data(&secret(VSPHERE_SECRET, &fields)?));
     }
     if let Some(fields) = limited {
-        let new = data(&secret(VSPHERE, &fields)?);
+        let new = data(&secret(VSPHERE_SECRET, &fields)?);
         let differs = new.iter().any(|(name, it)| before.get(name).is_some_and(|old| old != it));
         let is_other = |key: &ObjectKey| {
             key.is(ClusterSpec::KIND) && !manifests.iter().any(|it| it.key() == *key)
@@ -86,7 +80,7 @@ pub async fn vsphere(site: &Site, manifests: &[Object], own: OwnLogin) -> Result
     if after == before {
         return Ok(None);
     }
-    let mut secret = secret(VSPHERE, &json!({}))?;
+    let mut secret = secret(VSPHERE_SECRET, &json!({}))?;
     secret.body.insert("data".into(), after.into());
     Ok(Some(secret))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures::StreamExt;
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::ObjectKey;
@@ -19,7 +19,7 @@ use crate::board::{Board, Standing, may_be_brought};
 use crate::candidate::{Candidate, Election, Seat};
 use crate::host::Host;
 use crate::render::progress::Progress;
-use crate::render::{Tone, json, text, tree};
+use crate::render::{Tone, json, tree};
 use crate::signals::Stop;
 use crate::site::{Policy, Site};
 use crate::terminal::{self, Stream};
@@ -65,6 +65,8 @@ enum End {
 pub struct Outcome {
     end: End,
     board: Board,
+    /// The objects that were released, if that was the goal. They are on no board.
+    released: Option<Vec<ObjectKey>>,
     /// The time on the engine's clock.
     pub now: Timestamp,
 }
@@ -88,7 +90,8 @@ pub async fn follow(
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut progress = Progress::new(Stream::Err, started);
-    if goals.values().any(|goal| *goal == Goal::Released) {
+    let is_release = goals.values().any(|goal| *goal == Goal::Released);
+    if is_release {
         progress.call_the_end("released");
     }
     let (mut candidate, mut host, mut told) = (Candidate::stand_in(site), None, false);
@@ -105,6 +108,8 @@ pub async fn follow(
         tokio::select! {
             () = stop.requested() => break End::Interrupted,
             () = tokio::time::sleep_until(deadline) => break End::TimedOut,
+            // The engine would try again for ever, and cannot write a status that says why.
+            failure = store.failed() => bail!("{failure}. Then run the same command again"),
             ended = ended(&mut host) => {
                 if let Some(host) = host.take() {
                     host.stop().await;
@@ -138,7 +143,9 @@ pub async fn follow(
     if let Some(host) = host {
         host.stop().await;
     }
-    Ok(Outcome { end, board, now: clock.now() })
+    let left_board = goals.keys().filter(|key| !board.0.contains_key(key));
+    let released = is_release.then(|| left_board.cloned().collect());
+    Ok(Outcome { end, board, released, now: clock.now() })
 }
 
 /// Runs the engine as the store's own controller would.
@@ -188,7 +195,10 @@ impl Outcome {
     /// Prints the objects that are left, and why the wait ended if it was cut short.
     pub fn report(&self, args: ChangeArgs) -> Result<Exit> {
         if args.output.is_json() {
-            Stream::Out.write(&json::objects(&self.board, self.now))?;
+            Stream::Out.write(&match &self.released {
+                Some(released) => json::release(&self.board, released, self.now),
+                None => json::objects(&self.board, self.now),
+            })?;
         } else if !self.board.0.is_empty() {
             Stream::Out.print(&tree::render(&self.board, self.now, Stream::Out.width()))?;
         }
@@ -197,7 +207,7 @@ impl Outcome {
             End::Paused => "all that is left is paused".into(),
             End::Blocked => "all that is left is waiting for you".into(),
             End::Overruled(key) => format!("someone else has applied or deleted {key}"),
-            End::TimedOut => format!("timed out after {}", text::span(args.timeout.as_secs())),
+            End::TimedOut => format!("timed out after {}", kedge_api::span(args.timeout.as_secs())),
             End::Interrupted => "interrupted".into(),
         };
         let message = format!("{why}. Nothing is lost: run the same command again to resume.");

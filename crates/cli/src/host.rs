@@ -87,8 +87,8 @@ async fn keep_assuming(world: World, store: Arc<dyn Store>, options: Options) ->
                 }
                 Change::Removed(key) => objects.remove(&key).is_some(),
                 Change::Reset(all) | Change::Partial(all, _) => {
-                    let applied =
-                        all.into_iter().filter(|it| it.annotation(annotations::GROUP).is_none());
+                    let all = all.iter().map(kedge_api::Packed::unpack);
+                    let applied = all.filter(|it| it.annotation(annotations::GROUP).is_none());
                     objects = applied.map(|object| (object.key(), object)).collect();
                     true
                 }

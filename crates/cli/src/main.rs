@@ -5,6 +5,7 @@ mod board;
 mod candidate;
 mod commands;
 mod credentials;
+mod edit;
 mod follow;
 mod helm;
 mod host;
@@ -24,6 +25,10 @@ use std::process::ExitCode;
 
 use crate::render::{Line, Tone};
 use crate::terminal::Stream;
+
+/// Kedge makes many small values. The system's allocator would take a fifth of its time for that.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// How a command ended, short of an error. Code 2, for usage, is clap's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

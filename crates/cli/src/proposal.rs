@@ -1,7 +1,6 @@
 //! What a command is about to do: found, shown, agreed to, and seen through.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use kedge_api::summary::{State, Summary};
@@ -9,9 +8,10 @@ use kedge_api::{Object, ObjectKey, annotations};
 use kedge_engine::Clock;
 use kedge_plan::{Code, Route, Scope, owner};
 use kedge_sandbox::Assumed;
-use kedge_store::{Error, Store};
+use kedge_store::Store;
 
 use crate::args::ChangeArgs;
+use crate::edit::edit;
 use crate::render::{Line, Tone, plan};
 use crate::site::Site;
 use crate::terminal::{self, Stream};
@@ -26,6 +26,8 @@ pub struct Proposal {
     pub assumed: Vec<Assumed>,
     /// What it does to a Kubernetes cluster that no step shows. That is real even in a rehearsal.
     pub side_effects: Vec<String>,
+    /// The released objects that it takes back.
+    pub taken_back: Vec<ObjectKey>,
     /// The default account and region, if anything is on AWS.
     scope: Option<Scope>,
     /// The vCenters that the objects name.
@@ -62,7 +64,8 @@ impl Proposal {
         let (store, options) = (site.reader(), site.options());
         let route = kedge_engine::preview(objects, store, &cloud, &clock, &options).await;
         let route = route.map_err(|fault| anyhow!(fault.message))?;
-        Ok(Self { route, clock, assumed, side_effects: Vec::new(), scope, servers, lasting })
+        let (side_effects, taken_back) = (Vec::new(), Vec::new());
+        Ok(Self { route, clock, assumed, side_effects, taken_back, scope, servers, lasting })
     }
 
     /// Prints the plan.
@@ -121,7 +124,7 @@ impl Proposal {
     /// that is not ready, or is ready although the route has steps or waits for it.
     pub async fn recheck(
         &self,
-        store: &Arc<dyn Store>,
+        store: &dyn Store,
         keys: impl IntoIterator<Item = &ObjectKey>,
     ) -> Result<()> {
         let steps = self.route.steps.iter().map(|step| &step.object);
@@ -130,16 +133,12 @@ impl Proposal {
         for key in keys {
             let is_doubtful = |it: Summary| it.state != State::Ready || on_route.contains(key);
             // Without a current summary, the engine's next word is a fresh one anyway.
-            while let Some(mut object) = store.get(key).await?
-                && Summary::current(&object).is_some_and(is_doubtful)
-            {
-                object.metadata.annotations.insert(annotations::RECHECK.into(), token.clone());
-                match store.update(&object).await {
-                    Ok(_) => break,
-                    Err(Error::Conflict(_)) => {}
-                    Err(error) => return Err(error.into()),
+            let ask = |object: &mut Object| {
+                if Summary::current(object).is_some_and(is_doubtful) {
+                    object.metadata.annotations.insert(annotations::RECHECK.into(), token.clone());
                 }
-            }
+            };
+            edit(store, key, ask).await?;
         }
         Ok(())
     }

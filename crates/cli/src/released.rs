@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use kedge_api::annotations::{ADOPT, RELEASED, RELEASING};
 use kedge_api::summary::Summary;
 use kedge_api::{Object, ObjectKey, kinds};
-use kedge_store::{Error, Store};
 
 /// The value of the annotation on all that is released with a cluster.
-pub fn mark_of(ObjectKey { group, namespace, name, .. }: &ObjectKey) -> String {
+pub fn mark_of(cluster: &ObjectKey) -> String {
+    let [group, _, namespace, name] = cluster.fields();
     format!("{group}/{namespace}/{name}")
 }
 
@@ -87,21 +87,4 @@ pub fn take_back(object: &mut Object) {
     let annotations = &mut object.metadata.annotations;
     annotations.retain(|name, _| name != RELEASING && name != RELEASED);
     annotations.insert(ADOPT.into(), "true".into());
-}
-
-/// Changes a stored object, if it is there, whoever else writes to it.
-pub async fn edit(store: &dyn Store, key: &ObjectKey, change: impl Fn(&mut Object)) -> Result<()> {
-    while let Some(before) = store.get(key).await? {
-        let mut object = before.clone();
-        change(&mut object);
-        if object == before {
-            break;
-        }
-        match store.update(&object).await {
-            Ok(_) => break,
-            Err(Error::Conflict(_)) => {}
-            Err(error) => return Err(error.into()),
-        }
-    }
-    Ok(())
 }

@@ -18,7 +18,6 @@ use kedge_plan::{Access, Cause, Claim, Declaration, Pending, Report, Terms, Want
 use serde_json::{Map, Value};
 
 pub use ack::import::{Imported, Inventory, import};
-pub use capi::references;
 pub use context::{Context, Defaults, Objects};
 
 /// How one kind is translated.
@@ -83,6 +82,11 @@ pub fn declare(object: &Object, context: &Context) -> Option<Declaration> {
         claims,
         unsure,
     })
+}
+
+/// What an object refers to, whether or not that exists.
+pub fn references(object: &Object) -> Vec<ObjectKey> {
+    capi::references(object).into_iter().chain(anywhere::endpoint::address(object)).collect()
 }
 
 /// Whether an object needs credentials for AWS, for itself or for the others of its cluster.

@@ -55,7 +55,7 @@ pub fn migration(snapshot: &Snapshot) -> Vec<Verdict> {
         let cluster = tree[0].1.key();
         placed.extend(tree.iter().map(|(_, object)| object.key()));
         let members = tree.into_iter().map(|(_, object)| object).filter(|object| {
-            let group = object.key().group;
+            let group = object.key().group.clone();
             // Kedge makes the Cluster API objects of an EKS Anywhere cluster itself.
             !group.is_empty() && (cluster.group != anywhere::GROUP || !capi::is_group(&group))
         });

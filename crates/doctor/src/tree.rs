@@ -85,11 +85,8 @@ impl<'s> Names<'s> {
 
     /// Its owners, or else the cluster that it names.
     fn parents(&self, key: &ObjectKey, object: &Object) -> Vec<ObjectKey> {
-        let owners = object.metadata.owner_references.iter().map(|owner| ObjectKey {
-            group: group_of(&owner.api_version).into(),
-            kind: owner.kind.clone(),
-            namespace: key.namespace.clone(),
-            name: owner.name.clone(),
+        let owners = object.metadata.owner_references.iter().map(|owner| {
+            ObjectKey::new(group_of(&owner.api_version), &owner.kind, &key.namespace, &owner.name)
         });
         let owners = owners.filter(|owner| self.snapshot.objects.contains_key(owner));
         let owners = Vec::from_iter(self.expanded_from(key).into_iter().chain(owners));
@@ -128,8 +125,7 @@ impl<'s> Names<'s> {
                     true => ("infrastructure.cluster.x-k8s.io", String::new()),
                     false => (from.group.as_str(), namespace(value)),
                 };
-                let group = group.unwrap_or(implied).into();
-                found.push(ObjectKey { group, kind: kind.into(), namespace, name: name.into() });
+                found.push(ObjectKey::new(group.unwrap_or(implied), kind, &namespace, name));
             }
             (_, Some(name), None) if field == "bundlesRef" => {
                 found.push(anywhere::BundlesSpec::KIND.key(&namespace(value), name));

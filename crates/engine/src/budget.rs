@@ -25,15 +25,13 @@ const LONGEST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
 /// The services in which one cluster that does not answer is to hold up no other.
 const PER_CLUSTER: [&str; 2] = ["kubeconfig", "workload"];
 
-type LaneKey = (Scope, String);
+/// An account and a region, a service, and the cluster where each has a lane of its own.
+type LaneKey = (Scope, String, Option<ResourceId>);
 
 fn lane_of(id: &ResourceId) -> LaneKey {
     let service = answering_kind(id).split('-').next().unwrap_or_default();
-    let lane = match id.parent().filter(|_| PER_CLUSTER.contains(&service)) {
-        Some(cluster) => format!("{service} {}", cluster.name),
-        None => service.to_owned(),
-    };
-    (id.scope.clone(), lane)
+    let cluster = id.parent().filter(|_| PER_CLUSTER.contains(&service));
+    (id.scope.clone(), service.into(), cluster.cloned())
 }
 
 /// The right to make one call after another. It must come back through [`Budget::give_back`].
@@ -76,9 +74,11 @@ impl Lane {
         is_empty && (self.taken, self.narrowed, self.strikes) == (0, 0, 0)
     }
 
-    /// Urgent reads go first, but never starve the search for drift.
-    fn next_read(&mut self) -> Option<(Read, Instant)> {
-        let is_routines_turn = self.taken_by_routine == 0 || self.urgent.is_empty();
+    /// Urgent reads go first, but never starve the search for drift. Inside a cluster that search
+    /// makes one read at a time, and so does with one connection.
+    fn next_read(&mut self, is_cluster: bool) -> Option<(Read, Instant)> {
+        let is_routines_turn =
+            self.taken_by_routine == 0 || (self.urgent.is_empty() && !is_cluster);
         is_routines_turn
             .then(|| self.routine.pop_front())
             .flatten()
@@ -122,7 +122,7 @@ impl Budget {
     /// A read that may begin now, and since when it was in line.
     pub fn next_read(&mut self, now: Timestamp) -> Option<(Read, Instant, Permit)> {
         self.0.iter_mut().filter(|(_, lane)| lane.has_room(now)).find_map(|(key, lane)| {
-            let (read, since) = lane.next_read()?;
+            let (read, since) = lane.next_read(key.2.is_some())?;
             let routine = !read.urgent;
             lane.taken += 1;
             lane.taken_by_routine += usize::from(routine);
@@ -167,7 +167,7 @@ mod tests {
 
     fn id(kind: &str, region: &str) -> ResourceId {
         let scope = Scope { region: region.into(), ..Scope::default() };
-        ResourceId { kind: kind.into(), scope, parent: None, name: "a".into() }
+        ResourceId::of_kind(kind, scope, "a")
     }
 
     fn object() -> ObjectKey {

@@ -9,7 +9,6 @@ use kedge_plan::driver::{Drivers, Receipt, Sighting};
 use kedge_plan::resources::eks::access_entry::Caller;
 use kedge_plan::{
     Access, Batch, Cause, Code, Dynamic, Fault, FaultKind, Reading, Renewal, ResourceId, Scope,
-    resources,
 };
 
 use crate::Cloud;
@@ -32,8 +31,10 @@ impl Read {
         let mut groups = BTreeMap::new();
         for Reading { id, access, urgent } in readings {
             let mut place = reads.len();
-            if resources::kind(&id.kind).is_some_and(|kind| kind.read_together) {
-                place = *groups.entry((id.kind.clone(), access.clone(), urgent)).or_insert(place);
+            if id.is_read_together() {
+                // An account's roles are one list, in whichever region their objects are.
+                let group = (id.kind.clone(), access.in_region_of(&id), urgent);
+                place = *groups.entry(group).or_insert(place);
             }
             match reads.get_mut(place) {
                 Some(read) => read.ids.push(id),

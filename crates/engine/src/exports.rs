@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use kedge_api::{GroupKind, Object, ObjectKey};
+use kedge_api::{GroupKind, Object};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
 use kedge_plan::resources::export::{DataKey, Exported};
 use kedge_plan::{Access, Fault, ResourceId};
@@ -16,11 +16,6 @@ use crate::children::{Snapshot, fault};
 
 #[derive(Clone)]
 pub(crate) struct Exports(pub Arc<dyn Store>);
-
-/// Whether exports can write to an object.
-pub(crate) fn is_target(key: &ObjectKey) -> bool {
-    key.is(GroupKind::CONFIG_MAP) || key.is(GroupKind::SECRET)
-}
 
 /// Keeps nothing of the object but that key.
 fn read(object: &Object, key: &str) -> DataKey {

@@ -26,25 +26,38 @@ fn member_kinds(group: &ObjectKey) -> &'static [GroupKind] {
 }
 
 impl Groups {
-    async fn create(&self, object: &Object, owner: &ObjectKey) -> Result<(), Error> {
+    async fn controller(&self, owner: &ObjectKey) -> Result<OwnerReference, Error> {
         let found = self.0.get(owner).await?.filter(|it| !it.is_deleting());
         let owner = found.ok_or_else(|| Error::Conflict(owner.clone()))?;
-        let mut object = object.clone();
-        object.metadata.owner_references.push(OwnerReference {
+        Ok(OwnerReference {
             api_version: owner.api_version,
             kind: owner.kind,
             name: owner.metadata.name,
             uid: owner.metadata.uid.unwrap_or_default(),
             controller: Some(true),
             block_owner_deletion: None,
-        });
+        })
+    }
+
+    async fn create(&self, object: &Object, owner: &ObjectKey) -> Result<(), Error> {
+        let mut object = object.clone();
+        object.metadata.owner_references.push(self.controller(owner).await?);
         self.0.create(&object).await.map(drop)
     }
 
-    async fn edit(&self, key: &ObjectKey, edit: &Edit) -> Result<(), Error> {
+    async fn edit(
+        &self,
+        key: &ObjectKey,
+        edit: &Edit,
+        owner: Option<&ObjectKey>,
+    ) -> Result<(), Error> {
         for _ in 0..TRIES {
             let Some(mut object) = self.0.get(key).await? else { return Ok(()) };
             edit.apply(&mut object);
+            if let Some(owner) = owner {
+                object.metadata.owner_references.retain(|it| it.controller != Some(true));
+                object.metadata.owner_references.push(self.controller(owner).await?);
+            }
             match self.0.update(&object).await {
                 Err(Error::Conflict(_)) => {}
                 written => return written.map(drop),
@@ -72,7 +85,8 @@ impl Driver<Group> for Groups {
         for write in writes {
             let written = match write {
                 Write::Create(object, owner) => self.create(object, owner).await,
-                Write::Edit(key, edit) => self.edit(key, edit).await,
+                Write::Edit(key, edit) => self.edit(key, edit, None).await,
+                Write::Move(key, edit, owner) => self.edit(key, edit, Some(owner)).await,
                 Write::Delete(key) => self.0.delete(std::slice::from_ref(key)).await,
             };
             written.map_err(fault)?;

@@ -60,12 +60,15 @@ pub struct Options {
     pub fence: Fence,
     /// Where the engine reports on itself.
     pub metrics: Metrics,
+    /// If a store has more objects than this, those that are ready when the engine starts are first
+    /// read in their turn, within one resync interval. `None` reads everything at once.
+    pub rest_above: Option<usize>,
 }
 
 impl Options {
     /// The defaults for an instance.
     pub fn new(instance: &str) -> Self {
-        let (defaults, entropy, fence, metrics) = Default::default();
-        Self { settings: Settings::new(instance), defaults, entropy, fence, metrics }
+        let (defaults, entropy, fence, metrics, rest_above) = Default::default();
+        Self { settings: Settings::new(instance), defaults, entropy, fence, metrics, rest_above }
     }
 }

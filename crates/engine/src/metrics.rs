@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kedge_api::summary::{State, Summary};
+use kedge_api::summary::{State, Summary, Wait};
 use kedge_api::{Object, ObjectKey};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::DescriptorEncoder;
@@ -37,7 +37,8 @@ struct Running {
 
 #[derive(Debug)]
 struct Standing {
-    summary: Summary,
+    state: State,
+    waits: Vec<Wait>,
     /// Unlike the age of a wait, this goes on through a cycle of failing and trying again.
     unready_since: Option<Timestamp>,
 }
@@ -80,7 +81,8 @@ pub(crate) struct Recorder(Metrics);
 impl Recorder {
     pub fn object(&self, key: &ObjectKey, object: Option<&Object>) {
         let standing = object.and_then(|object| {
-            Some(Standing { summary: Summary::of(object)?, unready_since: unready_since(object) })
+            let Summary { state, waits, .. } = Summary::of(object)?;
+            Some(Standing { state, waits, unready_since: unready_since(object) })
         });
         if let Some(Running { objects, .. }) = &mut *self.0.running() {
             match standing {
@@ -123,18 +125,17 @@ impl Collector for Metrics {
                 let age = ages.entry(labels).or_default();
                 *age = now.duration_since(since).as_secs().max(*age);
             };
-            for (key, Standing { summary, unready_since }) in &running.objects {
+            for (key, it) in &running.objects {
                 let kind = [("group", key.group.clone()), ("kind", key.kind.clone())];
-                let cause = summary.waits.first().map(|wait| wait.code.clone());
-                let state =
-                    [("state", summary.state.to_string()), ("cause", cause.unwrap_or_default())];
+                let cause = it.waits.first().map(|wait| wait.code.clone());
+                let state = [("state", it.state.to_string()), ("cause", cause.unwrap_or_default())];
                 *objects.entry([kind.clone(), state].concat()).or_default() += 1;
-                for wait in &summary.waits {
+                for wait in &it.waits {
                     let actor = format!("{:?}", wait.actor).to_lowercase();
                     let labels = vec![("cause", wait.code.clone()), ("actor", actor)];
                     keep_oldest(&mut waits, labels, wait.since);
                 }
-                if let Some(since) = unready_since.filter(|_| summary.state != State::Paused) {
+                if let Some(since) = it.unready_since.filter(|_| it.state != State::Paused) {
                     keep_oldest(&mut unready, kind.into(), since);
                 }
             }

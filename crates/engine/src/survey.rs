@@ -130,7 +130,7 @@ async fn declared(
 ) -> (Catalog, Model) {
     let mut catalog = Catalog::new(home, options.defaults.clone());
     let mut model = Model::new(options.settings.clone());
-    catalog.follow(Change::Reset(objects));
+    objects.into_iter().for_each(|object| catalog.follow(Change::Put(object.into())));
     catalog.declare(&mut model, now);
     for keys in catalog.take_untraced() {
         let account = calls::trace(&cloud.drivers, &keys).await;

@@ -71,6 +71,7 @@ mod tests {
             object(role, "leaving", true),
             object(role, "staying", false),
         ];
+        let packed = objects.each_ref().map(kedge_api::Packed::from);
         let mut catalog = Catalog::new(Ok(Scope::default()), Default::default());
         let (mut model, now) = (Model::new(Settings::new("main")), Timestamp::UNIX_EPOCH);
         let mut held_after = |change| {
@@ -82,10 +83,10 @@ mod tests {
                 waits.iter().any(|it| it.code == "store-unreadable")
             })
         };
-        assert_eq!(held_after(Change::Reset(objects.to_vec())), [false; 4]);
+        assert_eq!(held_after(Change::Reset(packed.to_vec())), [false; 4]);
         let unlisted = [(ControlPlaneSpec::KIND, "forbidden".into())].into();
-        let partial = Change::Partial(objects[1..].to_vec(), unlisted);
+        let partial = Change::Partial(packed[1..].to_vec(), unlisted);
         assert_eq!(held_after(partial), [true, true, true, false]);
-        assert_eq!(held_after(Change::Reset(objects.to_vec())), [false; 4]);
+        assert_eq!(held_after(Change::Reset(packed.to_vec())), [false; 4]);
     }
 }

@@ -46,6 +46,9 @@ pub enum Error {
     /// There was no connection. Nothing was sent.
     #[error("{0}")]
     Unreachable(String),
+    /// The host refused or reset the connection. The request may have taken effect.
+    #[error("{0}")]
+    Rebuffed(String),
     /// The server's certificate is not trusted. Nothing was sent.
     #[error("{why}")]
     Untrusted {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::error::Error as StdError;
+use std::io::ErrorKind;
 use std::net::IpAddr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -28,8 +29,8 @@ const IDLE: Duration = Duration::from_secs(25);
 /// The largest answer, in bytes.
 const LARGEST: usize = 64 << 20;
 
-/// How many pools are kept. Each new client certificate opens another.
-const POOLS: usize = 64;
+/// How many pools are kept. Each server, and each new client certificate, opens another.
+const POOLS: usize = 128;
 
 /// The connections to one server on one set of terms.
 struct Pool {
@@ -70,7 +71,7 @@ impl Network {
             pools.iter().position(|it| it.server == server && it.tls == *tls && it.via == via);
         let pool = match known.and_then(|index| pools.remove(index)) {
             Some(pool) => pool,
-            None => Pool { via: via.clone(), ..self.open(request.uri(), tls, via)? },
+            None => self.open(request.uri(), tls, via)?,
         };
         let answer = (pool.send)(request.map(Full::new));
         pools.push_front(pool);
@@ -86,11 +87,15 @@ impl Network {
         tcp.enforce_http(false);
         tcp.set_nodelay(true);
         tcp.set_connect_timeout(Some(CONNECTING));
+        // There is no certificate to check, and the sandbox's clusters have no real authority.
+        if uri.scheme_str() != Some("https") {
+            return Ok(Pool::new(uri, tls, via, tcp));
+        }
         let config = tls.config()?;
-        let named = via.map(|it| Matcher::builder().https(it.url).no(it.bypass).build());
+        let named = via.clone().map(|it| Matcher::builder().https(it.url).no(it.bypass).build());
         let proxies = named.as_ref().unwrap_or(&self.proxies);
         let Some(proxy) = proxies.intercept(uri).filter(|_| !is_loopback(uri)) else {
-            return Ok(Pool::new(uri, tls, HttpsConnector::from((tcp, config))));
+            return Ok(Pool::new(uri, tls, via, HttpsConnector::from((tcp, config))));
         };
         if proxy.uri().scheme_str() != Some("http") {
             return Err(Error::Invalid("the proxy's URL must be http://".into()));
@@ -99,12 +104,17 @@ impl Network {
         if let Some(credentials) = proxy.basic_auth() {
             tunnel = tunnel.with_auth(credentials.clone());
         }
-        Ok(Pool::new(uri, tls, HttpsConnector::from((tunnel, config))))
+        Ok(Pool::new(uri, tls, via, HttpsConnector::from((tunnel, config))))
     }
 }
 
 impl Pool {
-    fn new(uri: &Uri, tls: &Tls, connector: impl Connect + Clone + Send + Sync + 'static) -> Self {
+    fn new(
+        uri: &Uri,
+        tls: &Tls,
+        via: Option<Proxy>,
+        connector: impl Connect + Clone + Send + Sync + 'static,
+    ) -> Self {
         let client = Client::builder(TokioExecutor::new())
             .pool_timer(TokioTimer::new())
             .pool_idle_timeout(IDLE)
@@ -112,7 +122,7 @@ impl Pool {
         Self {
             server: server(uri),
             tls: tls.clone(),
-            via: None,
+            via,
             send: Box::new(move |it| client.request(it)),
         }
     }
@@ -125,6 +135,7 @@ impl Transport for Network {
         let answer = within(deadline(&request), async {
             let response = self.start(request, tls)?.await.map_err(|error| {
                 let sort = if error.is_connect() { Error::Unreachable } else { Error::Lost };
+                let sort = if causes(&error).any(is_rebuff) { Error::Rebuffed } else { sort };
                 causes(&error).find_map(trust::refusal).unwrap_or_else(|| sort(root_cause(&error)))
             })?;
             let (head, body) = response.into_parts();
@@ -134,7 +145,7 @@ impl Transport for Network {
         });
         let answer = answer.await;
         // The next request is not to go down a connection that has died silently.
-        if let Err(Error::Lost(_)) = answer {
+        if let Err(Error::Lost(_) | Error::Rebuffed(_)) = answer {
             self.pools().retain(|pool| pool.server != server);
         }
         answer
@@ -159,6 +170,11 @@ fn causes<'a>(
         Some(io) => io.get_ref().map(|inner| inner as &dyn StdError),
         None => error.source(),
     })
+}
+
+fn is_rebuff(error: &(dyn StdError + 'static)) -> bool {
+    let kind = error.downcast_ref().map(std::io::Error::kind);
+    matches!(kind, Some(ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset))
 }
 
 /// The outer errors only name the layers of the client.

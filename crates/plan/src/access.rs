@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Arn, ResourceId, Scope, digest};
 
 /// The credentials with which an object's resources are read and changed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Access {
     /// The account that the credentials lead to, and the object's region.
     pub scope: Scope,
@@ -19,7 +19,7 @@ pub struct Access {
 }
 
 /// Which server to believe.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Trust {
     /// One that the system's authorities vouch for.
     #[default]
@@ -54,7 +54,7 @@ impl Access {
 }
 
 /// One role to assume, and on what terms.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Assumption {
     /// The role.
     pub role: Arn,
@@ -85,7 +85,7 @@ impl Assumption {
 }
 
 /// An access key. It cannot be serialised, and shows only as its fingerprint.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Keys {
     /// The key's ID.
     pub id: String,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::Scope;
 
 /// `arn:partition:service:region:account:resource`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Arn(String);
 
 impl Arn {

@@ -1,5 +1,7 @@
 //! Why something cannot proceed.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use kedge_api::summary::{Actor, Wait};
 
@@ -10,7 +12,7 @@ pub type Pending<T> = Result<T, Cause>;
 
 /// Why something cannot proceed. The model makes it a [`Wait`] by giving it a time.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cause(Box<Details>);
+pub struct Cause(Arc<Details>);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Details {
@@ -27,7 +29,7 @@ struct Details {
 impl Code {
     /// A cause with this code, and the code's usual fix and actor.
     pub fn because(self, message: impl Into<String>) -> Cause {
-        Cause(Box::new(Details {
+        Cause(Arc::new(Details {
             code: self,
             message: message.into(),
             fix: self.fix().into(),
@@ -64,38 +66,42 @@ impl Cause {
 
     /// Gives a more precise fix than the code's own.
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
-        self.0.fix = fix.into();
+        self.edit().fix = fix.into();
         self
     }
 
     /// Names the field of the manifest that it concerns, unless one is named already.
     pub fn at(mut self, field: &str) -> Self {
-        self.0.field.get_or_insert_with(|| field.into());
+        self.edit().field.get_or_insert_with(|| field.into());
         self
     }
 
     /// Says that someone other than the code's usual actor must act.
     pub fn on(mut self, actor: Actor) -> Self {
-        self.0.actor = actor;
+        self.edit().actor = actor;
         self
     }
 
     /// Calls something by another name in the message.
     pub(crate) fn naming(mut self, old: &str, new: &str) -> Self {
-        self.0.message = self.0.message.replace(old, new);
+        self.edit().message = self.0.message.replace(old, new);
         self
     }
 
     pub(crate) fn behind(mut self, claim: &ClaimKey) -> Self {
-        self.0.waits_for = Some(claim.clone());
+        self.edit().waits_for = Some(claim.clone());
         self
     }
 
     /// Adds what the user must see to, further down the chain.
     pub(crate) fn rooted_in(mut self, root: &str) -> Self {
-        self.0.message = format!("{}: {root}", self.0.message);
-        self.0.root = Some(root.into());
+        self.edit().message = format!("{}: {root}", self.0.message);
+        self.edit().root = Some(root.into());
         self.on(Actor::User)
+    }
+
+    fn edit(&mut self) -> &mut Details {
+        Arc::make_mut(&mut self.0)
     }
 
     pub(crate) fn root(&self) -> &str {
@@ -108,7 +114,7 @@ impl Cause {
 
     pub(crate) fn since(&self, since: Timestamp) -> Wait {
         let Details { code, message, fix, actor, field, waits_for, .. } = (*self.0).clone();
-        let waits_for = waits_for.map(|claim| claim.object);
+        let waits_for = waits_for.map(|claim| claim.object.clone());
         let pace = code.pace();
         Wait { code: code.as_str().into(), message, fix, actor, field, waits_for, since, pace }
     }

@@ -2,9 +2,11 @@
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
 
-use kedge_api::ObjectKey;
 use kedge_api::summary::Wait;
+use kedge_api::{ObjectKey, Pool};
 
 use crate::{
     Access, Arn, Cause, Code, Derivation, Dynamic, Pending, Recipe, Resource, ResourceId, Tags,
@@ -49,7 +51,7 @@ pub struct Claim {
     /// What it should be like.
     pub want: Want,
     /// Its terms, if they are not the object's.
-    pub terms: Option<Terms>,
+    pub terms: Option<Arc<Terms>>,
 }
 
 impl Claim {
@@ -68,13 +70,14 @@ impl Claim {
 
     /// A claim whose [`Recipe`] names the resource, or one that has [none](Want::Known).
     pub fn nameless(slot: impl Into<String>, want: Want) -> Self {
-        let none = Code::Internal.because("the claim names no resource");
-        Self::named(slot, Field::new("", Err(none)), want)
+        static NONE: LazyLock<Cause> =
+            LazyLock::new(|| Code::Internal.because("the claim names no resource"));
+        Self::named(slot, Field::new("", Err(NONE.clone())), want)
     }
 
     /// The same claim, on terms of its own.
     pub fn on(self, terms: Terms) -> Self {
-        Self { terms: Some(terms), ..self }
+        Self { terms: Some(terms.into()), ..self }
     }
 }
 
@@ -88,12 +91,32 @@ pub struct Naming {
 }
 
 /// Names a claim.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ClaimKey {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClaimKey(Arc<ClaimFields>);
+
+/// The fields of a [`ClaimKey`].
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClaimFields {
     /// The object that makes it.
     pub object: ObjectKey,
     /// Its [`Claim::slot`].
     pub slot: String,
+}
+
+impl ClaimKey {
+    /// The claim in this slot of an object.
+    pub fn new(object: ObjectKey, slot: &str) -> Self {
+        static ALL: Pool<ClaimFields> = Pool::empty();
+        Self(ALL.share(ClaimFields { object, slot: slot.into() }))
+    }
+}
+
+impl Deref for ClaimKey {
+    type Target = ClaimFields;
+
+    fn deref(&self) -> &ClaimFields {
+        &self.0
+    }
 }
 
 /// What a resource should be like.
@@ -131,7 +154,7 @@ impl Want {
 }
 
 /// What Kedge may do to an object's resources.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Terms {
     /// Take over a resource that has no owner.
     pub adopt: bool,
@@ -174,7 +197,7 @@ pub struct Terms {
 }
 
 /// The objects whose word covers another's resources.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Guardians {
     /// There are none, or the planners ask them.
     #[default]
@@ -187,6 +210,12 @@ pub enum Guardians {
 }
 
 impl Terms {
+    /// The one copy of these terms.
+    pub(crate) fn shared(self) -> Arc<Self> {
+        static ALL: Pool<Terms> = Pool::empty();
+        ALL.share(self)
+    }
+
     /// Whether others manage this field, or one that it is inside of.
     pub fn ignores(&self, path: &str) -> bool {
         let rests = self.ignored.iter().filter_map(|ignored| path.strip_prefix(ignored.as_str()));

@@ -180,8 +180,14 @@ impl<R: Resource> Planner<'_, R> {
 
     /// Whether something that the spec no longer has is ours to remove.
     fn is_dropped(&mut self, path: &str, present: bool) -> bool {
-        // A read that lags could hide a key that was only just set, so it is not forgotten yet.
-        if self.terms.ignores(path) || (!present && self.has_settled_since_acting()) {
+        // A read that lags could hide a key that was only just set, and an operation may be about
+        // to set it, so it is not forgotten yet.
+        let may_yet_show = || {
+            self.memory.is_following()
+                || self.memory.attempts.values().any(|it| it.progress.is_in_doubt())
+                || !self.has_settled_since_acting()
+        };
+        if self.terms.ignores(path) || !(present || may_yet_show()) {
             self.memory.set.remove(path);
         }
         present && self.memory.set.contains(path)

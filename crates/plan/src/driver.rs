@@ -248,5 +248,6 @@ impl<R: Resource, D: Driver<R>> AnyDriver for Typed<D, R> {
 }
 
 fn erase<T: Observable>(sighting: Sighting<T>) -> Sighting<Dynamic> {
-    Ok(sighting?.map(Dynamic::new))
+    // A list that was collected from an answer keeps the answer's room. Its copy does not.
+    Ok(sighting?.as_ref().cloned().map(Dynamic::new))
 }

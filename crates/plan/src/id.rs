@@ -1,14 +1,17 @@
 //! Where a resource lives, and what it is called there.
 
 use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
+use kedge_api::Pool;
 use serde::{Deserialize, Serialize};
 
 use crate::{Observable, resources};
 
 /// An account and a region. Parts that do not apply are empty: IAM has no region, and an object
 /// in the store has none of the three.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Scope {
     /// `aws`, `aws-cn`, `aws-us-gov` or `vsphere`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -39,8 +42,13 @@ impl Scope {
 }
 
 /// Names one resource, whichever object or dialect asks for it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ResourceId {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "IdFields")]
+pub struct ResourceId(Arc<IdFields>);
+
+/// The fields of a [`ResourceId`].
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct IdFields {
     /// Its [`Observable::KIND`].
     pub kind: String,
     /// Where it lives.
@@ -48,7 +56,7 @@ pub struct ResourceId {
     pub scope: Scope,
     /// What it is a part of, such as a node group's cluster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub parent: Option<Box<ResourceId>>,
+    pub parent: Option<ResourceId>,
     /// Unique within the kind, scope and parent.
     pub name: String,
 }
@@ -56,22 +64,53 @@ pub struct ResourceId {
 impl ResourceId {
     /// A resource that stands alone.
     pub fn new<T: Observable>(scope: Scope, name: &str) -> Self {
-        Self { kind: T::KIND.into(), scope, parent: None, name: name.into() }
+        Self::of_kind(T::KIND, scope, name)
+    }
+
+    /// As [`new`](Self::new), for a kind that has no type.
+    pub fn of_kind(kind: &str, scope: Scope, name: &str) -> Self {
+        IdFields { kind: kind.into(), scope, parent: None, name: name.into() }.into()
     }
 
     /// A part of this resource.
     pub fn part<T: Observable>(&self, name: &str) -> Self {
-        Self { parent: Some(Box::new(self.clone())), ..Self::new::<T>(self.scope.clone(), name) }
+        let (kind, scope, parent) = (T::KIND.into(), self.scope.clone(), Some(self.clone()));
+        IdFields { kind, scope, parent, name: name.into() }.into()
     }
 
     /// What it is a part of.
     pub fn parent(&self) -> Option<&Self> {
-        self.parent.as_deref()
+        self.0.parent.as_ref()
+    }
+
+    /// The outermost whole that it is a part of, or else itself.
+    pub fn whole(&self) -> &Self {
+        self.parent().map_or(self, Self::whole)
+    }
+
+    /// Whether its kind is [read together](crate::Resource::READ_TOGETHER).
+    pub fn is_read_together(&self) -> bool {
+        resources::kind(&self.kind).is_some_and(|kind| kind.read_together)
     }
 
     /// Whether it is of this kind.
     pub fn is<T: Observable>(&self) -> bool {
         self.kind == T::KIND
+    }
+}
+
+impl From<IdFields> for ResourceId {
+    fn from(fields: IdFields) -> Self {
+        static ALL: Pool<IdFields> = Pool::empty();
+        Self(ALL.share(fields))
+    }
+}
+
+impl Deref for ResourceId {
+    type Target = IdFields;
+
+    fn deref(&self) -> &IdFields {
+        &self.0
     }
 }
 

@@ -36,13 +36,15 @@ mod waiting;
 pub use access::{Access, Assumption, Keys, Trust};
 pub use arn::Arn;
 pub use cause::{Cause, Pending};
-pub use claim::{Claim, ClaimKey, Declaration, Field, Guardians, Link, Naming, Terms, Want};
+pub use claim::{
+    Claim, ClaimFields, ClaimKey, Declaration, Field, Guardians, Link, Naming, Terms, Want,
+};
 pub use code::Code;
 pub use declared::Declared;
 pub use diff::{MapEdit, Tags};
 pub use dynamic::Dynamic;
 pub use fault::{Fault, FaultKind};
-pub use id::{ResourceId, Scope};
+pub use id::{IdFields, ResourceId, Scope};
 pub use lifecycle::backoff;
 pub use minor::Minor;
 pub use model::{Batch, Model, Reading, Renewal, Report, Settings};

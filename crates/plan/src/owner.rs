@@ -14,7 +14,7 @@ const LONGEST: usize = 256;
 ///
 /// Where that is too long, all but the instance is hashed, so that the store can still be told.
 pub fn of(instance: &str, object: &ObjectKey) -> String {
-    let ObjectKey { group, kind, namespace, name } = object;
+    let [group, kind, namespace, name] = object.fields();
     let plain = format!("{instance}/{group}/{kind}/{namespace}/{name}");
     if plain.len() <= LONGEST { plain } else { format!("{instance}/sha256:{}", digest(&plain)) }
 }
@@ -26,9 +26,8 @@ pub fn instance(owner: &str) -> &str {
 
 /// The object that a tag's value names, unless it is hashed.
 pub(crate) fn object(owner: &str) -> Option<ObjectKey> {
-    let mut parts = owner.split('/').skip(1).map(String::from);
-    let (group, kind) = (parts.next()?, parts.next()?);
-    Some(ObjectKey { group, kind, namespace: parts.next()?, name: parts.next()? })
+    let mut parts = owner.split('/').skip(1);
+    Some(ObjectKey::new(parts.next()?, parts.next()?, parts.next()?, parts.next()?))
 }
 
 #[cfg(test)]

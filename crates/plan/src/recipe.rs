@@ -4,15 +4,17 @@
 //! follows it whenever something that it read has changed, in predictions too, so a plan shows the
 //! whole route.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::record::{Notes, recall};
-use crate::{Cause, Dynamic, Pending, ResourceId, View, Want};
+use crate::{Cause, Pending, ResourceId, View, Want};
 
 /// How long a report is held up for a read that would only make it fresher, and the shortest time
 /// between two looks at something that is changing.
@@ -137,40 +139,59 @@ impl<'a> Deref for Inquiry<'a> {
 
 /// A [`Recipe`] with its type erased.
 #[derive(Clone)]
-pub struct Derivation {
-    recipe: Dynamic,
-    pub(crate) needs: Vec<ResourceId>,
-    want: fn(&Dynamic, &mut Inquiry) -> Option<Pending<Want>>,
-    id: fn(&Dynamic, &View) -> Option<Pending<ResourceId>>,
+pub struct Derivation(Arc<dyn Erased>);
+
+trait Erased: Any + fmt::Debug + Send + Sync {
+    fn follow(&self, cx: &mut Inquiry) -> Pending<Want>;
+    fn resource(&self, view: &View) -> Option<Pending<ResourceId>>;
+    fn named(&self) -> Vec<ResourceId>;
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Recipe> Erased for T {
+    fn follow(&self, cx: &mut Inquiry) -> Pending<Want> {
+        self.want(cx)
+    }
+
+    fn resource(&self, view: &View) -> Option<Pending<ResourceId>> {
+        self.id(view)
+    }
+
+    fn named(&self) -> Vec<ResourceId> {
+        self.needs()
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
 }
 
 impl Derivation {
-    pub(crate) fn new<T: Recipe>(recipe: T) -> Self {
-        Self {
-            needs: recipe.needs(),
-            recipe: Dynamic::new(recipe),
-            want: |recipe, cx| Some(recipe.get::<T>()?.want(cx)),
-            id: |recipe, view| recipe.get::<T>()?.id(view),
-        }
+    pub(crate) fn new(recipe: impl Recipe) -> Self {
+        Self(Arc::new(recipe))
     }
 
     pub(crate) fn want(&self, cx: &mut Inquiry) -> Want {
-        (self.want)(&self.recipe, cx).map_or(Want::Nothing, |it| it.unwrap_or_else(Want::Broken))
+        self.0.follow(cx).unwrap_or_else(Want::Broken)
     }
 
     pub(crate) fn id(&self, view: &View) -> Option<Pending<ResourceId>> {
-        (self.id)(&self.recipe, view)
+        self.0.resource(view)
+    }
+
+    pub(crate) fn needs(&self) -> Vec<ResourceId> {
+        self.0.named()
     }
 }
 
 impl PartialEq for Derivation {
     fn eq(&self, other: &Self) -> bool {
-        self.recipe == other.recipe
+        self.0.equals(&*other.0)
     }
 }
 
 impl fmt::Debug for Derivation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.recipe.fmt(f)
+        self.0.fmt(f)
     }
 }

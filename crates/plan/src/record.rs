@@ -3,6 +3,7 @@
 //! This is a stored format. A new field needs a default; any other change needs a new `format`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -103,6 +104,12 @@ pub(crate) fn recall<T: DeserializeOwned>(notes: &Notes, key: &str) -> Option<T>
 }
 
 impl Memory {
+    /// As the model keeps it. Half of all claims have nothing to remember, and share one.
+    pub fn kept(self) -> Arc<Self> {
+        static BLANK: LazyLock<Arc<Memory>> = LazyLock::new(Arc::default);
+        if self == **BLANK { BLANK.clone() } else { self.into() }
+    }
+
     /// Notes what guards the resource, for when its guardians have gone.
     pub fn note_guards(&mut self, terms: &Terms) {
         if terms.guardians == Guardians::Present && self.id.is_some() {

@@ -25,12 +25,20 @@ pub trait Resource: Observable {
     /// Whether one call reads many, so that all in an account are best checked at the same time.
     const READ_TOGETHER: bool = false;
 
+    /// Whether its [renewal](Self::renewal) may fall due within minutes, so that an engine must
+    /// read it as soon as it starts.
+    const SHORT_LIVED: bool = false;
+
     /// The [`KIND`](Observable::KIND) that each one is a part of, if any.
     const PART_OF: Option<&'static str> = None;
 
     /// Whether it is a place in something of somebody else's. It then needs no proof of ownership,
     /// and is never adopted or deleted. An object that names another leaves it as it is.
     const BORROWED: bool = false;
+
+    /// Whether other clusters can come to use one. It then keeps its tags when its own cluster is
+    /// released.
+    const IS_SHARED: bool = false;
 
     /// Whether it can bear a proof of ownership. If not, the record is the only one.
     const TAKES_TAGS: bool = true;
@@ -133,7 +141,7 @@ pub trait Resource: Observable {
 
     /// For a credential: when it is to be renewed, and the step that does so. That step is quiet.
     /// It is on no record and in no plan, stands in no line, and runs whatever is wanted.
-    fn renewal(&self, _cx: &Planner<Self>) -> Option<(Timestamp, Step<Self::Action>)> {
+    fn renewal(&self, _cx: &mut Planner<Self>) -> Option<(Timestamp, Step<Self::Action>)> {
         None
     }
 

@@ -51,7 +51,7 @@ impl Route {
     ) -> Self {
         model.predicting = true;
         // What is under way shows in the resources, and what has failed is worth another try.
-        model.claims.values_mut().for_each(|entry| entry.memory.attempts.clear());
+        model.claims.change_each(|entry| entry.memory_mut().attempts.clear());
         let mut route = Self::default();
         let mut objects = std::collections::BTreeSet::new();
         let mut under_way = BTreeMap::new();

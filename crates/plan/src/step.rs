@@ -74,7 +74,7 @@ impl Change {
 }
 
 /// Keeps steps of different claims from running at the same time.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Lock {
     /// Nothing else that locks this resource may run: a cluster's update slot.

@@ -58,6 +58,8 @@ pub(crate) struct Reads {
     pub relied_on: BTreeSet<ResourceId>,
     /// The observations that were too old.
     pub stale: BTreeSet<ResourceId>,
+    /// The observations that cannot be put off, even for an object that rests.
+    pub pressing: BTreeSet<ResourceId>,
 }
 
 /// The world as one planner sees it: one snapshot, which does not change while it plans.
@@ -133,7 +135,7 @@ impl<'a> View<'a> {
 
     /// The claim in one of an object's slots.
     pub fn claim_in(&self, object: &ObjectKey, slot: &str) -> Option<Declared<'a>> {
-        self.about(Topic::Slot(ClaimKey { object: object.clone(), slot: slot.into() })).next()
+        self.about(Topic::Slot(ClaimKey::new(object.clone(), slot))).next()
     }
 
     /// A resource that is up. If an object declares it, it must be that object's.
@@ -223,6 +225,12 @@ impl<'a> View<'a> {
         stale.first().map_or(Ok(()), |id| Err(Code::Observing.because(format!("reading {id}"))))
     }
 
+    /// Has something observed without delay, even if the object rests.
+    pub(crate) fn press_for(&self, id: &ResourceId) {
+        self.note(Topic::Observation(id.clone()));
+        self.reads.borrow_mut().pressing.insert(id.clone());
+    }
+
     /// As [`refresh`](Self::refresh), for all that was read so far.
     pub(crate) fn refresh_all(&self, time: Timestamp) -> Pending<()> {
         let relied_on = self.reads.borrow().relied_on.clone();
@@ -265,7 +273,7 @@ impl<'a> View<'a> {
 
     fn about(&self, topic: Topic) -> impl Iterator<Item = Declared<'a>> + use<'a> {
         let model = self.model;
-        let keys = model.subjects.get(&topic);
+        let keys = model.subjects_of(&topic).iter();
         self.note(topic);
         keys.filter_map(move |key| Some(Declared { key, entry: model.claims.get(key)? }))
     }

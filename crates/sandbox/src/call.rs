@@ -73,8 +73,12 @@ impl CallLog {
         }
     }
 
-    pub fn after(&self, seq: u64) -> Vec<Call> {
-        let first = self.calls.partition_point(|call| call.seq <= seq);
-        self.calls.range(first..).cloned().collect()
+    pub fn after(&self, seq: u64) -> impl Iterator<Item = &Call> {
+        self.calls.range(self.calls.partition_point(|call| call.seq <= seq)..)
+    }
+
+    /// An empty log that counts on from this one.
+    pub fn sequel(&self) -> Self {
+        Self { calls: VecDeque::new(), recorded: self.recorded }
     }
 }

@@ -1,10 +1,11 @@
 //! The life of a call: who made it, what goes wrong with it, what it does, and what is kept of it.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use bytes::Bytes;
 use http::{Request, Response};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::call::CallLog;
 use crate::context::Context;
@@ -32,6 +33,8 @@ pub struct Cloud {
     pub faults: Faults,
     pub log: CallLog,
     pub now: Timestamp,
+    /// The keys of the clusters whose APIs have been called, by the IDs that callers gave.
+    pub endpoints: BTreeMap<String, String>,
     buckets: Buckets,
     journal: Option<Journal>,
 }
@@ -45,6 +48,7 @@ impl Cloud {
             faults,
             log: CallLog::default(),
             now,
+            endpoints: BTreeMap::new(),
             buckets: Buckets::default(),
             journal,
         }
@@ -134,7 +138,9 @@ impl Cloud {
             Some(Effect::Throttle) => Some(protocol.throttled(false)),
             Some(Effect::TooManyRequests) => Some(protocol.throttled(true)),
             Some(Effect::ErrorBefore) => Some(failure()),
-            Some(Effect::AccessDenied) => Some(protocol.denied(sts::denial(&self.world, call))),
+            Some(Effect::AccessDenied) => {
+                Some(protocol.denied(sts::denial(&self.world, call), call.seq))
+            }
             _ => (!self.admit(call)).then(|| protocol.throttled(false)),
         };
         if let Some(error) = refusal {
@@ -161,16 +167,24 @@ impl Cloud {
         )
     }
 
+    /// How far behind a stale read is.
+    pub fn lag(&self, call: &Call) -> SignedDuration {
+        let draw = entropy::fraction(&format!("lag/{}/{}", self.config.seed, call.seq));
+        MAX_LAG.mul_f64(0.1 + 0.9 * draw)
+    }
+
     fn run(&mut self, call: &Call, protocol: Protocol, handler: Handler, stale: bool) -> Answer {
         if stale {
-            let draw = entropy::fraction(&format!("lag/{}/{}", self.config.seed, call.seq));
-            let lag = MAX_LAG.mul_f64(0.1 + 0.9 * draw);
+            let lag = self.lag(call);
             self.world.tables().into_iter().for_each(|(_, table)| table.rewind(call.time, lag));
         }
         let Self { world, faults, config, .. } = self;
+        let mut input = Input::new(&call.parameters, protocol);
+        let shortens = |effect: &Effect| (*effect == Effect::ShortPages).then_some(());
+        input.has_short_pages = !call.mutating && faults.strike(call, shortens).is_some();
         let mut cx = Context { world, faults, config, call };
         let serve = if matches!(protocol, Protocol::Ec2(_)) { ec2::serve } else { token::once };
-        let answer = serve(&mut cx, &Input::new(&call.parameters, protocol), handler);
+        let answer = serve(&mut cx, &input, handler);
         if stale || answer.is_err() {
             self.world.roll_back();
         }
@@ -190,11 +204,16 @@ pub fn on_the_wire(effect: &Effect, call: &Call) -> Option<Effect> {
         | Effect::LoseReply
         | Effect::Hang
         | Effect::AccessDenied => true,
-        Effect::StaleRead => !call.mutating && call.service != "sts",
+        Effect::StaleRead => match call.service.as_str() {
+            crate::VSPHERE => call.operation == "RetrievePropertiesEx",
+            "sts" | crate::KUBERNETES | crate::ETCD => false,
+            _ => !call.mutating && !call.region.is_empty(),
+        },
         Effect::CreateFails { .. }
         | Effect::UpdateFails { .. }
         | Effect::Degraded { .. }
         | Effect::Patching { .. }
+        | Effect::ShortPages
         | Effect::LeaksInterface
         | Effect::NoCapacity
         | Effect::BrokenImage { .. }

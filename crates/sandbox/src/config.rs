@@ -1,6 +1,7 @@
 //! What a sandbox is set up with.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -25,6 +26,8 @@ pub struct Config {
     /// Throttling per account, region and service; for EC2, per operation and within EC2's own
     /// rates. `None` turns it off.
     pub rate_limit: Option<RateLimit>,
+    /// How many times sooner than usual EKS ends the operations that it begins.
+    pub haste: NonZeroU16,
     /// How many of the latest calls the log keeps.
     pub call_log_limit: usize,
     /// The clock that the age of a cluster's tokens is told by, if clients do not share `clock`.
@@ -45,6 +48,7 @@ impl Config {
             expected_profiles: BTreeSet::new(),
             quotas: Quotas::default(),
             rate_limit: Some(RateLimit { burst: 1000, per_second: 200 }),
+            haste: NonZeroU16::MIN,
             call_log_limit: 100_000,
             signers_clock: None,
             served_at: None,

@@ -83,7 +83,9 @@ impl Context<'_> {
 
     /// Has `event` happen once `delay` has passed.
     pub fn after(&mut self, delay: SignedDuration, event: impl Into<Event>) {
-        let at = self.now().checked_add(delay).unwrap_or(Timestamp::MAX);
-        self.world.schedule(at, event.into());
+        let event = event.into();
+        let haste = if matches!(event, Event::Eks(_)) { self.config.haste.get() } else { 1 };
+        let at = self.now().checked_add(delay / i32::from(haste)).unwrap_or(Timestamp::MAX);
+        self.world.schedule(at, event);
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::cloud::{Cloud, on_the_wire};
 use crate::context::Context;
-use crate::{Call, Effect, Outcome, Reply};
+use crate::{Call, Effect, Outcome, Reply, vsphere};
 
 /// What a call is logged as, and what faults select it by.
 pub struct Subject {
@@ -79,8 +79,11 @@ impl Cloud {
             Some(Effect::ErrorBefore) => Some(refuse(Trouble::Failed)),
             Some(Effect::AccessDenied) => Some(refuse(Trouble::Denied)),
             _ => {
+                let lag = (effect == Some(Effect::StaleRead)).then(|| self.lag(&call));
                 let Self { world, faults, config, .. } = self;
+                lag.inspect(|lag| vsphere::lag_behind_hosts(world, call.time, *lag));
                 let served = run(&mut Context { world, faults, config, call: &call });
+                lag.inspect(|_| vsphere::catch_up_with_hosts(world));
                 if served.error.is_some() {
                     self.world.roll_back();
                 }

@@ -62,8 +62,11 @@ pub enum Effect {
     Hang,
     /// A 403.
     AccessDenied,
-    /// A read is answered from the state of one to ten seconds earlier.
+    /// A read is answered from the state of one to ten seconds earlier. In a vCenter, that is only
+    /// the power state and the addresses of VMs.
     StaleRead,
+    /// A list's first page is empty, and each further page has one item.
+    ShortPages,
     /// A create is accepted, and ends `FAILED` or `CREATE_FAILED`; a NAT gateway's, `failed`.
     CreateFails {
         /// The health issue's code, such as `NodeCreationFailure`.
@@ -184,6 +187,8 @@ fn admits(selector: &Option<String>, value: &str) -> bool {
 pub struct Faults {
     seed: u64,
     armed: Vec<Armed>,
+    /// The latest hit, after the [`Call::seq`] of its call.
+    latest: Option<(u64, Effect)>,
 }
 
 struct Armed {
@@ -195,7 +200,7 @@ struct Armed {
 
 impl Faults {
     pub fn new(seed: u64) -> Self {
-        Self { seed, armed: Vec::new() }
+        Self { seed, armed: Vec::new(), latest: None }
     }
 
     pub fn inject(&mut self, fault: Fault, now: Timestamp) {
@@ -222,8 +227,14 @@ impl Faults {
                 return None;
             }
             fault.times = fault.times.map(|left| left - 1);
+            self.latest = Some((call.seq, fault.effect.clone()));
             Some(picked)
         })
+    }
+
+    /// The effect of the latest hit, if it was on this call.
+    pub fn effect_on(&self, seq: u64) -> Option<&Effect> {
+        self.latest.as_ref().filter(|(hit, _)| *hit == seq).map(|(_, effect)| effect)
     }
 
     /// The issue code that degrades the resource that `call` is about, stored under `key`.

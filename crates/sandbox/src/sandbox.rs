@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::cloud::Cloud;
 use crate::state::{self, Journal, World};
 use crate::{Assumed, Call, Config, DeclareError, Existing, Fault, Reply, Resource, StorageError};
-use crate::{Instance, arn::Arn, ec2, existing};
+use crate::{Effect, Instance, arn::Arn, ec2, existing};
 
 /// A simulated AWS and vSphere. Clones share one world.
 #[derive(Clone)]
@@ -37,6 +37,16 @@ impl Sandbox {
         let (world, saved) = state::read(path.as_ref())?;
         let now = saved.unwrap_or_else(|| (config.clock)());
         Ok(Self::of(Cloud::new(config, world, now, None)))
+    }
+
+    /// A copy in memory of the world as it is now, which goes on by this clock. It has no faults,
+    /// and its log is empty.
+    pub fn fork(&self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        let cloud = self.current();
+        let config = Config { clock: Arc::new(clock), ..cloud.config.clone() };
+        let mut copy = Cloud::new(config, cloud.world.clone(), cloud.now, None);
+        copy.log = cloud.log.sequel();
+        Self::of(copy)
     }
 
     /// The latest time that the world saved at `path` has seen, for a fast clock to resume from.
@@ -76,7 +86,18 @@ impl Sandbox {
 
     /// The calls whose [`seq`](Call::seq) is greater than `seq`.
     pub fn calls_after(&self, seq: u64) -> Vec<Call> {
-        self.lock().log.after(seq)
+        self.sift_calls(seq, |call| Some(call.clone()))
+    }
+
+    /// What `pick` takes from each of those calls. It must not use the sandbox.
+    pub fn sift_calls<T>(&self, seq: u64, pick: impl FnMut(&Call) -> Option<T>) -> Vec<T> {
+        self.lock().log.after(seq).filter_map(pick).collect()
+    }
+
+    /// The effect of the fault that hit the latest call, if one did.
+    pub fn last_effect(&self) -> Option<Effect> {
+        let cloud = self.lock();
+        cloud.faults.effect_on(cloud.log.next_seq() - 1).cloned()
     }
 
     /// The [`seq`](Call::seq) of the latest call, or 0.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::Ipv4Addr;
+use std::num::NonZeroU16;
 
 use axum::body::Body;
 use axum::extract::{Path, Query, State};
@@ -16,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use crate::{Existing, Fault, Reply, Sandbox};
+use crate::{Existing, Fault, Reply, Sandbox, eks};
 
 type Shared = State<Sandbox>;
 type Refusal = (StatusCode, String);
@@ -37,6 +38,8 @@ pub async fn serve(sandbox: Sandbox, listener: TcpListener) -> io::Result<()> {
         .route("/_sandbox/instances/{id}/{deed}", post(disturb))
         .route("/_sandbox/faults", post(inject).delete(clear_faults))
         .route("/_sandbox/assume", post(declare).get(async |State(it): Shared| Json(it.assumed())))
+        .route("/_sandbox/delays", get(async || Json(eks::delays())))
+        .route("/_sandbox/haste/{factor}", post(hasten))
         .route("/_sandbox/{*unknown}", any(StatusCode::NOT_FOUND))
         .fallback(aws)
         .with_state(sandbox);
@@ -82,6 +85,11 @@ async fn disturb(State(sandbox): Shared, Path((id, deed)): Path<(String, String)
         _ => false,
     };
     if done { StatusCode::NO_CONTENT } else { StatusCode::NOT_FOUND }
+}
+
+async fn hasten(State(sandbox): Shared, Path(factor): Path<NonZeroU16>) -> StatusCode {
+    sandbox.lock().config.haste = factor;
+    StatusCode::NO_CONTENT
 }
 
 async fn inject(State(sandbox): Shared, body: Bytes) -> Result<StatusCode, Refusal> {

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::Stage;
 use crate::manifests::Manifest;
 
+/// The vCenter that the manifests name.
+pub const SERVER: &str = "vcenter.example.com";
 /// The field of a Cluster that has its groups of workers.
 pub const WORKERS: &str = "workerNodeGroupConfigurations";
 /// The VM template for Kubernetes 1.33.
@@ -76,7 +78,7 @@ pub fn workers(name: &str, count: i32) -> Value {
     json!({"name": name, "count": count, "machineGroupRef": config})
 }
 
-/// The vCenter that the manifests name.
+/// The vCenter at [`SERVER`].
 pub fn vcenter(stage: &Stage) -> VCenter {
-    stage.sandbox.vcenter("vcenter.example.com")
+    stage.sandbox.vcenter(SERVER)
 }

@@ -1,16 +1,15 @@
 //! What goes wrong in one seed.
 
 use jiff::SignedDuration;
-use kedge_api::summary::{State, Summary};
 use kedge_sandbox::{Effect, Fault};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::manifests::{Manifest, trusting};
+use crate::manifests::Manifest;
 use crate::story::{Dialect, Story};
 use crate::verdict::Verdict;
-use crate::{ACCOUNT, Stage, StoreFaults};
+use crate::{Stage, StoreFaults, Strike};
 
 /// One thing that goes wrong.
 #[derive(Clone, Debug)]
@@ -27,7 +26,7 @@ pub(crate) enum Mishap {
         cluster: String,
         how: u32,
     },
-    /// Somebody deletes a role of this cluster's and makes another of the same name.
+    /// Somebody deletes a resource of this cluster's and makes another of the same name.
     Impostor(String),
     StatusErased,
     StoreLost,
@@ -104,10 +103,12 @@ impl Mishap {
             Self::Store(faults) => stage.set_store_faults(*faults),
             Self::Calm => calm(stage),
             Self::Crash { after_edges } => stage.crash_after(Some(*after_edges)),
-            Self::Drift { cluster, how } => dialect.drift(stage, cluster, *how, applied),
+            Self::Drift { cluster, how } => {
+                let has_drifted = dialect.drift(stage, cluster, *how, applied);
+                stage.count(has_drifted.then_some(Strike::Drift));
+            }
             Self::Impostor(cluster) => {
-                let Some((role, maker)) = dialect.role_to_steal(cluster) else { return Ok(()) };
-                return impersonate(stage, &role, &maker).await;
+                return dialect.prey(cluster).impersonate(stage).await;
             }
             Self::StatusErased => {
                 for mut object in stage.objects().await {
@@ -115,7 +116,10 @@ impl Mishap {
                     stage.store().update_status(&object).await.map_err(|it| it.to_string())?;
                 }
             }
-            Self::StoreLost => lose_store(stage, dialect, applied).await,
+            Self::StoreLost => {
+                lose_store(stage, dialect, applied).await;
+                stage.count([Strike::LostStore]);
+            }
         }
         Ok(())
     }
@@ -129,35 +133,7 @@ pub(crate) async fn lose_store(stage: &mut Stage, dialect: &dyn Dialect, manifes
     stage.apply(manifests).await;
 }
 
-fn calm(stage: &Stage) {
+pub(crate) fn calm(stage: &Stage) {
     stage.sandbox.clear_faults();
     stage.set_store_faults(StoreFaults::default());
-}
-
-/// The impostor stays through a resync, and must not be touched.
-async fn impersonate(stage: &mut Stage, name: &str, maker: &Manifest) -> Verdict {
-    let object = stage.get(&maker.key()).await;
-    if object.and_then(|it| Summary::current(&it)).is_none_or(|it| it.state != State::Ready) {
-        return Ok(());
-    }
-    // The outsider's own calls must get through, and IAM has no write that is conditional on a
-    // tag: a step that is already on its way would land on whatever has the name.
-    calm(stage);
-    stage.pass(SignedDuration::from_mins(1)).await;
-    let (outsider, role) = (stage.outsider(), [("RoleName", name)]);
-    let world = stage.sandbox.world();
-    let policies = world[ACCOUNT]["global"]["roles"][name]["attachedPolicies"].as_array();
-    for policy in policies.into_iter().flatten().filter_map(|it| it.as_str()) {
-        outsider.iam("DetachRolePolicy", &[role[0], ("PolicyArn", policy)]);
-    }
-    if !outsider.iam("DeleteRole", &role) || !outsider.create_role(name, &trusting(&["ssm"]), &[]) {
-        return Ok(());
-    }
-    let mark = stage.mark();
-    stage.pass(stage.options.settings.resync + SignedDuration::from_mins(2)).await;
-    let calls = stage.calls_since(mark);
-    if let Some(call) = calls.iter().find(|call| call.mutating && call.resource == name) {
-        return Err(format!("{} touched somebody else's role {name}", call.operation));
-    }
-    outsider.iam("DeleteRole", &role).then_some(()).ok_or_else(|| format!("{name} is gone"))
 }

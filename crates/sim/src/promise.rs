@@ -1,37 +1,42 @@
 //! Kedge's promise, checked for one seed.
 
+use std::collections::BTreeSet;
+
 use jiff::SignedDuration;
 use kedge_sandbox::Call;
 use serde_json::Value;
 
 use crate::manifests::{Manifest, role_arn, trusting};
 use crate::mishaps::{self, Mishap};
+use crate::outcome::{Outcome, on_stage};
 use crate::story::{BYSTANDER, Edit, Story};
 use crate::verdict::{Verdict, none, same};
-use crate::{Mark, Stage, skew};
+use crate::{Mark, Stage, Strike, skew};
 
 /// How long after the last fault a token may still be out of date: the longest back-off, and a bit.
 const RECOVERY: SignedDuration = SignedDuration::from_mins(6);
 
-const OUT_OF_BOUNDS: &str = "the number or the version of nodes was out of bounds";
-
-/// What came of a seed.
-pub struct Outcome {
-    /// The part of the promise that was broken, if any.
-    pub verdict: Result<(), String>,
-    /// All that happened, in the run with faults unless the other failed first.
-    pub trace: Vec<String>,
-}
+pub(crate) const OUT_OF_BOUNDS: &str = "the number or the version of nodes was out of bounds";
 
 /// Runs a seed's story without faults and with them, and checks the promise.
 ///
 /// # Panics
 ///
-/// Inside a runtime, and where the engine or the sandbox panics.
+/// Inside a runtime.
 pub fn simulate(seed: u64) -> Outcome {
+    check(seed, false)
+}
+
+/// As [`simulate`], with the trace of the run with faults, unless the other failed first.
+pub fn replay(seed: u64) -> Outcome {
+    check(seed, true)
+}
+
+fn check(seed: u64, is_traced: bool) -> Outcome {
+    let set_up = || Stage::new(seed);
     let story = Story::new(seed);
     let mut expected = Value::Null;
-    let clean = on_stage(seed, async |stage| {
+    let clean = on_stage(is_traced, set_up, async |stage| {
         // Where nothing drifts and no event is lost, nothing may depend on a resync.
         restart_with_rare_resyncs(stage);
         play(stage, &story, Vec::new())
@@ -43,7 +48,10 @@ pub fn simulate(seed: u64) -> Outcome {
     if clean.verdict.is_err() {
         return clean;
     }
-    on_stage(seed, async |stage| {
+    on_stage(is_traced, set_up, async |stage| {
+        // Half of each dialect's seeds start as the controller of a large fleet does.
+        stage.options.rest_above = (seed / 16 % 2 == 1).then_some(0);
+        stage.restart();
         play(stage, &story, mishaps::choose(seed, &story)).await?;
         same(
             "the end state differs from that without faults",
@@ -59,15 +67,6 @@ pub fn simulate(seed: u64) -> Outcome {
     })
 }
 
-fn on_stage(seed: u64, run: impl AsyncFnOnce(&mut Stage) -> Verdict) -> Outcome {
-    let mut runtime = tokio::runtime::Builder::new_current_thread();
-    let runtime = runtime.enable_time().start_paused(true).build().expect("a runtime without I/O");
-    runtime.block_on(async {
-        let mut stage = Stage::new(seed);
-        Outcome { verdict: run(&mut stage).await, trace: stage.trace() }
-    })
-}
-
 /// Plays the edits and the mishaps, and expects the world to come to match the last manifests.
 async fn play(stage: &mut Stage, story: &Story, mishaps: Vec<(SignedDuration, Mishap)>) -> Verdict {
     story.dialect.prepare(stage);
@@ -78,18 +77,21 @@ async fn play(stage: &mut Stage, story: &Story, mishaps: Vec<(SignedDuration, Mi
     beats.sort_by_key(|(time, _)| *time);
 
     let (mut applied, mut last) = (Vec::<Manifest>::new(), SignedDuration::ZERO);
+    let mut deleted = BTreeSet::new();
     for (time, beat) in beats {
         stage.pass(time - std::mem::replace(&mut last, time)).await;
         match beat {
             Ok(Edit::Apply(manifest)) => {
                 stage.note(format!("apply {}: {}", manifest.key(), manifest.object().spec()));
                 stage.apply([manifest]).await;
+                stage.count(deleted.remove(&manifest.key()).then_some(Strike::Recreation));
                 applied.retain(|it| it.key() != manifest.key());
                 applied.push(manifest.clone());
             }
             Ok(Edit::Delete(manifest)) => {
                 stage.note(format!("delete {}", manifest.key()));
                 stage.delete([manifest]).await;
+                deleted.insert(manifest.key());
                 applied.retain(|it| it.key() != manifest.key());
             }
             Ok(Edit::ProvideRole(name)) => {
@@ -107,17 +109,17 @@ async fn play(stage: &mut Stage, story: &Story, mishaps: Vec<(SignedDuration, Mi
         }
     }
     stage.note("edits and faults have stopped");
+    stage.count(vec![Strike::BadSpec; story.bad_specs]);
     stage.crash_after(None);
     stage.excuse_tokens_for(RECOVERY);
     // A lost event, or drift, is only found by the next resync.
     stage.until_at_rest().await?;
-    none("a step hurt a cluster", stage.sandbox.hazards())?;
+    none("a step hurt a cluster", stage.hazards(false))?;
     story.dialect.check(stage, &story.fleet, &stage.objects().await)?;
     none("a token has expired", stage.expired_tokens().await)?;
     none(OUT_OF_BOUNDS, stage.objections())?;
-    let is_forced = |call: &Call| call.parameters["force"] == true;
-    let forced = stage.calls_since(Mark::default()).into_iter().filter(is_forced);
-    none("an update was forced", forced.map(|call| call.resource))
+    let forced = |call: &Call| (call.parameters["force"] == true).then(|| call.resource.clone());
+    none("an update was forced", stage.sift_calls(Mark::default(), forced))
 }
 
 /// The engine after this one resyncs as usual.

@@ -1,13 +1,14 @@
 //! Nodes stay at their control plane's version, or one behind it.
 
 use kedge_plan::Minor;
-use kedge_sandbox::Sandbox;
+use kedge_sandbox::{Call, Sandbox};
 use serde_json::Value;
 
 /// Only these calls move a version, and none moves one back. So the rule holds at all times if it
 /// holds for what each of them asks, whether or not EKS grants it.
 pub(crate) fn objection(sandbox: &Sandbox) -> Option<String> {
-    let call = sandbox.calls_after(sandbox.last_seq().saturating_sub(1)).pop()?;
+    let may_move = |call: &Call| (call.service == "eks").then(|| call.clone());
+    let call = sandbox.sift_calls(sandbox.last_seq().saturating_sub(1), may_move).pop()?;
     let minor = |it: &Value| Minor::parse(it["version"].as_str()?);
     let asked = minor(&call.parameters);
     let (cluster, of_cluster, of_nodes) = match call.operation.as_str() {

@@ -15,7 +15,7 @@ use async_trait::async_trait;
 use futures::stream::BoxStream;
 pub use instance::{Instance, InvalidInstance};
 use kedge_api::summary::Summary;
-use kedge_api::{GroupKind, Object, ObjectKey};
+use kedge_api::{GroupKind, Object, ObjectKey, Packed};
 pub use profile::{Profile, SandboxScope};
 pub use standing::{Peer, Standing};
 
@@ -75,6 +75,17 @@ pub trait Store: Send + Sync {
     async fn announce(&self, _object: &Object, _summary: &Summary) -> Result<(), Error> {
         Ok(())
     }
+
+    /// Returns once a call has found that the store does not hold what was written to it. Every
+    /// later call fails. A server that has such trouble is merely unavailable.
+    async fn damaged(&self) -> Error {
+        std::future::pending().await
+    }
+
+    /// As [`damaged`](Self::damaged), and also once its disk has failed a call, which may pass.
+    async fn failed(&self) -> Error {
+        self.damaged().await
+    }
 }
 
 /// Whether [`Store::apply`] writes.
@@ -90,9 +101,9 @@ pub enum Mode {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     /// These are all the objects; any other is gone.
-    Reset(Vec<Object>),
+    Reset(Vec<Packed>),
     /// As a reset, but nothing is known of the objects of these kinds, each for its reason.
-    Partial(Vec<Object>, BTreeMap<GroupKind, String>),
+    Partial(Vec<Packed>, BTreeMap<GroupKind, String>),
     /// An object was created or changed. It may be older than what a write has since returned.
     Put(Box<Object>),
     /// An object is gone.

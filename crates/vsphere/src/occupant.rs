@@ -32,13 +32,7 @@ impl Observer<Occupant> for Probe {
 
 /// Only a host that has the address turns a connection down, and kube-vip would take it from that.
 fn is_from_a_host(error: &Error) -> bool {
-    match error {
-        Error::Unreachable(why) | Error::Lost(why) => {
-            ["Connection refused", "Connection reset"].into_iter().any(|it| why.contains(it))
-        }
-        Error::Untrusted { .. } => true,
-        Error::Invalid(_) => false,
-    }
+    matches!(error, Error::Rebuffed(_) | Error::Untrusted { .. })
 }
 
 #[cfg(test)]

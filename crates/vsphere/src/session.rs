@@ -233,7 +233,7 @@ impl Client {
             Error::Invalid(why) => {
                 fault(FaultKind::Invalid, operation, format!("cannot call vCenter {server}: {why}"))
             }
-            Error::Unreachable(why) | Error::Lost(why) => {
+            Error::Unreachable(why) | Error::Rebuffed(why) | Error::Lost(why) => {
                 let message = format!("vCenter {server} does not answer: {why}");
                 fault(FaultKind::Unanswered, operation, message)
             }

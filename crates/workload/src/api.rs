@@ -221,7 +221,7 @@ impl Api<'_> {
             .header(CONTENT_TYPE, format)
             .header("user-agent", "kedge");
         let request = request.body(body.clone()).map_err(unusable)?;
-        let response = self.workload.transport.send(self.cluster, &self.server, request).await;
+        let response = self.workload.send(&self.server, request).await;
         response.map_err(|why| self.unreachable(&why))
     }
 

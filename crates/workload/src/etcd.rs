@@ -31,7 +31,6 @@ const OPERATION: &str = "etcd";
 /// One cluster's etcd.
 struct Gateway<'a> {
     workload: &'a Workload,
-    cluster: &'a ResourceId,
     tls: Tls,
 }
 
@@ -51,11 +50,7 @@ impl Workload {
         let found = self.admission.certificate(cluster, Service::Etcd).await?;
         Ok(found.map(|Certificate { authority, certificate, key }| {
             let client = Some(ClientCertificate { certificate, key });
-            Gateway {
-                workload: self,
-                cluster,
-                tls: Tls { trust: Trust::Authority(authority), client },
-            }
+            Gateway { workload: self, tls: Tls { trust: Trust::Authority(authority), client } }
         }))
     }
 }
@@ -129,7 +124,7 @@ impl Gateway<'_> {
             .extension(Deadline(deadline))
             .body(Bytes::from(body.to_string()))
             .map_err(|error| fault(FaultKind::Invalid, format!("cannot be asked: {error}")))?;
-        let response = self.workload.transport.send(self.cluster, &server, request).await;
+        let response = self.workload.send(&server, request).await;
         let response = response
             .map_err(|why| fault(FaultKind::Unanswered, format!("does not answer: {why}")))?;
         let answer = serde_json::from_slice::<Value>(response.body()).ok();

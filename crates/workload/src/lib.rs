@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures::future::BoxFuture;
-use kedge_net::InProcess;
+use kedge_net::{InProcess, Network, Transport};
 use kedge_plan::driver::{Admission, Drivers};
 use kedge_plan::resources::addons::{Addon, Published};
 use kedge_plan::resources::eks::node_access::NodeMappings;
@@ -34,21 +34,19 @@ use kedge_plan::resources::workload::{
 
 use self::addons::Supplies;
 pub use self::addons::{Helm, HelmProgram};
-use self::transport::Transport;
 
 /// The way into every cluster. Clones share their connections.
 #[derive(Clone)]
 pub struct Workload {
     admission: Arc<dyn Admission>,
-    transport: Arc<Transport>,
+    transport: Arc<dyn Transport>,
     supplies: Supplies,
 }
 
 impl Workload {
     /// Reaches clusters over the network.
     pub fn new(admission: Arc<dyn Admission>) -> Self {
-        let transport = Arc::new(Transport::Network(Box::default()));
-        Self { admission, transport, supplies: Supplies::real() }
+        Self { admission, transport: Arc::new(Network::new()), supplies: Supplies::real() }
     }
 
     /// Hands every request to `send`, which answers `None` for a lost connection. No socket is
@@ -60,10 +58,8 @@ impl Workload {
         + Sync
         + 'static,
     ) -> Self {
-        let send = Arc::new(send);
-        let fetch = send.clone();
-        let supplies = Supplies::rehearsed(Arc::new(InProcess::new(move |it| fetch(it))));
-        let transport = Arc::new(Transport::Function(Box::new(move |it| send(it))));
+        let transport = Arc::new(InProcess::new(send));
+        let supplies = Supplies::rehearsed(transport.clone());
         Self { admission, transport, supplies }
     }
 

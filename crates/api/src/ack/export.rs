@@ -65,7 +65,7 @@ impl FieldExportSpec {
     /// The object that `export` reads.
     pub fn source(&self, export: &Object) -> ObjectKey {
         let ExportedObject { group, kind, name } = self.from.resource.clone();
-        ObjectKey { group, kind, namespace: export.metadata.namespace.clone(), name }
+        ObjectKey::new(&group, &kind, &export.metadata.namespace, &name)
     }
 
     /// The object that `export` writes; `None` if the kind is neither of the two.

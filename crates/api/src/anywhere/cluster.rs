@@ -1,14 +1,17 @@
 //! A Cluster: the whole of one cluster, apart from where its machines run.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{
-    ClusterNetwork, ClusterStatus, ControlPlaneConfiguration, EtcdConfiguration, GROUP,
-    HealthCheckSettings, Ref, STATE, WorkerGroup, outline,
+    BundlesSpec, ClusterNetwork, ClusterStatus, ControlPlaneConfiguration, DatacenterConfigSpec,
+    EtcdConfiguration, GROUP, HealthCheckSettings, MachineConfigSpec, OidcConfigSpec, Ref, STATE,
+    SYSTEM_NAMESPACE, WorkerGroup, outline,
 };
-use crate::GroupKind;
 use crate::fields::{manifest, nothing_required};
 use crate::kinds::{Column, Spec};
+use crate::{GroupKind, ObjectKey};
 
 impl Spec for ClusterSpec {
     const KIND: GroupKind = GroupKind { group: GROUP, kind: "Cluster" };
@@ -169,6 +172,28 @@ impl ClusterSpec {
         let etcd = self.external_etcd_configuration.iter().map(|it| &it.machine_group_ref);
         let workers = self.worker_node_group_configurations.iter().map(|it| &it.machine_group_ref);
         [&self.control_plane_configuration.machine_group_ref].into_iter().chain(etcd).chain(workers)
+    }
+
+    /// The configs that a Cluster in this namespace names, whether or not they exist.
+    pub fn configs(&self, namespace: &str) -> BTreeSet<ObjectKey> {
+        let machines = self.machine_refs().map(|it| (MachineConfigSpec::KIND, it));
+        let providers = self.identity_provider_refs.iter().flatten();
+        let providers = providers.map(|it| (OidcConfigSpec::KIND, it));
+        let all =
+            machines.chain(providers).chain([(DatacenterConfigSpec::KIND, &self.datacenter_ref)]);
+        all.map(|(kind, it)| kind.key(namespace, &it.name)).collect()
+    }
+
+    /// The Bundles object that it names.
+    pub fn bundles(&self) -> Option<ObjectKey> {
+        let it = self.bundles_ref.as_ref().filter(|it| !it.name.is_empty())?;
+        let namespace = if it.namespace.is_empty() { SYSTEM_NAMESPACE } else { &it.namespace };
+        Some(BundlesSpec::KIND.key(namespace, &it.name))
+    }
+
+    /// Whether it needs a login for its registry mirror.
+    pub fn signs_in_to_mirror(&self) -> bool {
+        self.registry_mirror_configuration.as_ref().is_some_and(|it| it.authenticate == Some(true))
     }
 }
 

@@ -61,3 +61,17 @@ manifest! {
         pub spec_valid: Option<bool>,
     }
 }
+
+impl DatacenterConfigSpec {
+    /// The thumbprint that vCenter must show. `insecure` overrules it.
+    pub fn pinned(&self) -> Option<String> {
+        let given = self.thumbprint.as_deref().filter(|_| self.insecure != Some(true))?;
+        Some(usual_thumbprint(given)).filter(|it| !it.is_empty())
+    }
+}
+
+/// A thumbprint as `AB:CD:…`: the cloud controller compares it letter by letter.
+pub(crate) fn usual_thumbprint(text: &str) -> String {
+    let digits = Vec::from_iter(text.trim().to_ascii_uppercase().chars().filter(|it| *it != ':'));
+    Vec::from_iter(digits.chunks(2).map(String::from_iter)).join(":")
+}

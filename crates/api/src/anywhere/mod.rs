@@ -34,6 +34,12 @@ pub const VERSION: &str = "v1alpha1";
 /// The namespace of the Cluster API objects that a Cluster expands into.
 pub const SYSTEM_NAMESPACE: &str = "eksa-system";
 
+/// The Secret there that signs in to vCenter.
+pub const VSPHERE_SECRET: &str = "vsphere-credentials";
+
+/// The Secret there that signs in to a registry mirror.
+pub const MIRROR_SECRET: &str = "registry-credentials";
+
 const STATE: Column = Column::text("State", ".status.kedge.state");
 
 manifest! {

@@ -99,12 +99,7 @@ manifest! {
 impl ObjectRef {
     /// The object that this names, when an object in `namespace` holds it.
     pub fn key(&self, namespace: &str) -> ObjectKey {
-        ObjectKey {
-            group: self.api_group.clone(),
-            kind: self.kind.clone(),
-            namespace: namespace.into(),
-            name: self.name.clone(),
-        }
+        ObjectKey::new(&self.api_group, &self.kind, namespace, &self.name)
     }
 
     /// Whether it names an object of this kind.
@@ -123,11 +118,6 @@ impl ConditionGate {
 impl IdentityRef {
     /// The object that this names. Identities have no namespace.
     pub fn key(&self) -> ObjectKey {
-        ObjectKey {
-            group: INFRASTRUCTURE_GROUP.into(),
-            kind: self.kind.clone(),
-            namespace: String::new(),
-            name: self.name.clone(),
-        }
+        ObjectKey::new(INFRASTRUCTURE_GROUP, &self.kind, "", &self.name)
     }
 }

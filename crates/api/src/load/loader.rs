@@ -112,10 +112,8 @@ impl<'o> Loader<'o> {
         let key = object.key();
         let is_named =
             root.entry("metadata").and_then(|it| it.value.text_of("name")) == Some(&key.name);
-        let shown = is_named.then(|| ObjectKey {
-            namespace: printable(&key.namespace),
-            name: printable(&key.name),
-            ..key.clone()
+        let shown = is_named.then(|| {
+            ObjectKey::new(&key.group, &key.kind, &printable(&key.namespace), &printable(&key.name))
         });
         if is_named {
             match self.loaded.locations.entry(key) {

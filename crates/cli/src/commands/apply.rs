@@ -5,16 +5,17 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use kedge_api::{Object, Spec, anywhere, kinds};
+use kedge_api::{Object, Spec, anywhere, kinds, span};
 use kedge_store::{Mode, Store};
 
 use super::plan::{Input, propose};
 use crate::args::ChangeArgs;
 use crate::credentials::{self, OwnLogin};
+use crate::edit::edit;
 use crate::follow::{Goal, Goals, follow};
 use crate::hosting::HostingArgs;
 use crate::render::Tone;
-use crate::render::text::{between, count, span};
+use crate::render::text::{between, count};
 use crate::signals::Stop;
 use crate::site::{Site, SiteArgs};
 use crate::{Exit, helm, rehearsal, released, terminal};
@@ -61,8 +62,8 @@ pub async fn settle(
     let (stop, started, began) = (Stop::listen()?, Instant::now(), proposal.clock.now());
     let store = site.writer(&proposal.clock).await?;
     store.apply(manifests, Mode::Write).await?;
-    for key in released::taken_back(manifests, &store.list().await?)? {
-        released::edit(&*store, &key, released::take_back).await?;
+    for key in &proposal.taken_back {
+        edit(&*store, key, released::take_back).await?;
     }
     let applied = manifests.iter().filter(|it| kinds::is_managed(it)).map(Object::key);
     let mut goals: Goals = applied.map(|key| (key, Goal::Ready)).collect();
@@ -80,7 +81,7 @@ pub async fn settle(
             goals.insert(step.object.clone(), goal);
         }
     }
-    proposal.recheck(&store, goals.keys()).await?;
+    proposal.recheck(&*store, goals.keys()).await?;
 
     let clock = &proposal.clock;
     let outcome = follow(site, &store, clock.clone(), &goals, change.timeout, stop).await?;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use kedge_store::moving::{End, Move};
+use kedge_store::moving::{End, Move, MoveError};
 
 use crate::render::Tone;
 use crate::render::text::count;
@@ -29,14 +29,21 @@ impl Backup {
         let (from, to) = (source.whereabouts(), target.whereabouts());
         ensure!(!target.exists(), "{to} exists already; give each backup a new folder");
 
-        let written = target.movable().await?;
-        let copy = Move {
-            source: End { store: &*read, place: &from },
-            target: End { store: &*written, place: &to },
-            may_write: &|| true,
+        let saved = async {
+            let written = target.movable().await?;
+            let copy = Move {
+                source: End { store: &*read, place: &from },
+                target: End { store: &*written, place: &to },
+                may_write: &|| true,
+            };
+            target.take_world(&source)?;
+            copy.back_up().await.map_err(|error| match error {
+                MoveError::Store(error) => anyhow!(error),
+                other => anyhow!(other),
+            })
         };
-        target.take_world(&source)?;
-        let objects = count(copy.back_up().await?.objects().count(), "object");
+        let failed = |error| anyhow!("{error}. The backup is incomplete: delete {to}");
+        let objects = count(saved.await.map_err(failed)?.objects().count(), "object");
         let instance = source.instance();
         let what = format!("{objects} of {instance}, to {to}. Secrets there are not encrypted.");
         terminal::remark(Tone::Good, "Backed up: ", what);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
+use kedge_engine::Options;
 use kedge_webhook::Webhook;
 
 use crate::Exit;
@@ -20,6 +21,9 @@ const LOCK_ATTEMPTS: usize = 10;
 
 /// A Service sends calls to a pod for a moment after the pod was asked to stop.
 const DRAINING: Duration = Duration::from_secs(5);
+
+/// A store with more objects than this, about twenty clusters, is not read all at once on a start.
+const LARGE: usize = 250;
 
 #[derive(Args)]
 pub struct Controller {
@@ -49,7 +53,7 @@ impl Controller {
         let webhook = self.serve_webhook(&site).await?;
         let clock = site.clock()?;
         let store = site.writer(&clock).await?;
-        let options = self.policy.options(&site)?;
+        let options = Options { rest_above: Some(LARGE), ..self.policy.options(&site)? };
         let monitor = Monitor::new(&options.metrics, webhook.clone());
         if let Some(address) = self.metrics_addr {
             monitor.listen(address).await?;
@@ -72,6 +76,7 @@ impl Controller {
             let ended = tokio::select! {
                 () = stop.requested() => None,
                 ended = host.ended() => Some(ended),
+                damage = store.damaged() => Some(Err(damage.into())),
             };
             host.stop().await;
             let Some(ended) = ended else { break };

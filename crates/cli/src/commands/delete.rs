@@ -117,7 +117,7 @@ pub async fn remove(
         on_cluster::hold_stored(cluster, &managed).await?;
     }
     store.delete(&managed).await?;
-    proposal.recheck(&store, &managed).await?;
+    proposal.recheck(&*store, &managed).await?;
     let outcome = follow(&site, &store, proposal.clock, &goals, change.timeout, stop).await?;
     let exit = outcome.report(change)?;
     if !outcome.is_reached() {

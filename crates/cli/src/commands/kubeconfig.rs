@@ -40,7 +40,7 @@ impl Kubeconfig {
             clusters.retain(|it| it.annotation(owner::TAG).is_none());
         }
         // Of several dialects' objects in one namespace, ACK's comes last.
-        clusters.sort_by_key(|it| (it.metadata.namespace.clone(), it.key().group));
+        clusters.sort_by_key(|it| (it.metadata.namespace.clone(), it.key().group.clone()));
         clusters.dedup_by_key(|it| it.metadata.namespace.clone());
         let cluster = match &clusters[..] {
             [cluster] => cluster,

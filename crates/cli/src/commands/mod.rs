@@ -22,6 +22,7 @@ mod sandbox;
 mod status;
 mod validate;
 
+pub use anywhere::files::replace;
 pub use move_store::carry;
 
 use std::path::PathBuf;

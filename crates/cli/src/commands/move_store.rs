@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
-use kedge_api::{Object, ObjectKey};
+use kedge_api::Object;
 use kedge_store::Standing;
 use kedge_store::moving::{Cargo, End, Move};
 use serde_json::json;
@@ -98,8 +98,8 @@ impl MoveStore {
     /// Lists how many objects of each kind each namespace has.
     fn show(&self, objects: &[Object]) -> Result<()> {
         let mut counts = BTreeMap::<_, usize>::new();
-        for ObjectKey { kind, namespace, .. } in objects.iter().map(Object::key) {
-            *counts.entry((namespace, kind)).or_default() += 1;
+        for Object { kind, metadata, .. } in objects {
+            *counts.entry((metadata.namespace.clone(), kind)).or_default() += 1;
         }
         let lines = counts.into_iter().map(|((namespace, kind), number)| {
             let home = if namespace.is_empty() { namespace } else { format!(" in {namespace}") };

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use kedge_api::kinds::{self, Purpose};
 use kedge_api::{GroupKind, Object, ObjectKey, annotations};
+use kedge_store::Store;
 use kedge_store::kubernetes::{KubeStore, bare_namespace, profile};
-use kedge_store::{Error, Store};
 
+use crate::edit::edit;
 use crate::signals::Stop;
 use crate::terminal;
 
@@ -89,15 +90,7 @@ pub fn hold(object: &mut Object) -> bool {
 /// As [`hold`], for stored objects.
 pub async fn hold_stored(store: &KubeStore, keys: &[ObjectKey]) -> Result<()> {
     for key in keys {
-        while let Some(mut object) = store.get(key).await?
-            && hold(&mut object)
-        {
-            match store.update(&object).await {
-                Ok(_) => break,
-                Err(Error::Conflict(_)) => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
+        edit(store, key, |object| _ = hold(object)).await?;
     }
     Ok(())
 }

@@ -102,13 +102,15 @@ pub async fn propose(site: &Site, manifests: &[Object]) -> Result<Proposal> {
     let side_effects =
         if is_cluster { on_cluster::effects_of_apply(&applied, &objects) } else { Vec::new() };
     objects.extend(keyed(applied));
-    for key in released::taken_back(manifests, objects.values())? {
-        objects.entry(key).and_modify(released::take_back);
+    let taken_back = released::taken_back(manifests, objects.values())?;
+    for key in &taken_back {
+        objects.entry(key.clone()).and_modify(released::take_back);
     }
     if is_cluster {
         on_cluster::add_namespaces(&mut objects);
     }
     let mut proposal = Proposal::find(site, objects.into_values().collect()).await?;
     proposal.side_effects = side_effects;
+    proposal.taken_back = taken_back;
     Ok(proposal)
 }

@@ -12,14 +12,14 @@ use kedge_store::{Error, Store};
 
 use crate::Exit;
 use crate::args::ChangeArgs;
+use crate::edit::edit;
 use crate::follow::{Goal, Goals, follow};
 use crate::proposal::Proposal;
-use crate::released::{self, edit};
 use crate::render::Tone;
 use crate::render::text::count;
 use crate::signals::Stop;
 use crate::site::{Site, SiteArgs};
-use crate::terminal;
+use crate::{released, terminal};
 
 #[derive(Args)]
 pub struct Release {

@@ -1,5 +1,7 @@
 //! `kedge sandbox`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow};
 use clap::Args;
 use jiff::Timestamp;
@@ -21,6 +23,9 @@ pub struct Serve {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
     speed: u32,
+    /// Keep its world in this file, and go on from the world that is there
+    #[arg(long, value_name = "FILE", conflicts_with = "speed")]
+    world: Option<PathBuf>,
 }
 
 impl Serve {
@@ -38,9 +43,13 @@ impl Serve {
         // Its clients go by the wall, however fast it runs.
         let signers_clock: kedge_sandbox::Clock = std::sync::Arc::new(Timestamp::now);
         let config = Config::new(move || clock.now());
-        let sandbox = Sandbox::new(Config { signers_clock: Some(signers_clock), ..config });
+        let config = Config { signers_clock: Some(signers_clock), ..config };
+        let (sandbox, fate) = match &self.world {
+            Some(path) => (Sandbox::open(path, config)?, format!("is kept in {}", path.display())),
+            None => (Sandbox::new(config), "lasts until it is stopped".into()),
+        };
         Stream::Out.write(&format!("http://{address}\n"))?;
-        terminal::note("point AWS_ENDPOINT_URL at this; its world lasts until it is stopped");
+        terminal::note(format!("point AWS_ENDPOINT_URL at this; its world {fate}"));
         tokio::select! {
             () = stop.requested() => {}
             result = kedge_sandbox::serve(sandbox, listener) => result?,

@@ -75,7 +75,7 @@ impl Status {
         let mut stop = Stop::listen()?;
         let mut ticks = tokio::time::interval(TICK);
         let follow = |site: &Site| site.reader().watch().ready_chunks(usize::from(u16::MAX));
-        let mut batches = follow(&site);
+        let (mut store, mut batches) = (site.reader(), follow(&site));
         let (mut all, mut board, mut now) = (Board::default(), Board::default(), site.now()?);
         // With `-o json`, standard output is kept for the document at the end.
         let stream = if self.output.is_json() { Stream::Err } else { Stream::Out };
@@ -83,6 +83,7 @@ impl Status {
         while !terminal::stdout_is_closed() {
             tokio::select! {
                 () = stop.requested() => break,
+                failure = store.failed() => return Err(failure.into()),
                 Some(changes) = batches.next() => {
                     let matters = |key: &ObjectKey| self.covers(key) || may_be_brought(key);
                     changes.into_iter().for_each(|it| all.absorb(it, now, matters));
@@ -92,7 +93,7 @@ impl Status {
                 _ = ticks.tick() => {
                     if !site.exists() && site.kubernetes().is_none() {
                         site = args.locate(&[]).await?;
-                        batches = follow(&site);
+                        (store, batches) = (site.reader(), follow(&site));
                     }
                     now = site.now()?;
                 }

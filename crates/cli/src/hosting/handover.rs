@@ -1,10 +1,9 @@
 //! The steps from a local store to one in the cluster that it has made.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use kedge_api::anywhere::{ClusterSpec, SYSTEM_NAMESPACE};
 use kedge_api::{Object, Spec, kinds};
 use kedge_install::{Earlier, HOSTED_BY, Plan, Settings};
@@ -16,7 +15,7 @@ use serde_json::json;
 
 use super::household;
 use crate::Exit;
-use crate::commands::carry;
+use crate::commands::{carry, replace};
 use crate::credentials::{self, OwnLogin};
 use crate::render::Tone;
 use crate::signals::Stop;
@@ -79,8 +78,10 @@ impl Handover {
             }
             anyhow::Ok(true)
         };
-        let again = || format!("cannot hand over to {name}; nothing is lost, so run this again");
-        let is_running = until(stop, steps).await.transpose().with_context(again)?;
+        let again = |error| {
+            anyhow!("cannot hand over to {name}: {error}; nothing is lost, so run this again")
+        };
+        let is_running = until(stop, steps).await.transpose().map_err(again)?;
         let flag = format!("--kubeconfig {}", file.display());
         let why = match is_running {
             Some(true) => {
@@ -173,14 +174,5 @@ async fn until<T>(mut stop: Stop, work: impl Future<Output = T>) -> Option<T> {
 
 /// Writes a file whole or not at all, for its owner alone.
 fn write_private(path: &Path, content: &str) -> Result<()> {
-    let (draft, mut options) = (path.with_extension("draft"), std::fs::File::options());
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let written =
-        options.write(true).create(true).truncate(true).open(&draft).and_then(|mut file| {
-            file.write_all(content.as_bytes())?;
-            file.sync_all()?;
-            std::fs::rename(&draft, path)
-        });
-    written.with_context(|| format!("cannot write {}", path.display()))
+    replace(path, content).map_err(|error| anyhow!("cannot write {}: {error}", path.display()))
 }

@@ -37,6 +37,13 @@ pub fn objects(board: &Board, now: Timestamp) -> String {
     document(&status(board, None, now))
 }
 
+/// For `release`. The board has what is not released yet.
+pub fn release(board: &Board, released: &[ObjectKey], now: Timestamp) -> String {
+    let mut all = status(board, None, now);
+    all["released"] = released.iter().map(object).collect();
+    document(&all)
+}
+
 /// For `status`, which may have looked for orphans.
 pub fn status(board: &Board, orphans: Option<&[(ResourceId, String)]>, now: Timestamp) -> Value {
     let objects = board.0.iter().map(|(key, standing)| {

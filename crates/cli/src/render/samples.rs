@@ -21,7 +21,7 @@ pub fn at(second: i64) -> Timestamp {
 pub fn key(kind: &str, name: &str) -> ObjectKey {
     let service = if kind == "Role" { "iam" } else { "eks" };
     let group = format!("{service}.services.k8s.aws");
-    ObjectKey { group, kind: kind.into(), namespace: "platform".into(), name: name.into() }
+    ObjectKey::new(&group, kind, "platform", name)
 }
 
 pub fn wait(code: Code, message: &str) -> Wait {

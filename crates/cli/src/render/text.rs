@@ -18,17 +18,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A length of time in its largest unit that still tells short ones apart: `95s`, `4m`, `3d`.
-pub fn span(seconds: u64) -> String {
-    match seconds {
-        0..120 => format!("{seconds}s"),
-        120..7200 => format!("{}m", seconds / 60),
-        7200..172_800 => format!("{}h", seconds / 3600),
-        _ => format!("{}d", seconds / 86_400),
-    }
-}
-
 /// The time from one moment to another; `0s` if two clocks disagree on their order.
 pub fn between(earlier: Timestamp, later: Timestamp) -> String {
-    span(later.duration_since(earlier).as_secs().try_into().unwrap_or_default())
+    kedge_api::span(later.duration_since(earlier).as_secs())
 }

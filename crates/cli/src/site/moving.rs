@@ -102,7 +102,8 @@ fn mirror(from: &Path, to: &Path) -> io::Result<()> {
         };
     }
     let draft = to.with_extension("moving");
-    fs::copy(from, &draft)?;
-    File::options().write(true).open(&draft)?.sync_all()?;
-    fs::rename(draft, to)
+    let copied = fs::copy(from, &draft).and_then(|_| File::options().write(true).open(&draft));
+    copied.and_then(|it| it.sync_all()).and_then(|()| fs::rename(&draft, to)).inspect_err(|_| {
+        fs::remove_file(&draft).ok();
+    })
 }

@@ -12,7 +12,7 @@ const QUAY: &str = include_str!("../../../sim/fixtures/vsphere.yaml");
 
 /// The sandbox's world, which is in the same folder, stays.
 fn lose_the_store(user: &User) {
-    for file in ["kedge.db", "kedge.db-wal", "kedge.db-shm"] {
+    for file in ["kedge.db", "kedge.db-wal", "kedge.db-shm", "kedge.db-seen"] {
         fs::remove_file(user.path(&format!("state/{file}"))).ok();
     }
 }

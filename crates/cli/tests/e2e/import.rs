@@ -99,7 +99,9 @@ fn a_cluster_that_boto3_made_is_imported_adopted_upgraded_and_released() {
 
     user.edit("shop.yaml", "version: \"1.31\"", "version: \"1.32\"");
     user.run("apply --adopt --yes -f shop.yaml").ok();
-    user.run("release shop-eu -n shop --yes").ok();
+    let outcome = user.run("release shop-eu -n shop --yes -o json").ok().json();
+    let cluster = json!({"kind": "Cluster", "namespace": "shop", "name": "shop-eu"});
+    assert!(outcome["released"].as_array().unwrap().contains(&cluster), "{outcome}");
     let again = user.run("import eks Shop_EU -n shop").ok().stdout;
     assert_eq!(again, imported.stdout.replace("1.31", "1.32"));
     assert!(!server.world().to_string().contains("kedge/"));

@@ -1,20 +1,18 @@
 //! A Cluster together with the configs that it names.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
+use std::collections::BTreeSet;
+
 use kedge_api::anywhere::{
-    CLOUD_CONTROLLER, ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec, Ref,
-    SYSTEM_NAMESPACE, WorkerGroup, annotations,
+    CLOUD_CONTROLLER, ClusterSpec, DatacenterConfigSpec, MIRROR_SECRET, MachineConfigSpec,
+    OidcConfigSpec, Ref, SYSTEM_NAMESPACE, WorkerGroup, annotations,
 };
 use kedge_api::capi::{EtcdClusterSpec, KubeadmControlPlaneSpec, MachineDeploymentSpec};
 use kedge_api::{GroupKind, Object, ObjectKey, Spec};
 use kedge_plan::{Cause, Code, Keys, Minor, Pending};
 
+use super::endpoint;
 use crate::Objects;
 use crate::spec::{faulty, spec_of};
-
-/// The Secret that signs in to a registry mirror. Its name is upstream's.
-const MIRROR_SECRET: &str = "registry-credentials";
 
 /// All that a cluster is made from, but for its bundle.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +25,8 @@ pub(super) struct Config {
     pub groups: Vec<Group>,
     /// The user and the password for the mirror, if it wants any.
     pub mirror_keys: Option<Pending<Keys>>,
+    /// Another Cluster that comes first for its endpoint.
+    pub endpoint_rival: Option<ObjectKey>,
     pub skips_ip_check: bool,
     pub lacks_cloud_controller: bool,
 }
@@ -59,17 +59,8 @@ pub(super) fn part_key<S: Spec>(name: &str) -> ObjectKey {
 }
 
 /// The configs that a Cluster names, whether or not they exist.
-pub(super) fn named(cluster: &Object) -> Vec<ObjectKey> {
-    let spec = ClusterSpec::of(cluster).unwrap_or_default();
-    let key = |kind: GroupKind, it: &Ref| kind.key(&cluster.metadata.namespace, &it.name);
-    let mut keys = vec![key(DatacenterConfigSpec::KIND, &spec.datacenter_ref)];
-    keys.extend(spec.machine_refs().map(|it| key(MachineConfigSpec::KIND, it)));
-    keys.extend(
-        spec.identity_provider_refs.iter().flatten().map(|it| key(OidcConfigSpec::KIND, it)),
-    );
-    keys.sort();
-    keys.dedup();
-    keys
+pub(super) fn named(cluster: &Object) -> BTreeSet<ObjectKey> {
+    ClusterSpec::of(cluster).unwrap_or_default().configs(&cluster.metadata.namespace)
 }
 
 /// Every error that `validate` would report: nothing has checked what came through kubectl.
@@ -93,10 +84,10 @@ impl Config {
         let Some(datacenter) = datacenter.filter(|_| reader.faults.is_empty()) else {
             return Err(reader.faults);
         };
-        let mirror = spec.registry_mirror_configuration.as_ref();
         Ok(Self {
             key: cluster.key(),
-            mirror_keys: mirror.filter(|it| it.authenticate == Some(true)).map(|_| keys(objects)),
+            mirror_keys: spec.signs_in_to_mirror().then(|| mirror_keys(objects)),
+            endpoint_rival: endpoint::rival(cluster, objects),
             skips_ip_check: cluster.annotation(annotations::SKIP_IP_CHECK) == Some("true"),
             lacks_cloud_controller: cluster.annotation(CLOUD_CONTROLLER) == Some("none"),
             spec,
@@ -234,12 +225,9 @@ fn pool_in(cluster: &str, pool: &str) -> String {
     }
 }
 
-fn keys(objects: &dyn Objects) -> Pending<Keys> {
+pub(super) fn mirror_keys(objects: &dyn Objects) -> Pending<Keys> {
     let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, MIRROR_SECRET);
-    let value = |name: &str| {
-        let encoded = objects.get(&key)?.body.get("data")?[name].as_str()?;
-        String::from_utf8(STANDARD.decode(encoded).ok()?).ok()
-    };
+    let value = |name| objects.get(&key)?.secret_text(name);
     let (id, secret) = value("username").zip(value("password")).ok_or_else(|| {
         Code::ReferenceMissing
             .because(format!("the mirror needs {key}, with a username and a password"))

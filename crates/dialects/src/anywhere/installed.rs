@@ -62,9 +62,9 @@ pub(super) struct Stored {
 
 /// The labels of every part of a Cluster.
 pub(super) fn labels_for(cluster: &ObjectKey) -> Tags {
-    let ObjectKey { namespace, name, .. } = cluster;
+    let [.., namespace, name] = cluster.fields();
     let all = [(labels::CLUSTER_NAME, name), (SOURCE_NAME, name), (SOURCE_NAMESPACE, namespace)];
-    all.map(|(key, value)| (key.into(), value.clone())).into()
+    all.map(|(key, value)| (key.into(), value.into())).into()
 }
 
 /// The Cluster that a part was made for.

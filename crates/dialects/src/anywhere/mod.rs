@@ -7,6 +7,7 @@ mod addons;
 mod checks;
 mod children;
 mod config;
+pub(crate) mod endpoint;
 mod expansion;
 mod installed;
 mod status;
@@ -27,7 +28,7 @@ use self::config::{Config, errors, part_key};
 use self::installed::Installed;
 pub(crate) use self::installed::source;
 use crate::capi::vsphere::access_to;
-use crate::spec::{checked, text};
+use crate::spec::checked;
 use crate::terms::shared;
 use crate::{Context, Lowered, Translator, fields};
 
@@ -61,10 +62,7 @@ fn lower(cluster: &Object, context: &Context) -> Lowered {
     }
 
     let config = Config::read(cluster, context.objects).and_then(|config| {
-        let DatacenterConfigSpec { server, thumbprint, insecure, .. } = &config.datacenter;
-        let is_insecure = *insecure == Some(true);
-        let thumbprint = text(thumbprint).filter(|_| !is_insecure);
-        let access = access_to(server, thumbprint.as_deref(), is_insecure, context);
+        let access = access_to(&config.datacenter, context);
         Ok((access.map_err(|cause| vec![cause])?, config))
     });
     let mut parts = Vec::from_iter(installed.parts.keys().cloned());
@@ -138,7 +136,7 @@ fn deletion(cluster: &Object, root: &ObjectKey, installed: &Installed, terms: Te
     let mut claims = Vec::from_iter(installed.parts.keys().filter(|it| *it != root).map(gone));
     claims.push(gone(root).on(Terms { outlasts, ..terms.clone() }));
     claims.push(Claim::nameless(Claim::MAIN, Want::Nothing));
-    let after = vec![ClaimKey { object: cluster.key(), slot: slot(root) }];
+    let after = vec![ClaimKey::new(cluster.key(), &slot(root))];
     let terms = Terms { after, goes_with_parent: true, ..terms };
     Lowered { access: Ok(Access::default()), terms, claims, unsure: None, goes_with: None }
 }
@@ -147,7 +145,8 @@ fn deletion(cluster: &Object, root: &ObjectKey, installed: &Installed, terms: Te
 /// a new certificate must not hold up the deletion.
 pub(crate) fn parting_datacenter(part: &Object, context: &Context) -> Option<DatacenterConfigSpec> {
     let cluster = context.objects.manifest(&source(part)?).filter(|it| it.is_deleting())?;
-    let key = config::named(cluster).into_iter().find(|it| it.is(DatacenterConfigSpec::KIND))?;
+    let name = ClusterSpec::of(cluster).ok()?.datacenter_ref.name;
+    let key = DatacenterConfigSpec::KIND.key(&cluster.metadata.namespace, &name);
     DatacenterConfigSpec::of(context.objects.manifest(&key)?).ok()
 }
 

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use kedge_api::capi::{
     AllowedNamespaces, ControllerIdentitySpec, IdentityRef, LabelRequirement, LabelSelector,
     RoleIdentitySpec, StaticIdentitySpec,
@@ -152,9 +150,8 @@ pub(super) fn keys(spec: &StaticIdentitySpec, context: &Context) -> Pending<Keys
     let key = secret_of(spec, context);
     let secret = context.objects.get(&key).ok_or_else(|| missing(&key))?;
     let value = |name: &str| {
-        let bytes = STANDARD.decode(secret.body.get("data")?.get(name)?.as_str()?).ok()?;
         // A file, or `echo`, leaves a line break at the end. No header can carry one.
-        let text = String::from_utf8(bytes).ok()?.trim().to_owned();
+        let text = secret.secret_text(name)?.trim().to_owned();
         (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())).then_some(text)
     };
     let required = |name| {

@@ -101,7 +101,7 @@ pub(super) fn after(family: &Family) -> Vec<ClaimKey> {
     let object = family.machine.filter(|_| family.part == Part::Host).map(Object::key);
     let tasks = |object: ObjectKey| {
         [machine::DRAIN, machine::HOOKS, machine::MEMBER]
-            .map(|slot| ClaimKey { object: object.clone(), slot: slot.into() })
+            .map(|slot| ClaimKey::new(object.clone(), slot))
     };
     object.into_iter().flat_map(tasks).collect()
 }

@@ -40,7 +40,7 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     let unread = mentions(snapshot, "is registered for version", |line| {
         let version = line.split_once("is registered for version")?.1;
         let is_cores = version.trim_start_matches([' ', '\\', '"']).starts_with(capi::GROUP);
-        is_cores.then(|| Line::parse(line).object().map(|it| it.kind))
+        is_cores.then(|| Line::parse(line).object().map(|it| it.kind.clone()))
     });
     let mut found = contracts(snapshot);
     let Some((core, _)) = installed.get(CORE).filter(|_| installed.len() > 1) else {

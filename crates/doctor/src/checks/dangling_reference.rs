@@ -42,7 +42,7 @@ fn is_missing(snapshot: &Snapshot, key: &ObjectKey) -> bool {
     let other = if key.namespace.is_empty() { "default" } else { "" };
     !is_implied
         && snapshot.lacks(key)
-        && snapshot.lacks(&ObjectKey { namespace: other.into(), ..key.clone() })
+        && snapshot.lacks(&ObjectKey::new(&key.group, &key.kind, other, &key.name))
 }
 
 fn describe(key: &ObjectKey, reference: &Reference) -> Symptom {

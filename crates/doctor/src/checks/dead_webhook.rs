@@ -77,8 +77,18 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     found
 }
 
-/// What this check finds that fails the requests for an object.
-pub(super) fn causes(snapshot: &Snapshot, key: &ObjectKey) -> Vec<(&'static str, ObjectKey)> {
+/// What this check finds that fails requests.
+pub(super) fn failing(snapshot: &Snapshot) -> Vec<ObjectKey> {
+    let errors = run(snapshot).into_iter().filter(|it| it.severity == Severity::Error);
+    errors.map(|it| it.object).collect()
+}
+
+/// Those of the [`failing`] that fail the requests for an object.
+pub(super) fn causes(
+    snapshot: &Snapshot,
+    failing: &[ObjectKey],
+    key: &ObjectKey,
+) -> Vec<(&'static str, ObjectKey)> {
     let plural = format!("{}s", key.kind.to_lowercase());
     let has = |rule, list, name: &str| items(rule, list).iter().any(|it| it == name || it == "*");
     let covers = |found: &ObjectKey| {
@@ -88,8 +98,7 @@ pub(super) fn causes(snapshot: &Snapshot, key: &ObjectKey) -> Vec<(&'static str,
         found.name == format!("{plural}.{}", key.group)
             || rules.any(|it| has(it, "/apiGroups", &key.group) && has(it, "/resources", &plural))
     };
-    let failing = run(snapshot).into_iter().filter(|it| it.severity == Severity::Error);
-    failing.map(|it| it.object).filter(covers).map(|it| (CHECK.code, it)).collect()
+    failing.iter().filter(|it| covers(it)).map(|it| (CHECK.code, it.clone())).collect()
 }
 
 /// How many ready endpoints each Service has, of those that have slices.

@@ -28,9 +28,9 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         let cluster = fleet.cluster(&Line::parse(line).object()?)?;
         Some(GroupKind::SECRET.key(&cluster.namespace, &format!("{}-kubeconfig", cluster.name)))
     });
-    let mut found = Vec::new();
+    let (mut found, webhooks) = (Vec::new(), dead_webhook::failing(snapshot));
     for secret in snapshot.of(GroupKind::SECRET) {
-        if let Some(mut symptom) = examine(snapshot, &fleet, secret) {
+        if let Some(mut symptom) = examine(snapshot, &fleet, &webhooks, secret) {
             symptom.evidence.extend(refused.remove(&symptom.object).map(|it| it.evidence()));
             found.push(symptom);
         }
@@ -51,7 +51,12 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     trace(snapshot, found, &[&left_paused::CHECK])
 }
 
-fn examine(snapshot: &Snapshot, fleet: &Fleet, secret: &Object) -> Option<Symptom> {
+fn examine(
+    snapshot: &Snapshot,
+    fleet: &Fleet,
+    webhooks: &[ObjectKey],
+    secret: &Object,
+) -> Option<Symptom> {
     secret.metadata.name.strip_suffix("-kubeconfig")?;
     let key = secret.key();
     let expiry = Expiry::of(secret);
@@ -69,8 +74,9 @@ fn examine(snapshot: &Snapshot, fleet: &Fleet, secret: &Object) -> Option<Sympto
         GroupKind { group: capi::CONTROL_PLANE_GROUP, kind }.key(&key.namespace, &cluster.name)
     });
     let mut follows_from = controller_down::causes(snapshot, &plane);
-    follows_from
-        .extend([&plane, &key].into_iter().flat_map(|it| dead_webhook::causes(snapshot, it)));
+    follows_from.extend(
+        [&plane, &key].into_iter().flat_map(|it| dead_webhook::causes(snapshot, webhooks, it)),
+    );
     follows_from.push((left_paused::CHECK.code, plane));
     Some(Symptom {
         severity: error_if(!is_kedges),

@@ -1,5 +1,7 @@
 //! The check `failed`.
 
+use std::collections::BTreeMap;
+
 use kedge_api::{Object, ObjectKey, anywhere};
 
 use super::support::{
@@ -30,11 +32,10 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     let objects = in_groups(snapshot, is_dialect).filter(|it| !is_told_elsewhere(&fleet, it));
     let mut found: Vec<_> = objects.filter_map(|it| examine(snapshot, it)).collect();
     // A Cluster repeats the failure of its parts.
-    let parts = found.iter().map(|it| &it.object).filter(|it| !it.is(CLUSTER));
-    let parts: Vec<_> = parts.map(|it| (fleet.cluster(it), it.clone())).collect();
+    let parts = found.iter().rev().map(|it| &it.object).filter(|it| !it.is(CLUSTER));
+    let first = BTreeMap::from_iter(parts.filter_map(|it| Some((fleet.cluster(it)?, it.clone()))));
     for it in found.iter_mut().filter(|it| it.object.is(CLUSTER)) {
-        let own = parts.iter().find(|part| part.0.as_ref() == Some(&it.object));
-        it.follows_from.extend(own.map(|part| (CHECK.code, part.1.clone())));
+        it.follows_from.extend(first.get(&it.object).map(|part| (CHECK.code, part.clone())));
     }
     let causes = [
         &shared_bootstrap_config::CHECK,

@@ -135,12 +135,12 @@ fn in_event(snapshot: &Snapshot, event: &Object) -> Option<(ObjectKey, Repeats, 
         return None;
     }
     let about = first(&["involvedObject", "regarding"])?;
-    let key = ObjectKey {
-        group: text(about, "/apiVersion").rsplit_once('/')?.0.into(),
-        kind: text(about, "/kind").into(),
-        namespace: text(about, "/namespace").into(),
-        name: text(about, "/name").into(),
-    };
+    let key = ObjectKey::new(
+        text(about, "/apiVersion").rsplit_once('/')?.0,
+        text(about, "/kind"),
+        text(about, "/namespace"),
+        text(about, "/name"),
+    );
     let words = |names| scrub(first(names).map_or("", |it| text(it, "")));
     Some((key, repeats, format!("Event {}: {}", words(&["reason"]), words(&["message", "note"]))))
 }

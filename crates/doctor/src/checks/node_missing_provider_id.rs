@@ -104,7 +104,7 @@ fn swapped(uuid: &str) -> String {
 
 fn describe(Pair { machine, node, cluster, shared }: Pair) -> Symptom {
     let (id, name) = (text(machine.spec(), "/providerID"), &node.metadata.name);
-    let cluster = cluster.map_or_else(|| machine.metadata.name.clone(), |it| it.name);
+    let cluster = cluster.map_or_else(|| machine.metadata.name.clone(), |it| it.name.clone());
     let secret =
         GroupKind::SECRET.key(&machine.metadata.namespace, &format!("{cluster}-kubeconfig"));
     let file = quote(&format!("./{cluster}.kubeconfig"));

@@ -1,6 +1,7 @@
 //! The check `node-never-joined`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use jiff::Timestamp;
 use kedge_api::{Object, ObjectKey, Severity, capi};
@@ -109,13 +110,29 @@ fn diagnose(object: &Object, missing: Option<&[&str]>, is_early: bool) -> (&'sta
     }
 }
 
-/// The provider IDs of the Nodes of each cluster whose Nodes were seen.
-fn joined<'s>(snapshot: &'s Snapshot, fleet: &Fleet) -> BTreeMap<ObjectKey, BTreeSet<&'s str>> {
+/// The provider IDs of the Nodes that may be a cluster's.
+#[derive(Default)]
+struct Joined<'s> {
+    own: BTreeSet<&'s str>,
+    /// Those of the Nodes that name no cluster, which a whole fleet may share.
+    loose: Rc<BTreeSet<&'s str>>,
+}
+
+impl Joined<'_> {
+    fn contains(&self, id: &str) -> bool {
+        self.own.contains(id) || self.loose.contains(id)
+    }
+}
+
+/// Those of each cluster whose Nodes were seen.
+fn joined<'s>(snapshot: &'s Snapshot, fleet: &Fleet) -> BTreeMap<ObjectKey, Joined<'s>> {
     let ids = |nodes: &'s [Object]| nodes.iter().map(|it| text(it.spec(), "/providerID"));
-    let mut joined: BTreeMap<_, BTreeSet<_>> =
-        snapshot.nodes.iter().map(|(cluster, all)| (cluster.clone(), ids(all).collect())).collect();
+    let own = |nodes| Joined { own: ids(nodes).collect(), ..Joined::default() };
+    let mut joined = BTreeMap::from_iter(
+        snapshot.nodes.iter().map(|(cluster, all)| (cluster.clone(), own(all))),
+    );
     // Nodes that name no cluster may be of any, until one is an instance of this one.
-    let loose: BTreeSet<_> = ids(&snapshot.loose_nodes).collect();
+    let loose = Rc::new(BTreeSet::from_iter(ids(&snapshot.loose_nodes)));
     for object in snapshot.of(MACHINE).chain(snapshot.of(POOL)) {
         let listed = items(object.spec(), "/providerIDList").iter().map(|it| text(it, ""));
         if listed
@@ -123,7 +140,7 @@ fn joined<'s>(snapshot: &'s Snapshot, fleet: &Fleet) -> BTreeMap<ObjectKey, BTre
             .any(|it| !it.is_empty() && loose.contains(it))
             && let Some(cluster) = fleet.cluster(&object.key())
         {
-            joined.entry(cluster).or_default().extend(&loose);
+            joined.entry(cluster).or_default().loose = loose.clone();
         }
     }
     joined

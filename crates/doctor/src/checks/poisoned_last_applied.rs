@@ -48,8 +48,8 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     for ((group, kind, name), mention) in logged.into_iter().filter(|it| !seen.contains(&it.0)) {
         // Of the tools whose logs are read, only eksctl anywhere runs kubectl apply.
         let is_part = group != anywhere::GROUP;
-        let namespace = if is_part { anywhere::SYSTEM_NAMESPACE } else { "default" }.into();
-        let key = ObjectKey { group, kind, namespace, name };
+        let namespace = if is_part { anywhere::SYSTEM_NAMESPACE } else { "default" };
+        let key = ObjectKey::new(&group, &kind, namespace, &name);
         found.push(symptom(Severity::Error, key, vec![mention.evidence()]));
     }
     found

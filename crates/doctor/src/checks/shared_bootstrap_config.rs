@@ -36,12 +36,7 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
         let only_logged = logged.iter().map(|(&(namespace, name), mention)| Symptom {
             severity: Severity::Error,
             // The line does not give the kind.
-            object: ObjectKey {
-                group: capi::BOOTSTRAP_GROUP.into(),
-                kind: "BootstrapConfig".into(),
-                namespace: namespace.into(),
-                name: name.into(),
-            },
+            object: ObjectKey::new(capi::BOOTSTRAP_GROUP, "BootstrapConfig", namespace, name),
             cause: CAUSE.into(),
             message: "a pool cannot take it, as another pool owns it".into(),
             evidence: vec![mention.evidence()],

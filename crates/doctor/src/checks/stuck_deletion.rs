@@ -40,10 +40,8 @@ fn run(snapshot: &Snapshot) -> Vec<Symptom> {
     let mut dependents = BTreeMap::<ObjectKey, Vec<ObjectKey>>::new();
     for (object, _) in &stuck {
         for owner in &object.metadata.owner_references {
-            let group = owner.api_version.rsplit_once('/').map_or("", |it| it.0).into();
-            let (kind, name) = (owner.kind.clone(), owner.name.clone());
-            let owner =
-                ObjectKey { group, kind, namespace: object.metadata.namespace.clone(), name };
+            let group = owner.api_version.rsplit_once('/').map_or("", |it| it.0);
+            let owner = ObjectKey::new(group, &owner.kind, &object.metadata.namespace, &owner.name);
             dependents.entry(owner).or_default().push(object.key());
         }
     }

@@ -20,13 +20,19 @@ const CLUSTER_SCOPED: &[&str] = &[
 ];
 
 /// The object without its secrets and its bulk, or why it is none.
-pub(super) fn read(mut value: Value, default_namespace: &str) -> Result<Object, &'static str> {
-    if !value["apiVersion"].is_string() || !value["kind"].is_string() {
+pub(super) fn read(value: Value, default_namespace: &str) -> Result<Object, &'static str> {
+    // It is taken apart by hand, since deserialising would copy the whole body twice.
+    let mut body = if let Value::Object(fields) = value { fields } else { Map::new() };
+    let [Some(Value::String(api_version)), Some(Value::String(kind)), metadata] =
+        ["apiVersion", "kind", "metadata"].map(|name| body.remove(name))
+    else {
         return Err("this is not a Kubernetes object: it lacks an apiVersion or a kind");
-    }
-    value.get_mut("metadata").and_then(Value::as_object_mut).into_iter().for_each(mend);
-    let parsed = serde_json::from_value(value);
-    let mut object: Object = parsed.map_err(|_| "this object's metadata cannot be read")?;
+    };
+    let mut metadata = metadata.unwrap_or_default();
+    metadata.as_object_mut().into_iter().for_each(mend);
+    let metadata = serde_json::from_value(metadata);
+    let metadata = metadata.map_err(|_| "this object's metadata cannot be read")?;
+    let mut object = Object { api_version, kind, metadata, body };
     if object.metadata.name.is_empty() {
         return Err("this object has no name");
     }

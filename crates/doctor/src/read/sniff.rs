@@ -1,5 +1,7 @@
 //! Tells what a file holds.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 pub(super) enum Format {
@@ -9,17 +11,18 @@ pub(super) enum Format {
 }
 
 /// The text of a file, unless it is binary. PowerShell redirects output as UTF-16.
-pub(super) fn decode(bytes: &[u8]) -> Option<String> {
+pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
     };
     let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes).into(),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes).into(),
         _ if bytes.iter().take(1024).any(|byte| *byte == 0) => return None,
-        _ => String::from_utf8_lossy(bytes).into_owned(),
+        _ => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from),
     };
-    Some(text.replace('\u{feff}', "").replace("\r\n", "\n"))
+    let is_plain = !text.contains('\u{feff}') && !text.contains('\r');
+    Some(if is_plain { text } else { text.replace('\u{feff}', "").replace("\r\n", "\n").into() })
 }
 
 pub(super) fn format(name: &str, text: &str) -> Format {

@@ -64,11 +64,13 @@ fn is_document(name: &str, value: &str) -> bool {
 }
 
 fn ends_as(name: &str, ends: &[&str]) -> bool {
-    let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric);
-    let ends_with = |end: &&str| {
-        letters().take(end.len()).map(|it| it.to_ascii_lowercase()).eq(end.bytes().rev())
-    };
-    ends.iter().any(ends_with)
+    let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
+    let letters = letters.map(|it| it.to_ascii_lowercase());
+    // Every word of every object comes here, and its last letter rules out nearly all.
+    let last = letters.clone().next();
+    let mut candidates =
+        ends.iter().map(|end| end.bytes()).filter(|end| end.clone().next_back() == last);
+    candidates.any(|end| letters.clone().take(end.len()).eq(end.rev()))
 }
 
 pub(crate) fn object(object: &mut Object) {

@@ -1,6 +1,8 @@
 //! The engine's copy of the store, kept declared in the model.
 
 mod lowering;
+mod shelf;
+mod start;
 #[cfg(test)]
 mod tests;
 
@@ -8,17 +10,20 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use kedge_api::{GroupKind, Metadata, Object, ObjectKey, annotations, kinds};
+use kedge_api::{GroupKind, Metadata, Object, ObjectKey, Packed, annotations, kinds};
 use kedge_dialects::{Defaults, references};
 use kedge_plan::{Access, Pending, Scope};
 use kedge_store::{Change, Store};
 
 use self::lowering::Question;
+use self::shelf::Shelf;
+use self::start::Start;
 use crate::unlisted::Unlisted;
 
 /// The objects, and which of them were lowered from which others.
 pub(crate) struct Catalog {
-    objects: BTreeMap<ObjectKey, Object>,
+    objects: Shelf,
+    start: Start,
     home: Pending<Scope>,
     defaults: Defaults,
     /// The accounts of identities' keys; `None` while the first answer is awaited.
@@ -49,6 +54,7 @@ impl Catalog {
         let (accounts, untraced, asked_secrets, hidden, unlisted, doomed) = Default::default();
         Self {
             objects,
+            start: Start::Over,
             home,
             defaults,
             accounts,
@@ -62,6 +68,16 @@ impl Catalog {
             stale,
             changed,
         }
+    }
+
+    /// Lets what is ready in the first list rest, if that has more objects than this.
+    pub fn resting_above(self, size: Option<usize>) -> Self {
+        Self { start: size.map_or(Start::Over, Start::Awaited), ..self }
+    }
+
+    /// Frees the memory of most objects that were looked at.
+    pub fn tidy(&mut self) {
+        self.objects.tidy();
     }
 
     pub fn get(&self, key: &ObjectKey) -> Option<&Object> {
@@ -90,13 +106,13 @@ impl Catalog {
 
     pub fn set_account(&mut self, keys: &Access, account: Pending<Scope>) {
         self.accounts.insert(keys.clone(), Some(account));
-        let readers = self.readers.remove(&Question::Account(keys.clone()));
+        let readers = self.readers.remove(&Question::Account(keys.clone().into()));
         self.stale.extend(readers.into_iter().flatten());
     }
 
     /// Whether an object may still need the account of these keys. If not, they are forgotten.
     pub fn asks_about(&mut self, keys: &Access) -> bool {
-        let is_asked = self.readers.contains_key(&Question::Account(keys.clone()));
+        let is_asked = self.readers.contains_key(&Question::Account(keys.clone().into()));
         if !is_asked {
             self.accounts.remove(keys);
         }
@@ -110,7 +126,11 @@ impl Catalog {
     }
 
     pub fn set_secret(&mut self, key: ObjectKey, secret: Option<Object>) {
-        self.set(key, secret);
+        let is_first_sight = self.get(&key).is_none();
+        self.set(key.clone(), secret);
+        if is_first_sight {
+            self.start.excuse(&key);
+        }
     }
 
     /// Whether an object may still need a hidden Secret. If not, it is forgotten.
@@ -133,19 +153,25 @@ impl Catalog {
             Change::Reset(objects) => self.reset(objects, BTreeMap::new()),
             Change::Partial(objects, unlisted) => self.reset(objects, unlisted),
         }
+        self.tidy();
     }
 
     /// Taken as it is, since a store that was restored from a backup counts from lower.
-    fn reset(&mut self, objects: Vec<Object>, unlisted: BTreeMap<GroupKind, String>) {
+    fn reset(&mut self, objects: Vec<Packed>, unlisted: BTreeMap<GroupKind, String>) {
         if unlisted != self.unlisted.0 {
             self.unlisted = Unlisted(unlisted);
             self.stale.extend(self.objects.keys().cloned());
         }
         let mut gone: BTreeSet<_> = self.objects.keys().cloned().collect();
         gone.retain(|key| !self.unlisted.has(key) && !self.hidden.contains(key));
-        for object in objects {
-            gone.remove(&object.key());
-            self.set(object.key(), Some(object));
+        self.start.list(objects.len());
+        for packed in objects {
+            gone.remove(packed.key());
+            if !self.objects.has(&packed) {
+                self.set(packed.key().clone(), Some(packed.unpack()));
+                self.objects.label(packed);
+                self.tidy();
+            }
         }
         gone.into_iter().for_each(|key| self.set(key, None));
     }
@@ -186,6 +212,7 @@ impl Catalog {
         let mut answered = vec![Question::Whole(key.clone())];
         if before.map(request) != object.as_ref().map(request) {
             self.stale.insert(key.clone());
+            self.start.note(&key, before.is_none(), object.as_ref());
             answered.push(Question::Manifest(key.clone()));
             let kinds = [None, kinds::of(&key).map(|kind| kind.group_kind)];
             let about = |target: ObjectKey| kinds.map(|it| Question::Referrers(target.clone(), it));
@@ -205,10 +232,7 @@ impl Catalog {
         }
         self.stale.extend(answered.iter().filter_map(|it| self.readers.remove(it)).flatten());
         self.changed.insert(key.clone());
-        match object {
-            Some(object) => self.objects.insert(key, object),
-            None => self.objects.remove(&key),
-        };
+        self.objects.set(key, object);
     }
 }
 

@@ -40,6 +40,6 @@ fn a_late_answer_does_not_undo_an_edit_or_bring_back_a_removed_object() {
 fn a_restored_store_is_believed() {
     let restored = object("u", 2);
     let mut catalog = holding(&object("u", 50));
-    catalog.follow(Change::Reset(vec![restored.clone()]));
+    catalog.follow(Change::Reset(vec![Packed::from(&restored)]));
     assert_eq!(catalog.get(&restored.key()), Some(&restored));
 }

@@ -17,10 +17,7 @@ use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_plan::driver::{Receipt, Sighting};
 use kedge_plan::resources::child::Child;
-use kedge_plan::resources::export::DataKey;
-use kedge_plan::resources::kubeadm;
-use kedge_plan::resources::kubeconfig::Kubeconfig;
-use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Renewal, ResourceId, Scope};
+use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Renewal, Scope};
 use kedge_store::Store;
 use tokio::task::JoinSet;
 
@@ -32,7 +29,7 @@ use crate::calls::{self, Read};
 use crate::catalog::Catalog;
 use crate::children::Children;
 use crate::clock::Work;
-use crate::exports::{self, Exports};
+use crate::exports::Exports;
 use crate::groups::Groups;
 use crate::holds::Holds;
 use crate::keys::{ClusterKeys, Vault};
@@ -105,7 +102,8 @@ impl Engine {
         cloud.drivers = cloud.drivers.resource(kubeconfigs).resource(keys);
         Self {
             model: Model::new(options.settings.clone()),
-            catalog: Catalog::new(Err(calls::unidentified()), options.defaults.clone()),
+            catalog: Catalog::new(Err(calls::unidentified()), options.defaults.clone())
+                .resting_above(options.rest_above),
             budget: Budget::default(),
             recorder: options.metrics.record(clock.clone()),
             tasks: JoinSet::new(),
@@ -164,15 +162,8 @@ impl Engine {
         for key in self.catalog.declare(&mut self.model, now) {
             self.recorder.object(&key, self.catalog.get(&key));
             self.identify_for(&key, now);
-            self.model.reread(&Child::id(&key), now);
-            if exports::is_target(&key) {
-                let is_in_it = |id: &ResourceId| {
-                    (id.is::<DataKey>() && DataKey::place(id).0 == key)
-                        || (id.is::<Kubeconfig>() && Kubeconfig::key(id) == key)
-                        || kubeadm::Cluster::is_kept_in(id, &key)
-                };
-                self.model.reread_where(is_in_it, now);
-            }
+            self.model.reread_kept_in(&key, now);
+            self.catalog.tidy();
             self.unattended.push(key);
         }
         for key in self.catalog.take_hidden(&*self.store) {
@@ -186,6 +177,7 @@ impl Engine {
             self.unattended.extend(self.model.take_touched());
             let Some(key) = self.next_to_attend(now) else { break };
             self.attend(&key, now);
+            self.catalog.tidy();
         }
         for renewal in self.model.take_renewals() {
             let cloud = self.cloud.clone();

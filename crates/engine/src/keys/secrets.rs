@@ -116,7 +116,7 @@ impl Secrets {
 
 fn secret(key: &ObjectKey, id: &ResourceId, owner: &str, data: Value) -> Object {
     let mut secret = Child::blank(&Child::id(key), "v1");
-    let name = Some(Cluster::object(id).name).filter(|it| it.len() <= LONGEST);
+    let name = Some(Cluster::object(id).name.clone()).filter(|it| it.len() <= LONGEST);
     secret.metadata.labels.extend(name.map(|it| (labels::CLUSTER_NAME.into(), it)));
     secret.metadata.annotations.insert(owner::TAG.into(), owner.into());
     secret.body.extend([("type".into(), "cluster.x-k8s.io/secret".into()), ("data".into(), data)]);
@@ -131,7 +131,7 @@ pub(super) fn keys(id: &ResourceId, purpose: Purpose, owner: &str, pair: [String
 
 /// The Secret of an administrator's kubeconfig.
 pub(super) fn kubeconfig(id: &ResourceId, owner: &str, url: &str, user: &Certificate) -> Object {
-    let name = Cluster::object(id).name;
+    let name = Cluster::object(id).name.clone();
     let [authority, certificate, key] =
         [&user.authority, &user.certificate, &user.key].map(|it| BASE64_STANDARD.encode(it));
     let credentials = format!("client-certificate-data: {certificate}\n    client-key-data: {key}");

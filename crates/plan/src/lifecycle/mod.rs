@@ -89,7 +89,7 @@ pub(crate) fn plan<R: Resource>(Scene { view, id, entry }: Scene) -> Verdict {
         view,
         owner: &entry.owner,
         terms: &entry.terms,
-        memory: entry.memory.clone(),
+        memory: Memory::clone(&entry.memory),
         scratch: entry.scratch.clone(),
         steps: Vec::new(),
         renewal: None,
@@ -130,6 +130,9 @@ impl<'a, R: Resource> Planner<'a, R> {
     /// The resource, as read since the last edit and the last step.
     pub(crate) fn look(&mut self) -> Pending<Option<&'a R>> {
         self.follow_operations();
+        if R::SHORT_LIVED {
+            self.view.press_for(self.id);
+        }
         let observed = self.view.observe::<R>(self.id).known()?;
         observed.into_iter().for_each(|it| self.keep_fresh(it));
         let since = self.scratch.edited_at.max(self.scratch.acted_at.unwrap_or(Timestamp::MIN));

@@ -74,7 +74,7 @@ impl<R: Resource> Planner<'_, R> {
         let claims = aliases.iter().chain([self.id]).flat_map(|id| self.view.claims_on(id));
         let writers = claims.filter(|it| !it.terms().read_only);
         let best = writers.min_by_key(|it| {
-            (Some(it.entry.owner.as_str()) != owner, it.entry.memory.id.is_none(), it.key)
+            (Some(&*it.entry.owner) != owner, it.entry.memory.id.is_none(), it.key)
         })?;
         let message = format!("{} is already declared by {}", self.id, best.object());
         (best.key != self.view.claim).then(|| Code::ClaimedTwice.because(message))

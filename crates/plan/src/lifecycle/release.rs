@@ -2,7 +2,6 @@
 
 use super::Tenure;
 use super::ownership::Ownership;
-use crate::resources::ec2::Network;
 use crate::{Declared, Pending, Phase, Planner, Resource, Want};
 
 impl<R: Resource> Planner<'_, R> {
@@ -37,7 +36,7 @@ impl<R: Resource> Planner<'_, R> {
 
     /// An object of a cluster that stays, and has come to use this cluster's role or network.
     fn sharer(&self, observed: &R) -> Option<String> {
-        if !self.terms.stays_if_shared && !self.id.is::<Network>() {
+        if !self.terms.stays_if_shared && !R::IS_SHARED {
             return None;
         }
         let (view, names) = (self.view, [observed.aliases(), vec![self.id.clone()]].concat());

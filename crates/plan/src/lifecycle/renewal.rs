@@ -22,7 +22,7 @@ const TOLERATED_FAULTS: u32 = 1;
 pub(crate) struct Renewed {
     pub at: Timestamp,
     /// The fault, and how many there were in a row.
-    pub fault: Option<(Fault, u32)>,
+    pub fault: Option<(Box<Fault>, u32)>,
 }
 
 impl<R: Resource> Planner<'_, R> {

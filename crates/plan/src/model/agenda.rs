@@ -1,23 +1,26 @@
 //! Things that fall due.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use jiff::Timestamp;
+
+use super::Table;
 
 /// At most one time for each key.
 #[derive(Clone)]
 pub(crate) struct Agenda<K> {
-    times: BTreeMap<K, Timestamp>,
+    times: Table<K, Timestamp>,
     queue: BTreeSet<(Timestamp, K)>,
 }
 
 impl<K> Default for Agenda<K> {
     fn default() -> Self {
-        Self { times: BTreeMap::new(), queue: BTreeSet::new() }
+        Self { times: Table::default(), queue: BTreeSet::new() }
     }
 }
 
-impl<K: Clone + Ord> Agenda<K> {
+impl<K: Clone + Ord + Hash> Agenda<K> {
     pub fn set(&mut self, key: &K, time: Option<Timestamp>) {
         if self.times.get(key) == time.as_ref() {
             return;
@@ -29,6 +32,10 @@ impl<K: Clone + Ord> Agenda<K> {
             self.times.insert(key.clone(), time);
             self.queue.insert((time, key.clone()));
         }
+    }
+
+    pub fn has(&self, key: &K) -> bool {
+        self.times.contains_key(key)
     }
 
     pub fn next(&self) -> Option<Timestamp> {

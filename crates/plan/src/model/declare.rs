@@ -1,14 +1,17 @@
 //! Taking in what objects want.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
-use kedge_api::ObjectKey;
+use kedge_api::{ObjectKey, Pool};
 
 use super::{Entry, Model, Standing, Topic};
 use crate::lifecycle::{Scratch, Tenure};
 use crate::record::Memory;
-use crate::{Claim, ClaimKey, Declaration, Record, Want, owner};
+use crate::{Access, Claim, ClaimKey, Declaration, Record, Terms, Want, owner};
+
+static ACCESSES: Pool<Access> = Pool::empty();
 
 impl Model {
     /// Says what an object wants now. Saying the same again changes nothing.
@@ -16,12 +19,17 @@ impl Model {
     /// The stored record is read only the first time: from then on the model's own is ahead.
     pub fn declare(&mut self, declaration: &Declaration, now: Timestamp) {
         let Declaration { object, uid, revision, deleting, access, .. } = declaration;
-        if self.entries(object).any(|(_, entry)| entry.uid != *uid) {
+        if self.claims.of(object).any(|(_, entry)| *entry.uid != **uid) {
             self.forget(object);
         }
-        let owner = owner::of(&self.settings.instance, object);
-        let mut memories: BTreeMap<_, _> =
-            self.entries(object).map(|(key, it)| (key.slot.clone(), it.memory.clone())).collect();
+        let owner = Arc::<str>::from(owner::of(&self.settings.instance, object));
+        let (uid, revision) = (Arc::<str>::from(&**uid), Arc::<str>::from(&**revision));
+        let access = &access.clone().map(|access| ACCESSES.share(access));
+        let mut memories: BTreeMap<_, _> = self
+            .claims
+            .of(object)
+            .map(|(key, it)| (key.slot.clone(), Memory::clone(&it.memory)))
+            .collect();
         let mut unreadable = None;
         if memories.is_empty() {
             match Record::read(declaration.record.as_deref(), &owner) {
@@ -32,29 +40,30 @@ impl Model {
         }
 
         for mut claim in with_remembered(declaration, &memories) {
-            let terms = claim.terms.get_or_insert_with(|| declaration.terms.clone());
-            terms.releasing = declaration.terms.releasing;
-            let key = ClaimKey { object: object.clone(), slot: claim.slot.clone() };
+            let terms = claim.terms.as_deref().unwrap_or(&declaration.terms).clone();
+            let terms = Terms { releasing: declaration.terms.releasing, ..terms };
+            claim.terms = Some(terms.shared());
+            let key = ClaimKey::new(object.clone(), &claim.slot);
             if self.claims.get(&key).is_some_and(|it| {
                 (&it.declared, &it.access) == (&claim, access)
-                    && (&it.revision, &it.deleting) == (revision, deleting)
+                    && (&it.revision, &it.deleting) == (&revision, deleting)
             }) {
                 continue;
             }
-            let entry = self.claims.entry(key.clone()).or_insert_with(|| Entry {
+            let entry = self.claims.get_or_add(&key, || Entry {
                 declared: claim.clone(),
                 claim: claim.clone(),
                 known: None,
-                inputs: BTreeSet::new(),
+                inputs: Box::default(),
                 owner: owner.clone(),
                 terms: Default::default(),
-                memory: memories.remove(&claim.slot).unwrap_or_default(),
+                memory: memories.remove(&claim.slot).unwrap_or_default().kept(),
                 scratch: Scratch::default(),
                 standing: Standing::default(),
                 id: None,
                 access: access.clone(),
                 uid: uid.clone(),
-                revision: String::new(),
+                revision: revision.clone(),
                 deleting: false,
                 unreadable: unreadable.clone(),
                 tenure: Tenure::Unknown,
@@ -84,24 +93,26 @@ impl Model {
 
     /// Says that an object is gone.
     pub fn forget(&mut self, object: &ObjectKey) {
-        let keys: Vec<_> = self.entries(object).map(|(key, _)| key.clone()).collect();
+        let keys = self.claims.keys_of(object).to_vec();
         keys.iter().for_each(|key| self.remove(key));
+        self.rouse(object);
     }
 }
 
 impl Entry {
     /// Plans for this claim from now on.
     pub(super) fn take_up(&mut self, claim: Claim) {
-        self.terms = claim.terms.clone().unwrap_or_default();
-        self.memory.recall_guards(&mut self.terms);
+        let mut terms = claim.terms.as_deref().cloned().unwrap_or_default();
+        self.memory.recall_guards(&mut terms);
         match &claim.want {
             Want::Known(value) => self.known = Some(value.clone()),
             // Protection and retention are about deleting the object. This is an edit of it.
             Want::Nothing if !self.deleting => {
-                (self.terms.protected, self.terms.retain) = (Some(false), Some(false));
+                (terms.protected, terms.retain) = (Some(false), Some(false));
             }
             _ => {}
         }
+        self.terms = terms.shared();
         self.claim = claim;
     }
 }

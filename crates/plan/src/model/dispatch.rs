@@ -1,5 +1,7 @@
 //! Handing out steps, and taking back their answers.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use kedge_api::ObjectKey;
 
@@ -18,9 +20,9 @@ pub struct Batch {
     pub id: ResourceId,
     /// The credentials.
     pub access: Access,
-    uid: String,
+    uid: Arc<str>,
     steps: Vec<(Proposal, String)>,
-    before: Memory,
+    before: Arc<Memory>,
 }
 
 impl Batch {
@@ -36,7 +38,7 @@ impl Batch {
 impl Model {
     /// The claims of an object that have steps to run, with their resources.
     pub fn ready(&self, object: &ObjectKey) -> Vec<(ClaimKey, ResourceId)> {
-        let ready = self.entries(object).filter(|(_, entry)| !entry.steps.is_empty());
+        let ready = self.claims.of(object).filter(|(_, entry)| !entry.steps.is_empty());
         ready.filter_map(|(key, entry)| Some((key.clone(), entry.id.clone()?))).collect()
     }
 
@@ -54,10 +56,10 @@ impl Model {
             return None;
         }
 
-        let (id, access) = (entry.id.clone()?, entry.access.clone().ok()?);
+        let (id, access) = (entry.id.clone()?, entry.access.as_deref().ok()?.clone());
         let before = entry.memory.clone();
         let is_first = before.id.is_none();
-        entry.memory.id = Some(id.clone());
+        entry.memory_mut().id = Some(id.clone());
         let mut steps = Vec::new();
         for proposal in proposals {
             let own = entry
@@ -67,7 +69,7 @@ impl Model {
                 .filter(|_| is_first && proposal.step.verb == Verb::Create);
             let token =
                 own.unwrap_or_else(|| digest(&format!("{} {} {now}", entry.owner, proposal.key)));
-            let token = entry.memory.begin(&proposal, token, now);
+            let token = entry.memory_mut().begin(&proposal, token, now);
             steps.push((proposal, token));
         }
         entry.running = true;
@@ -87,7 +89,7 @@ impl Model {
         self.observations.outdate(&batch.id);
         self.take_back(&batch, |entry| {
             for ((proposal, _), answer) in batch.steps.iter().zip(answers) {
-                entry.memory.conclude(&proposal.key, answer, now);
+                entry.memory_mut().conclude(&proposal.key, answer, now);
             }
             entry.scratch.acted_at = Some(now);
         });

@@ -1,13 +1,15 @@
 //! Which claims read, and which make up, each topic.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 
 use kedge_api::ObjectKey;
 
+use super::Table;
 use crate::{ClaimKey, Lock, ResourceId};
 
 /// Something that a planner can ask about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Topic {
     /// What the cloud has.
     Observation(ResourceId),
@@ -27,41 +29,54 @@ pub(crate) enum Topic {
     Lock(Lock),
 }
 
-/// A many-to-many relation between claims and topics.
+/// A many-to-many relation between claims and topics. Its lists are sorted.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
-    claims: BTreeMap<Topic, BTreeSet<ClaimKey>>,
-    topics: BTreeMap<ClaimKey, BTreeSet<Topic>>,
+    claims: Table<Topic, Vec<ClaimKey>>,
+    topics: Table<ClaimKey, Box<[Topic]>>,
 }
 
 impl Index {
-    pub fn get(&self, topic: &Topic) -> impl Iterator<Item = &ClaimKey> + use<'_> {
-        self.claims.get(topic).into_iter().flatten()
+    pub fn get(&self, topic: &Topic) -> &[ClaimKey] {
+        self.claims.get(topic).map_or(&[], Vec::as_slice)
     }
 
-    pub fn topics(&self, claim: &ClaimKey) -> impl Iterator<Item = &Topic> + use<'_> {
-        self.topics.get(claim).into_iter().flatten()
+    pub fn topics(&self, claim: &ClaimKey) -> &[Topic] {
+        self.topics.get(claim).map_or(&[], |topics| topics)
     }
 
     /// Gives a claim these topics, and returns those that it gained or lost.
     pub fn set(&mut self, claim: &ClaimKey, topics: BTreeSet<Topic>) -> Vec<Topic> {
         // Most passes read what the last one did.
-        if self.topics.get(claim) == Some(&topics) {
+        if self.topics(claim).iter().eq(&topics) {
             return Vec::new();
         }
         let before = self.topics.remove(claim).unwrap_or_default();
-        let changed: Vec<_> = before.symmetric_difference(&topics).cloned().collect();
-        for topic in &changed {
-            let claims = self.claims.entry(topic.clone()).or_default();
-            if !claims.remove(claim) {
-                claims.insert(claim.clone());
-            } else if claims.is_empty() {
-                self.claims.remove(topic);
-            }
+        let mut changed = Vec::from_iter(before.iter().filter(|it| !topics.contains(it)).cloned());
+        changed.iter().for_each(|topic| self.leave(claim, topic));
+        for topic in topics.iter().filter(|it| before.binary_search(it).is_err()) {
+            changed.push(topic.clone());
+            self.join(claim, topic);
         }
         if !topics.is_empty() {
-            self.topics.insert(claim.clone(), topics);
+            self.topics.insert(claim.clone(), topics.into_iter().collect());
         }
         changed
+    }
+
+    fn join(&mut self, claim: &ClaimKey, topic: &Topic) {
+        let claims = self.claims.entry(topic.clone()).or_insert_with(|| Vec::with_capacity(1));
+        claims.insert(claims.partition_point(|it| it < claim), claim.clone());
+    }
+
+    fn leave(&mut self, claim: &ClaimKey, topic: &Topic) {
+        if let Entry::Occupied(mut claims) = self.claims.entry(topic.clone())
+            && let Ok(place) = claims.get().binary_search(claim)
+        {
+            claims.get_mut().remove(place);
+            if claims.get().is_empty() {
+                claims.remove();
+            }
+        }
     }
 }

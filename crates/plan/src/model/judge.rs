@@ -7,13 +7,14 @@ use kedge_api::summary::Actor;
 
 use super::{Entry, Model};
 use crate::lifecycle::{Scene, Tenure, Verdict, idle_pause};
+use crate::record::Memory;
 use crate::view::Reads;
 use crate::{Access, Cause, ClaimKey, Code, Pending, View, Want, resources};
 
 impl Model {
     pub(super) fn judge(&self, key: &ClaimKey, entry: &Entry, now: Timestamp) -> (Verdict, Reads) {
         let nowhere = Access::default();
-        let view = View::new(self, key, entry.access.as_ref().unwrap_or(&nowhere), now);
+        let view = View::new(self, key, entry.access.as_deref().unwrap_or(&nowhere), now);
         let verdict = self.verdict(entry, &view).unwrap_or_else(|cause| stopped(entry, cause));
         (verdict, view.reads.into_inner())
     }
@@ -97,7 +98,7 @@ fn await_dependents(entry: &Entry, view: &View) -> Pending<()> {
 
 /// The verdict on a claim that cannot be planned at all.
 pub(super) fn stopped(entry: &Entry, cause: Cause) -> Verdict {
-    let (memory, scratch) = (entry.memory.clone(), entry.scratch.clone());
+    let (memory, scratch) = (Memory::clone(&entry.memory), entry.scratch.clone());
     Verdict {
         waits: vec![cause],
         paused: entry.terms.paused,

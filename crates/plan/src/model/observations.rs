@@ -1,13 +1,16 @@
 //! The latest observation of everything that a planner has asked about, and when to read again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
+use kedge_api::ObjectKey;
 
+use super::Table;
 use super::agenda::Agenda;
+use super::moment::Moment;
 use crate::driver::Sighting;
 use crate::lifecycle::backoff;
-use crate::{Code, Dynamic, Fault, FaultKind, Observed, ResourceId, digest, resources};
+use crate::{Code, Dynamic, Fault, FaultKind, Observed, ResourceId, Scope, resources};
 
 /// Through this many transient faults in a row, about fifteen seconds, the last value stands.
 /// It is too old to act on, but a hiccup does not make a whole fleet unready.
@@ -21,7 +24,7 @@ struct Observation {
     taken_at: Option<Timestamp>,
     changed_at: Option<Timestamp>,
     /// The latest fault, and how many there were in a row.
-    fault: Option<(Fault, u32)>,
+    fault: Option<(Box<Fault>, u32)>,
     /// Whether the latest read failed, even if its back-off has been ended.
     failed: bool,
     /// Whether faults have made the value unknown. The end of a back-off does not bring it back.
@@ -33,15 +36,21 @@ struct Observation {
     reading: bool,
     /// Whether it has changed since the read under way was begun.
     overtaken: bool,
-    /// Its [`moment`], once that has been worked out.
-    moment: Option<i64>,
+    /// Whether its first read is put off, since only objects that rest have asked for it.
+    is_put_off: bool,
+    /// Once that has been worked out.
+    moment: Option<Moment>,
 }
 
 /// Observations, shared by all who read them.
 #[derive(Clone, Default)]
 pub(crate) struct Observations {
-    all: BTreeMap<ResourceId, Observation>,
+    all: Table<ResourceId, Box<Observation>>,
     agenda: Agenda<ResourceId>,
+    /// Of those that are put off, the ones that one call reads, by their kind and scope.
+    batches: BTreeMap<(String, Scope), Vec<ResourceId>>,
+    /// The resources that live in each of the store's objects.
+    kept_in: Table<ObjectKey, BTreeSet<ResourceId>>,
 }
 
 impl Observations {
@@ -64,6 +73,7 @@ impl Observations {
         self.all.get(id)?.value.as_ref().map(Option::as_ref)
     }
 
+    /// In no order.
     pub fn ids(&self) -> impl Iterator<Item = &ResourceId> {
         self.all.keys()
     }
@@ -84,18 +94,49 @@ impl Observations {
         self.agenda.next()
     }
 
-    /// Has it read, if it never was.
+    /// Has it read now, if it never was.
     pub fn watch(&mut self, id: &ResourceId, now: Timestamp) {
-        if !self.all.contains_key(id) {
-            self.all.insert(id.clone(), Observation::default());
-            self.hasten(id, now);
+        match self.all.get(id) {
+            Some(observation) if !observation.is_put_off => return,
+            Some(_) => {}
+            None => self.add(id, Observation::default()),
+        }
+        self.hasten(id, now);
+        // Those that were put off would else be read one by one, each in its object's turn.
+        if !self.batches.is_empty() && id.parent().is_none() {
+            let batch = self.batches.remove(&(id.kind.clone(), id.scope.clone()));
+            batch.into_iter().flatten().for_each(|id| self.watch(&id, now));
+        }
+    }
+
+    /// Has it read at its moment, if it never was.
+    pub fn watch_at_leisure(&mut self, id: &ResourceId, now: Timestamp, resync: SignedDuration) {
+        if self.all.contains_key(id) {
+            return;
+        }
+        let moment = Moment::of(id);
+        self.add(id, Observation { is_put_off: true, moment: Some(moment), ..Default::default() });
+        self.agenda.set(id, Some(moment.next(now, resync)));
+        if id.is_read_together() && id.parent().is_none() {
+            self.batches.entry((id.kind.clone(), id.scope.clone())).or_default().push(id.clone());
+        }
+    }
+
+    pub fn is_put_off(&self, id: &ResourceId) -> bool {
+        self.all.get(id).is_some_and(|observation| observation.is_put_off)
+    }
+
+    fn add(&mut self, id: &ResourceId, observation: Observation) {
+        self.all.insert(id.clone(), observation.into());
+        for object in resources::homes(id) {
+            self.kept_in.entry(object).or_default().insert(id.clone());
         }
     }
 
     /// Has it read now, unless it is being read or is backing off from a fault.
     pub fn hasten(&mut self, id: &ResourceId, now: Timestamp) {
         let Some(observation) = self.all.get_mut(id) else { return };
-        observation.urgent = true;
+        (observation.urgent, observation.is_put_off) = (true, false);
         if !observation.reading && observation.fault.is_none() {
             self.agenda.set(id, Some(now));
         }
@@ -107,6 +148,11 @@ impl Observations {
             observation.overtaken = observation.reading;
         }
         self.hasten(id, now);
+    }
+
+    pub fn reread_kept_in(&mut self, object: &ObjectKey, now: Timestamp) {
+        let ids = self.kept_in.get(object).cloned();
+        ids.iter().flatten().for_each(|id| self.reread(id, now));
     }
 
     /// Ends its back-off: the user has done something, which may be the cure.
@@ -127,13 +173,20 @@ impl Observations {
     pub fn pop_due(&mut self, now: Timestamp) -> Option<(ResourceId, bool)> {
         let id = self.agenda.pop_due(now)?;
         let observation = self.all.get_mut(&id)?;
-        observation.reading = true;
+        (observation.reading, observation.is_put_off) = (true, false);
         Some((id, observation.urgent))
     }
 
     pub fn forget(&mut self, id: &ResourceId) {
         self.all.remove(id);
         self.agenda.set(id, None);
+        for object in resources::homes(id) {
+            let ids = self.kept_in.entry(object.clone()).or_default();
+            ids.remove(id);
+            if ids.is_empty() {
+                self.kept_in.remove(&object);
+            }
+        }
     }
 
     /// Says whether a planner may now see something else than it did.
@@ -152,12 +205,13 @@ impl Observations {
             Ok(value) => {
                 if observation.value.as_ref() != Some(&value) {
                     (observation.changed_at, is_news) = (Some(now), true);
+                    observation.value = Some(value);
                 }
-                (observation.value, observation.lapsed) = (Some(value), false);
+                observation.lapsed = false;
                 (observation.taken_at, observation.fault) = (Some(begun), None);
                 observation.urgent = std::mem::take(&mut observation.overtaken);
-                let moment = *observation.moment.get_or_insert_with(|| moment(id));
-                if observation.urgent { now } else { next_resync(moment, now, resync) }
+                let moment = *observation.moment.get_or_insert_with(|| Moment::of(id));
+                if observation.urgent { now } else { moment.next(now, resync) }
             }
             Err(fault) => {
                 let count = observation.fault.as_ref().map_or(1, |(_, count)| count + 1);
@@ -165,7 +219,7 @@ impl Observations {
                 let is_rebuff = matches!(fault.kind, FaultKind::Credentials | FaultKind::Denied);
                 observation.rebuffs += usize::from(is_rebuff);
                 observation.lapsed |= !is_tolerated(&fault, count);
-                observation.fault = Some((fault, count));
+                observation.fault = Some((fault.into(), count));
                 now + backoff(SignedDuration::from_secs(first), count)
             }
         };
@@ -176,19 +230,4 @@ impl Observations {
 
 fn is_tolerated(fault: &Fault, count: u32) -> bool {
     fault.kind.is_transient() && count <= TOLERATED_FAULTS
-}
-
-/// Each resource has its own moment in the interval, so that a fleet is not read in one burst.
-/// Kinds that are read together share theirs.
-fn moment(id: &ResourceId) -> i64 {
-    let together = resources::kind(&id.kind).is_some_and(|kind| kind.read_together);
-    let seed = if together { format!("{} {:?}", id.kind, id.scope) } else { format!("{id:?}") };
-    i64::from_str_radix(&digest(&seed)[..12], 16).unwrap_or_default()
-}
-
-fn next_resync(moment: i64, now: Timestamp, resync: SignedDuration) -> Timestamp {
-    let interval = i64::try_from(resync.as_millis()).unwrap_or(i64::MAX).max(1);
-    now + SignedDuration::from_millis(
-        interval - (now.as_millisecond() - moment).rem_euclid(interval),
-    )
 }

@@ -1,5 +1,7 @@
 //! Handing out [renewals](crate::Resource::renewal), which stand in no line.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use super::Model;
@@ -16,7 +18,7 @@ pub struct Renewal {
     pub step: Step<Dynamic>,
     id: ResourceId,
     access: Access,
-    uid: String,
+    uid: Arc<str>,
 }
 
 impl Renewal {
@@ -32,7 +34,7 @@ impl Model {
         let due = std::mem::take(&mut self.renewals).into_iter();
         due.filter_map(|(claim, step)| {
             let entry = self.claims.get_mut(&claim).filter(|entry| !entry.running)?;
-            let (id, access) = (entry.id.clone()?, entry.access.clone().ok()?);
+            let (id, access) = (entry.id.clone()?, entry.access.as_deref().ok()?.clone());
             entry.steps.clear();
             entry.running = true;
             Some(Renewal { uid: entry.uid.clone(), claim, step, id, access })
@@ -47,7 +49,8 @@ impl Model {
         let Some(entry) = self.claims.get_mut(&claim).filter(|it| it.uid == uid) else { return };
         let earlier = entry.scratch.renewed.take().and_then(|it| it.fault);
         let failures = earlier.map_or(1, |(_, failures)| failures + 1);
-        entry.scratch.renewed = Some(Renewed { at: now, fault: fault.map(|it| (it, failures)) });
+        entry.scratch.renewed =
+            Some(Renewed { at: now, fault: fault.map(|it| (it.into(), failures)) });
         entry.running = false;
         self.dirty.insert(claim);
     }

@@ -21,6 +21,7 @@ const WIDE: usize = 48;
 impl Model {
     /// Runs the checks that are due, and plans until no claim's inputs have changed.
     pub fn replan(&mut self, now: Timestamp) {
+        self.take_turns(now);
         while let Some(key) = self.checks.pop_due(now) {
             for id in self.polled_by(&key, now) {
                 self.observations.hasten(&id, now);
@@ -36,7 +37,7 @@ impl Model {
         }
         // Planners that kept changing each other's minds would be a bug, but must not be a hang.
         let mut wide = BTreeSet::new();
-        for _ in 0..64 * (self.claims.len() + 1) {
+        for _ in 0..64 * (self.claims.count() + 1) {
             let Some(key) = self.next_dirty(&mut wide) else { return };
             self.plan(&key, now);
         }
@@ -52,7 +53,7 @@ impl Model {
     /// planned again after each of them.
     fn next_dirty(&mut self, wide: &mut BTreeSet<ClaimKey>) -> Option<ClaimKey> {
         while let Some(key) = self.dirty.pop_first() {
-            if self.readers.topics(&key).nth(WIDE).is_none() {
+            if self.readers.topics(&key).len() <= WIDE {
                 return Some(key);
             }
             wide.insert(key);
@@ -65,7 +66,8 @@ impl Model {
     fn polled_by(&self, key: &ClaimKey, now: Timestamp) -> Vec<ResourceId> {
         let Some(entry) = self.claims.get(key) else { return Vec::new() };
         let is_blocked = entry.standing.blocker.is_some();
-        let topics = self.readers.topics(key).filter(|topic| !entry.inputs.contains(topic));
+        let topics = self.readers.topics(key).iter();
+        let topics = topics.filter(|topic| entry.inputs.binary_search(topic).is_err());
         let observed = topics.filter_map(|topic| match topic {
             Topic::Observation(id) => Some(id),
             _ => None,
@@ -93,14 +95,17 @@ impl Model {
         let Some(entry) = self.claims.get(key).filter(|entry| !entry.running) else { return };
         let Findings { mut topics, stale, wake, waits, warnings, notes } =
             if entry.is_derived() { self.derive(key, now) } else { Findings::default() };
-        let entry = &self.claims[key];
+        let Some(entry) = self.claims.get(key) else { return };
         let (mut verdict, mut reads) = self.judge(key, entry, now);
         // While the cloud is only working on the resource, nothing else is worth a poll.
         let is_polling = waits.is_empty()
             && entry.id.is_some()
             && !matches!(entry.claim.want, Want::Broken(_))
             && verdict.waits.iter().all(|cause| cause.actor() != Actor::User);
-        let inputs = topics.iter().filter(|it| is_polling && !reads.topics.contains(it));
+        // Nothing polls a claim that waits for nothing, and has no time to wake up at.
+        let has_check = !verdict.waits.is_empty() || verdict.wake.or(wake).is_some();
+        let inputs =
+            topics.iter().filter(|it| is_polling && has_check && !reads.topics.contains(it));
         let inputs = inputs.cloned().collect();
         if let Some(entry) = self.claims.get_mut(key) {
             entry.inputs = inputs;
@@ -144,7 +149,7 @@ impl Model {
         let changed_at = entry.id.as_ref().and_then(|id| self.observations.changed_at(id));
         let mut has_news = !steps.is_empty()
             || (changed_at >= Some(entry.planned_at) && entry.scratch.renewed.is_none())
-            || (&entry.memory, entry.tenure, entry.paused) != (&memory, tenure, paused);
+            || (&*entry.memory, entry.tenure, entry.paused) != (&memory, tenure, paused);
 
         // The user hears first of what only the user can do.
         waits.sort_by_key(|cause| (cause.code() != Code::Paused, cause.actor()));
@@ -182,44 +187,61 @@ impl Model {
         if changed || has_news {
             self.touched.insert(key.object.clone());
         }
-        (entry.standing, entry.memory, entry.scratch) = (standing, memory, scratch);
+        (entry.standing, entry.memory, entry.scratch) = (standing, memory.kept(), scratch);
         (entry.tenure, entry.paused, entry.steps, entry.planned_at) = (tenure, paused, steps, now);
-        let checks = entry.waits.iter().map(|wait| wait.next_check(now));
-        self.checks.set(key, checks.chain(wake).min());
+        let Standing { decided, settled, .. } = entry.standing;
+        let next_check = entry.waits.iter().map(|wait| wait.next_check(now)).min();
+        if decided && !settled {
+            self.rouse(&key.object);
+        }
+        let is_at_work = !self.rest.has(&key.object);
+        self.checks.set(key, next_check.filter(|_| is_at_work).into_iter().chain(wake).min());
 
-        let Reads { mut topics, stale, .. } = reads;
+        let Reads { mut topics, stale, pressing, .. } = reads;
         if !decided {
             // The pass ended early, and the next will want what the last full one read.
-            topics.extend(self.readers.topics(key).cloned());
+            topics.extend(self.readers.topics(key).iter().cloned());
         }
-        for topic in &topics {
-            if let Topic::Observation(id) = topic {
-                self.observations.watch(id, now);
+        if is_at_work && !settled {
+            self.rouse_subjects(&topics);
+        }
+        let may_wait = self.rest.awaits_turn(&key.object);
+        self.readers.set(key, topics);
+        for topic in self.readers.topics(key) {
+            match topic {
+                Topic::Observation(id) if may_wait && !pressing.contains(id) => {
+                    self.observations.watch_at_leisure(id, now, self.settings.resync);
+                }
+                Topic::Observation(id) => self.observations.watch(id, now),
+                _ => {}
             }
         }
-        stale.iter().for_each(|id| self.observations.hasten(id, now));
-        self.readers.set(key, topics);
+        for id in &stale {
+            if !self.observations.is_put_off(id) {
+                self.observations.hasten(id, now);
+            }
+        }
         self.publish(key, changed);
     }
 
     /// Files a claim under its topics, and wakes those who read what has changed.
     pub(super) fn publish(&mut self, key: &ClaimKey, changed: bool) {
-        let mut topics = BTreeSet::new();
         if let Some(entry) = self.claims.get_mut(key) {
             let id = entry.resource();
             if id != entry.id {
                 entry.id = id;
                 self.dirty.insert(key.clone());
             }
-            topics = self.topics_of(&self.claims[key]);
-            topics.extend([Topic::Object(key.object.clone()), Topic::Slot(key.clone())]);
         }
+        let topics = self.claims.get(key).map(|entry| self.topics_of(entry)).unwrap_or_default();
         let mut news = self.subjects.set(key, topics);
         if changed {
-            news.extend(self.subjects.topics(key).cloned());
+            news.extend(self.subjects.topics(key).iter().cloned());
+            news.extend([Topic::Object(key.object.clone()), Topic::Slot(key.clone())]);
         }
         for topic in &news {
-            self.dirty.extend(self.readers.get(topic).filter(|reader| *reader != key).cloned());
+            let readers = self.readers.get(topic).iter();
+            self.dirty.extend(readers.filter(|reader| *reader != key).cloned());
             // A report names the objects that its own is a part of, and uses.
             if let Topic::Claims(id) = topic {
                 let related = [Topic::Parts(id.clone()), Topic::Needs(id.clone())];
@@ -242,7 +264,7 @@ impl Model {
         let Some(kind) = resources::kind(&id.kind) else { return topics };
         let needs = match (&entry.claim.want, &entry.declared.want) {
             (Want::Spec(wanted), _) => (kind.needs)(wanted),
-            (_, Want::Derived(recipe)) => recipe.needs.clone(),
+            (_, Want::Derived(recipe)) => recipe.needs(),
             _ => Vec::new(),
         };
         topics.extend(needs.iter().cloned().map(Topic::Needs));

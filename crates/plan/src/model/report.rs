@@ -94,7 +94,7 @@ impl Model {
 
     /// The report on a declared object.
     pub fn report(&self, object: &ObjectKey) -> Option<Report> {
-        let entries = Vec::from_iter(self.entries(object));
+        let entries = Vec::from_iter(self.claims.of(object));
         let entries = entries.iter().copied();
         let (_, first) = entries.clone().min_by_key(|(key, _)| key.slot != Claim::MAIN)?;
         let all = |test: fn(&super::Entry) -> bool| entries.clone().all(|(_, entry)| test(entry));
@@ -119,8 +119,8 @@ impl Model {
         }
 
         let blank = Memory::default();
-        let remembered = entries.clone().filter(|(_, it)| it.memory != blank);
-        let remembered = remembered.map(|(key, it)| (key.slot.clone(), it.memory.clone()));
+        let remembered = entries.clone().filter(|(_, it)| *it.memory != blank);
+        let remembered = remembered.map(|(key, it)| (key.slot.clone(), Memory::clone(&it.memory)));
         let resources = entries.clone().filter_map(|(key, entry)| {
             let id = entry.id.clone()?;
             // A spec that cannot be planned says nothing against a resource that is on record.
@@ -130,7 +130,7 @@ impl Model {
         });
         Some(Report {
             summary: Summary {
-                revision: first.revision.clone(),
+                revision: first.revision.to_string(),
                 state,
                 resource: first.id.as_ref().map(ToString::to_string).unwrap_or_default(),
                 waits,
@@ -160,23 +160,25 @@ impl Model {
 
     /// The resources that objects need or the roles that they assume, which no object declares.
     pub fn undeclared_needs(&self) -> BTreeSet<ResourceId> {
-        let topics = self.claims.keys().flat_map(|key| self.subjects.topics(key));
+        let topics = self.claims.all().flat_map(|(key, _)| self.subjects.topics(key));
         let needs = topics.filter_map(|topic| match topic {
             Topic::Needs(id) | Topic::Parts(id) => Some(id),
             _ => None,
         });
         // A claim whose resource has yet to be named has no topics.
-        let needs = needs.chain(self.claims.values().flat_map(|it| match &it.declared.want {
-            Want::Derived(recipe) => recipe.needs.as_slice(),
-            _ => &[],
-        }));
-        let roles = self.claims.values().flat_map(|it| &it.access).flat_map(|it| &it.roles);
+        let needs =
+            needs.cloned().chain(self.claims.all().flat_map(|(_, it)| match &it.declared.want {
+                Want::Derived(recipe) => recipe.needs(),
+                _ => Vec::new(),
+            }));
+        let roles = self.claims.all().flat_map(|(_, it)| &it.access).flat_map(|it| &it.roles);
         let assumed = roles.map(|it| Role::link(&it.role).id);
-        needs.cloned().chain(assumed).filter(|id| !self.is_claimed(id)).collect()
+        needs.chain(assumed).filter(|id| !self.is_claimed(id)).collect()
     }
 
     fn other_claimant(&self, id: &ResourceId, object: &ObjectKey) -> Option<ObjectKey> {
-        let mut claimants = self.subjects.get(&Topic::Claims(id.clone())).map(|key| &key.object);
+        let mut claimants =
+            self.subjects.get(&Topic::Claims(id.clone())).iter().map(|key| &key.object);
         claimants.find(|other| *other != object).cloned()
     }
 }

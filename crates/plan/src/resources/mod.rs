@@ -18,7 +18,9 @@ pub mod workload;
 
 pub use tags::Retag;
 
-use crate::Kind;
+use kedge_api::ObjectKey;
+
+use crate::{Kind, Observable, ResourceId};
 
 /// The registry.
 pub static KINDS: &[Kind] = &[
@@ -69,4 +71,15 @@ pub static KINDS: &[Kind] = &[
 /// The kind with this [`KIND`](crate::Observable::KIND).
 pub fn kind(name: &str) -> Option<&'static Kind> {
     KINDS.iter().find(|kind| kind.name == name)
+}
+
+/// The objects in the store that a resource is kept in. Most are in the cloud, and have none.
+pub(crate) fn homes(id: &ResourceId) -> Vec<ObjectKey> {
+    match id.kind.as_str() {
+        child::Child::KIND => vec![child::Child::key(id)],
+        export::DataKey::KIND => vec![export::DataKey::place(id).0],
+        kubeconfig::Kubeconfig::KIND => vec![kubeconfig::Kubeconfig::key(id)],
+        kubeadm::Cluster::KIND => kubeadm::Cluster::secrets(id),
+        _ => Vec::new(),
+    }
 }

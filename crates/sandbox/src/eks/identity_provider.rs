@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::state::{Listing, Row, World};
 use crate::wire::{Answer, Input, Result};
 
-const UPDATE: SignedDuration = SignedDuration::from_mins(8);
+pub const UPDATE: SignedDuration = SignedDuration::from_mins(8);
 
 const MOST_CLAIMS: usize = 10;
 

@@ -29,7 +29,18 @@ pub use nodegroup::{Node, Nodegroup, nodes, reconcile, resize};
 pub use pod_identity::Association;
 pub use update::Update;
 
-use crate::wire::{Answer, ApiError, Input, Result, Route};
+use crate::wire::{Answer, ApiError, Input, Paging, Result, Route};
+
+/// The seconds that EKS takes to see a change in IAM, and to make a cluster and its common parts.
+pub fn delays() -> Value {
+    json!({
+        "iam": crate::state::MAX_LAG.as_secs(),
+        "cluster": cluster::CREATION.as_secs(),
+        "nodeGroup": nodegroup::CREATION.as_secs(),
+        "addon": addon::INSTALLATION.as_secs(),
+        "identityProvider": identity_provider::UPDATE.as_secs(),
+    })
+}
 
 #[rustfmt::skip]
 pub const ROUTES: &[Route] = &[
@@ -143,11 +154,15 @@ fn page<K: AsRef<str>>(
     member: &str,
     items: impl IntoIterator<Item = (K, Value)>,
 ) -> Answer {
-    let size = input.number("maxResults", 1..=100)?.unwrap_or(100);
-    let token = input.text("nextToken").unwrap_or_default();
-    let mut rest = items.into_iter().skip_while(|(key, _)| key.as_ref() < token);
-    let items: Vec<_> = rest.by_ref().take(size).map(|(_, item)| item).collect();
-    Ok(json!({member: items, "nextToken": rest.next().map(|(key, _)| key.as_ref().to_owned())}))
+    let paging = Paging {
+        size: "maxResults",
+        sizes: 1..=100,
+        usual: 100,
+        token: "nextToken",
+        bad_token: "InvalidParameterException",
+    };
+    let (items, next) = paging.cut(input, items)?;
+    Ok(json!({member: items, "nextToken": next}))
 }
 
 /// Overwrites the members of `base` that `patch` sets, at every depth.

@@ -46,9 +46,7 @@ pub fn addressee(request: &Request<Bytes>) -> Option<(&str, &str)> {
 impl Cloud {
     /// Answers a request to the cluster with this ID. Where there is none, nobody does.
     pub fn kubernetes(&mut self, id: &str, path: &str, request: &Request<Bytes>) -> Reply {
-        let Some(key) = self.running(|cluster| cluster.id.eq_ignore_ascii_case(id)) else {
-            return Reply::Lost;
-        };
+        let Some(key) = self.behind_endpoint(id) else { return Reply::Lost };
         let query = request.uri().query().unwrap_or_default();
         let Some(route) = Route::parse(request.method(), path, query) else {
             return respond(Err(refusal(404, "the server could not find the requested resource")));
@@ -121,6 +119,19 @@ impl Cloud {
             }
             None => json!({"authenticated": false}),
         }
+    }
+
+    /// The key of the cluster with this ID, if it is up. Only the first call searches the world.
+    fn behind_endpoint(&mut self, id: &str) -> Option<String> {
+        let is_it = |cluster: &crate::eks::Cluster| cluster.id.eq_ignore_ascii_case(id);
+        if !self.endpoints.contains_key(id) {
+            let key = self.running(is_it)?;
+            self.endpoints.insert(id.to_owned(), key);
+        }
+        self.catch_up().ok()?;
+        let key = self.endpoints.get(id)?;
+        self.world.clusters.get(key).filter(|it| is_it(it) && it.has_api_server())?;
+        Some(key.clone())
     }
 
     /// The key of the first such cluster that has an API server.

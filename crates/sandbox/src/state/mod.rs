@@ -10,16 +10,15 @@ mod upgrade;
 pub use agenda::Event;
 pub use inventory::{Listing, Resource, Tags};
 pub use journal::{Journal, StorageError, read};
-pub use table::{MAX_LAG, Row, Table};
+pub use table::{AnyTable, MAX_LAG, Row, Table};
 
 use crate::ec2::{self, Item};
 use crate::{autoscaling, eks, etcd, existing, iam, kubeadm, sts, token, vsphere};
-use table::AnyTable;
 
 macro_rules! world {
     ($($name:ident: $row:ty,)*) => {
         /// Every table. A table's name is also its name on disk and in the inventory.
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub struct World {
             $(pub $name: Table<$row>,)*
         }

@@ -33,6 +33,7 @@ pub trait Row: Clone + Serialize + DeserializeOwned {
 }
 
 /// Rows by key. The key of a resource is `account/region/name`, with its parent in the name.
+#[derive(Clone)]
 pub struct Table<T> {
     rows: BTreeMap<String, T>,
     /// What each key that the open transaction touched held before it.
@@ -41,6 +42,7 @@ pub struct Table<T> {
     history: VecDeque<Replaced<T>>,
 }
 
+#[derive(Clone)]
 struct Replaced<T> {
     at: Timestamp,
     key: String,

@@ -3,6 +3,7 @@
 mod assume;
 mod control;
 mod inventory;
+mod lag;
 mod machine;
 mod policy;
 mod properties;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::control::{VCenter, Vm};
 pub use self::inventory::Entity;
+pub use self::lag::{catch_up_with_hosts, lag_behind_hosts};
 pub use self::machine::Machine;
 pub use self::session::Session;
 pub use self::soap::is_write;

@@ -5,7 +5,7 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-use crate::client::Client;
+use crate::client::{CLUSTER, Client};
 
 struct Server {
     address: SocketAddr,
@@ -65,4 +65,20 @@ fn a_mistyped_control_request_is_refused() {
     let response = server.exchange("POST /_sandbox/faults", r#"{"effect": "hang", "time": 1}"#);
     assert!(response.starts_with("HTTP/1.1 400") && response.contains("unknown field `time`"));
     assert!(server.exchange("GET /_sandbox/wrold", "").starts_with("HTTP/1.1 404"));
+}
+
+#[test]
+fn haste_shortens_the_operations_that_begin_after_it() {
+    let aws = Client::new();
+    let server = Server::of(&aws);
+    assert!(server.exchange("GET /_sandbox/delays", "").contains(r#""cluster":540"#));
+    assert!(server.exchange("POST /_sandbox/haste/0", "").starts_with("HTTP/1.1 400"));
+    server.exchange("POST /_sandbox/haste/10", "");
+    aws.create_cluster(json!({})).ok();
+    server.exchange("POST /_sandbox/haste/1", "");
+    let status_after = |seconds| {
+        aws.wait(seconds);
+        aws.get(CLUSTER).json()["cluster"]["status"].clone()
+    };
+    assert_eq!([status_after(53), status_after(1)], ["CREATING", "ACTIVE"]);
 }

@@ -45,7 +45,7 @@ impl Computer {
 }
 
 /// The latest Machine of one name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Machine {
     is_stored: bool,
     has_had_instance: bool,
@@ -55,7 +55,7 @@ struct Machine {
 
 /// Follows the MachineDeployments and MachineSets that are applied. A Machine is in the group
 /// whose name its own begins with.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bounds {
     /// Each group's limits, with the time from which they held.
     groups: BTreeMap<String, Vec<(Timestamp, Limits)>>,

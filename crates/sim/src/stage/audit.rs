@@ -1,5 +1,8 @@
 //! Looking at each of the engine's writes as it lands.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use kedge_api::{Object, ObjectKey};
 use kedge_sandbox::Sandbox;
 
@@ -8,16 +11,20 @@ use super::process::Process;
 use crate::bounds::{Bounds, Computer};
 
 /// Says what is wrong with the sandbox's latest call, or with the world just after it.
-pub(crate) type Auditor = fn(&Sandbox) -> Option<String>;
+type Auditor = Arc<dyn Fn(&Sandbox) -> Option<String> + Send + Sync>;
 
 /// Who looks, and what they have found.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Audit {
     auditor: Option<Auditor>,
     /// The cluster whose machines are counted.
     cluster: Option<String>,
     pub bounds: Bounds,
     objections: Vec<String>,
+    /// How many hazards there were when a Cluster was deleted, until it has a new control plane.
+    before_deletion: Option<usize>,
+    /// The places of those that came with a deletion.
+    excused: Vec<Range<usize>>,
 }
 
 impl Process {
@@ -29,7 +36,7 @@ impl Process {
         if let Some((before, after)) = before.zip(after) {
             audit.objections.extend(audit.bounds.called(&before, &after, self.clock.now()));
         }
-        audit.objections.extend(audit.auditor.and_then(|auditor| auditor(sandbox)));
+        audit.objections.extend(audit.auditor.as_ref().and_then(|auditor| auditor(sandbox)));
         reply
     }
 
@@ -41,6 +48,9 @@ impl Process {
     /// Looks at an object that has just been created.
     pub fn audit_creation(&self, key: &ObjectKey, sandbox: &Sandbox) {
         let audit = &mut self.state().audit;
+        if let Some(first) = audit.before_deletion.take_if(|_| key.kind == "KubeadmControlPlane") {
+            audit.excused.push(first..sandbox.hazards().len());
+        }
         if let Some(cluster) = audit.cluster.as_ref().filter(|_| key.kind == "Machine") {
             let all = Computer::all(sandbox, cluster);
             audit.objections.extend(audit.bounds.created(&key.name, &all, self.clock.now()));
@@ -57,8 +67,11 @@ impl Process {
 
 impl Stage {
     /// Has each of the engine's writes to the cloud looked at as it lands.
-    pub(crate) fn audit(&self, auditor: Auditor) {
-        self.process.state().audit.auditor = Some(auditor);
+    pub(crate) fn audit(
+        &self,
+        auditor: impl Fn(&Sandbox) -> Option<String> + Send + Sync + 'static,
+    ) {
+        self.process.state().audit.auditor = Some(Arc::new(auditor));
     }
 
     /// Has the machines of this cluster, which must have none yet, counted at each of the engine's
@@ -73,6 +86,26 @@ impl Stage {
         let audit = &mut self.process.state().audit;
         let all = audit.cluster.iter().flat_map(|it| Computer::all(&self.sandbox, it));
         all.filter(|it| it.id == instance).for_each(|it| audit.bounds.lost(it, self.now()));
+    }
+
+    /// Looks at a deletion that the owners ask for.
+    pub(super) fn audit_deletion(&self, key: &ObjectKey) {
+        let audit = &mut self.process.state().audit;
+        audit.bounds.deleted(key, self.now());
+        if key.kind == "Cluster" {
+            audit.before_deletion.get_or_insert(self.sandbox.hazards().len());
+        }
+    }
+
+    /// The sandbox's hazards, but for switching off the machines of a deleted cluster. `is_gone`
+    /// says that the latest deletion was not taken back.
+    pub(crate) fn hazards(&self, is_gone: bool) -> Vec<String> {
+        let audit = &self.process.state().audit;
+        let last = audit.before_deletion.filter(|_| is_gone).map(|first| first..usize::MAX);
+        let is_excused = |place| audit.excused.iter().chain(&last).any(|it| it.contains(&place));
+        let hazards = self.sandbox.hazards().into_iter().enumerate();
+        let hazards = hazards.filter(|(at, it)| !(is_excused(*at) && it.contains("powering off")));
+        hazards.map(|(_, hazard)| hazard).collect()
     }
 
     /// What has been found wrong with the engine's writes.

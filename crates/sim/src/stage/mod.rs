@@ -7,6 +7,7 @@ mod process;
 mod record;
 mod store;
 mod tokens;
+mod wreck;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -28,6 +29,7 @@ pub use self::outsider::Outsider;
 use self::process::Process;
 pub use self::record::Mark;
 pub use self::store::StoreFaults;
+pub(crate) use self::wreck::{Points, Wreck};
 use crate::manifests::Manifest;
 
 /// The account of the engine's credentials.
@@ -63,23 +65,28 @@ pub struct Stage {
 impl Stage {
     /// An empty account and an empty store, with the engine running. The seed decides latencies.
     pub fn new(seed: u64) -> Self {
+        Self::configured(seed, |config| config)
+    }
+
+    /// The same, with other settings of the sandbox.
+    pub fn configured(seed: u64, configure: impl FnOnce(Config) -> Config) -> Self {
         let clock = Clock::starting_at(START, 1);
-        let process = Arc::new(Process::new(clock.clone(), seed));
-        let mut stage = Self {
-            store: empty_store("main", &clock),
-            sandbox: Sandbox::new(Config { seed, ..Config::new(move || clock.now()) }),
-            options: Options::new("main"),
-            engine: JoinSet::new(),
-            notes: Vec::new(),
-            process,
-        };
-        let login = Keys { id: "kedge".into(), secret: "first password".into(), token: None };
-        stage.options.defaults.vsphere = Some(login);
-        // Tokens are read in the order of their IDs.
-        let random = Mutex::new(StdRng::seed_from_u64(seed));
-        stage.options.entropy = Entropy::new(move || random.lock().expect("no panic").random());
+        let (process, store) = (Process::new(clock.clone(), seed), empty_store("main", &clock));
+        let config = configure(Config { seed, ..Config::new(move || clock.now()) });
+        let mut stage = Self::assemble(process, Sandbox::new(config), store);
         stage.restart();
         stage
+    }
+
+    fn assemble(process: Process, sandbox: Sandbox, store: SqliteStore) -> Self {
+        let mut options = Options::new("main");
+        let login = Keys { id: "kedge".into(), secret: "first password".into(), token: None };
+        options.defaults.vsphere = Some(login);
+        // Tokens are read in the order of their IDs.
+        let random = Mutex::new(StdRng::seed_from_u64(process.seed));
+        options.entropy = Entropy::new(move || random.lock().expect("no panic").random());
+        let (process, engine) = (Arc::new(process), JoinSet::new());
+        Self { sandbox, options, store, process, engine, notes: Vec::new() }
     }
 
     /// Kills the engine.
@@ -210,7 +217,7 @@ impl Stage {
     /// Asks for the deletion of objects.
     pub async fn delete<'a>(&self, manifests: impl IntoIterator<Item = &'a Manifest>) {
         let keys: Vec<_> = manifests.into_iter().map(Manifest::key).collect();
-        keys.iter().for_each(|it| self.process.state().audit.bounds.deleted(it, self.now()));
+        keys.iter().for_each(|it| self.audit_deletion(it));
         self.store.delete(&keys).await.expect("the store is in memory");
     }
 

@@ -14,6 +14,7 @@ use kedge_workload::Workload;
 
 use super::process::Process;
 use super::{ACCOUNT, REGION};
+use crate::Strike;
 
 pub(super) fn connect(sandbox: &Sandbox, process: &Arc<Process>) -> Cloud {
     let (sandbox, process, clock) = (sandbox.clone(), process.clone(), process.clock.clone());
@@ -32,19 +33,25 @@ async fn call(
 ) -> Option<Response<Bytes>> {
     let is_write = is_write(&request);
     if is_write {
-        process.edge_of_write().await;
+        process.edge_of_write(Strike::CrashBeforeCloudWrite).await;
     }
     // A request that is on its way arrives, even if its sender dies.
     let (latency, sender) = (process.latency(), process.clone());
+    let send = || process.record(|it| it.sent(&request, process.clock.now() + latency));
+    let number = is_write.then(send).flatten();
     let arrival = tokio::spawn(async move {
         tokio::time::sleep(latency).await;
-        let handle = || sandbox.handle(request);
-        if is_write { sender.audit_call(&sandbox, handle) } else { handle() }
+        number.and_then(|number| sender.record(|it| it.arrived(number)));
+        let (seq, handle) = (sandbox.last_seq(), || sandbox.handle(request));
+        let reply = if is_write { sender.audit_call(&sandbox, handle) } else { handle() };
+        let effect = sandbox.last_effect().filter(|_| sandbox.last_seq() > seq);
+        sender.state().tally.extend(effect.and_then(|it| Strike::of(&it, is_write)));
+        reply
     });
     let reply = arrival.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
     tokio::time::sleep(process.latency()).await;
     if is_write {
-        process.edge_of_write().await;
+        process.edge_of_write(Strike::CrashAfterCloudWrite).await;
     }
     match reply {
         Reply::Response(response) => Some(response),

@@ -11,10 +11,13 @@ use tokio::sync::Notify;
 
 use super::StoreFaults;
 use super::audit::Audit;
+use super::wreck::Recorder;
+use crate::{Strike, Tally};
 
 /// What the engine's two connections, to the cloud and to the store, share.
 pub(super) struct Process {
     pub clock: Clock,
+    pub seed: u64,
     pub died: Notify,
     state: Mutex<State>,
 }
@@ -33,6 +36,8 @@ pub(super) struct State {
     /// Until when that does not count.
     pub excused_until: Timestamp,
     pub audit: Audit,
+    pub tally: Tally,
+    pub recorder: Option<Recorder>,
 }
 
 impl Process {
@@ -47,8 +52,10 @@ impl Process {
             expired: Vec::new(),
             excused_until: Timestamp::MIN,
             audit: Audit::default(),
+            tally: Tally::default(),
+            recorder: None,
         };
-        Self { clock, died: Notify::new(), state: Mutex::new(state) }
+        Self { clock, seed, died: Notify::new(), state: Mutex::new(state) }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -64,12 +71,21 @@ impl Process {
         Duration::from_millis(self.state().random.random_range(5..120))
     }
 
+    /// Tells the recorder of wrecks, if there is one.
+    pub fn record<T>(&self, tell: impl FnOnce(&mut Recorder) -> T) -> Option<T> {
+        self.state().recorder.as_mut().map(tell)
+    }
+
     /// Just before or just after a write. Never returns if the process dies here, or has died.
-    pub async fn edge_of_write(&self) {
+    pub async fn edge_of_write(&self, crash: Strike) {
         let is_dead = {
-            let mut state = self.state();
+            let state = &mut *self.state();
+            if let Some(recorder) = &mut state.recorder {
+                recorder.edge(crash, self.clock.now(), &state.audit);
+            }
             if state.fuse == Some(0) {
                 state.is_dead = true;
+                state.tally.extend([crash]);
                 self.died.notify_one();
             }
             state.fuse = state.fuse.and_then(|left| left.checked_sub(1));

@@ -1,9 +1,12 @@
 //! What has happened on a stage.
 
+use std::collections::BTreeSet;
+
 use kedge_sandbox::{Call, KUBERNETES, Outcome};
 
 use super::tokens::RENEWAL;
 use super::{Outsider, START, Stage};
+use crate::{Strike, Tally};
 
 /// A moment in a stage's history.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,14 +23,18 @@ impl Stage {
 
     /// The engine's calls to the cloud.
     pub fn calls_since(&self, mark: Mark) -> Vec<Call> {
-        let mut calls = self.sandbox.calls_after(mark.calls);
-        calls.retain(|call| call.access_key != Outsider::KEY);
-        calls
+        self.sift_calls(mark, |call| Some(call.clone()))
+    }
+
+    /// What `pick` takes from each of those.
+    pub(crate) fn sift_calls<T>(&self, mark: Mark, pick: impl Fn(&Call) -> Option<T>) -> Vec<T> {
+        let of_engine = |call: &Call| (call.access_key != Outsider::KEY).then(|| pick(call))?;
+        self.sandbox.sift_calls(mark.calls, of_engine)
     }
 
     /// The engine's attempts to change the cloud, as `CreateRole tern`, with any error after it.
     pub fn mutations_since(&self, mark: Mark) -> Vec<String> {
-        self.calls_since(mark).iter().filter(|call| call.mutating).map(describe).collect()
+        self.sift_calls(mark, |call| call.mutating.then(|| describe(call)))
     }
 
     /// The engine's attempts to write to the store, as `renew Secret a/b` for a token that was due.
@@ -45,6 +52,16 @@ impl Stage {
     /// The statuses that the engine wrote for an unready object, without a cause or with a cycle.
     pub fn unexplained(&self) -> Vec<String> {
         self.process.state().unexplained.clone()
+    }
+
+    /// The faults that have struck.
+    pub(crate) fn tally(&self) -> Tally {
+        self.process.state().tally.clone()
+    }
+
+    /// Counts faults that the stage cannot see for itself.
+    pub(crate) fn count(&self, strikes: impl IntoIterator<Item = Strike>) {
+        self.process.state().tally.extend(strikes);
     }
 
     /// Adds a line to the trace.
@@ -81,10 +98,10 @@ impl Drop for Stage {
                 eprintln!("{}", self.trace().join("\n"));
             }
         } else {
-            let mut calls = self.calls_since(Mark::default());
             // Only calls to AWS have a region.
-            calls.retain(|call| call.service != KUBERNETES && !call.region.is_empty());
-            let denied = kedge_aws::permissions::denied(calls.iter().map(Call::action));
+            let is_to_aws = |call: &Call| call.service != KUBERNETES && !call.region.is_empty();
+            let actions = self.sift_calls(Mark::default(), |it| is_to_aws(it).then(|| it.action()));
+            let denied = kedge_aws::permissions::denied(BTreeSet::from_iter(actions));
             assert!(denied.is_empty(), "the policy in permissions.rs lacks {denied:?}");
         }
     }

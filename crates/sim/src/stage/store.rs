@@ -13,6 +13,8 @@ use kedge_store::{Change, Error, Mode, Store};
 
 use super::process::Process;
 use super::tokens;
+use super::wreck::Recorder;
+use crate::Strike;
 
 /// What goes wrong between the engine and its store. Chances are from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,13 +44,14 @@ impl Connection {
         let process = &self.process;
         let faults = process.state().store_faults;
         let lost = || Error::Unavailable("the connection was lost".into());
-        process.edge_of_write().await;
+        process.edge_of_write(Strike::CrashBeforeStoreWrite).await;
         tokio::time::sleep(process.latency() / 4).await;
         let result = if process.happens(faults.lost_write) { Err(lost()) } else { write.await };
+        process.record(Recorder::written);
         let outcome = result.as_ref().map_or_else(|error| format!(": {error}"), |_| String::new());
         process.state().writes.push((process.clock.now(), format!("{what}{outcome}")));
         tokio::time::sleep(process.latency() / 4).await;
-        process.edge_of_write().await;
+        process.edge_of_write(Strike::CrashAfterStoreWrite).await;
         if process.happens(faults.lost_answer) { Err(lost()) } else { result }
     }
 }
@@ -81,6 +84,7 @@ impl Store for Connection {
         let deliver = move |change| {
             let chance = process.state().store_faults.lost_event;
             let is_lost = !matches!(change, Change::Reset(_)) && process.happens(chance);
+            process.state().tally.extend(is_lost.then_some(Strike::MissedEvent));
             let latency = process.latency() / 2;
             async move {
                 tokio::time::sleep(latency).await;

@@ -16,7 +16,9 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
+pub(crate) use self::machines::blur_instances;
 use crate::Stage;
+use crate::impostor::Prey;
 use crate::manifests::Manifest;
 use crate::verdict::Verdict;
 
@@ -45,6 +47,8 @@ pub(crate) struct Story {
     /// Whether an edit may take something away. Only a record shows what that was, so the store
     /// must then not be lost.
     pub drops: bool,
+    /// How many times a spec cannot work.
+    pub bad_specs: usize,
 }
 
 /// All that the promise and the mishaps need to know of a story's kinds.
@@ -68,13 +72,12 @@ pub(crate) trait Dialect {
         24
     }
 
-    /// Somebody changes what a manifest sets. That may fail, as when the resource is not there yet.
-    fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]);
+    /// Somebody changes what a manifest sets. Says whether that worked: the resource may not be
+    /// there yet.
+    fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]) -> bool;
 
-    /// A role that somebody else can delete, and the object that makes it.
-    fn role_to_steal(&self, _cluster: &str) -> Option<(String, Manifest)> {
-        None
-    }
+    /// What an impostor takes the place of.
+    fn prey(&self, cluster: &str) -> Prey;
 
     /// Somebody puts things of their own beside ours. Says whether that worked.
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool;
@@ -100,15 +103,40 @@ pub(crate) trait Dialect {
     }
 }
 
-impl Story {
-    /// Of sixteen seeds, two tell of Cluster API's managed kinds, one of machines, one of EKS
-    /// Anywhere, and the others of ACK.
-    pub fn new(seed: u64) -> Self {
+/// What a story tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Genre {
+    /// ACK's kinds
+    Ack,
+    /// A Cluster API cluster with managed pools
+    Pools,
+    /// One with self-managed machines
+    Machines,
+    /// An EKS Anywhere cluster
+    Anywhere,
+}
+
+impl Genre {
+    /// That of a seed.
+    pub fn of(seed: u64) -> Self {
         match seed % 16 {
-            4 | 12 => capi::write(seed),
-            0 => anywhere::write(seed),
-            8 => machines::write(seed),
-            _ => ack::write(seed),
+            4 | 12 => Self::Pools,
+            8 => Self::Machines,
+            0 => Self::Anywhere,
+            _ => Self::Ack,
+        }
+    }
+}
+
+crate::display_as_argument!(Genre);
+
+impl Story {
+    pub fn new(seed: u64) -> Self {
+        match Genre::of(seed) {
+            Genre::Ack => ack::write(seed),
+            Genre::Pools => capi::write(seed),
+            Genre::Machines => machines::write(seed),
+            Genre::Anywhere => anywhere::write(seed),
         }
     }
 
@@ -132,16 +160,27 @@ fn label_nodes(stage: &Stage, cluster: &str) -> bool {
     })
 }
 
+/// Somebody changes a label on a Node that has it. Says whether there was one.
+fn relabel_node(stage: &Stage, cluster: &str, label: &str) -> bool {
+    let patch = json!({"metadata": {"labels": {label: "other"}}});
+    let nodes = stage.sandbox.inside(cluster).nodes();
+    let node = nodes.iter().find(|it| it.object["metadata"]["labels"].get(label).is_some());
+    let request = node.map(|it| format!("PATCH /api/v1/nodes/{}", it.name));
+    request.and_then(|it| stage.sandbox.administer(cluster, &it, &patch)).is_some()
+}
+
 /// Writes edits down, one after another.
 struct Pen {
     random: StdRng,
     time: SignedDuration,
     edits: Vec<(SignedDuration, Edit)>,
+    bad_specs: usize,
 }
 
 impl Pen {
     fn new(seed: u64) -> Self {
-        Self { random: StdRng::seed_from_u64(seed), time: SignedDuration::ZERO, edits: Vec::new() }
+        let random = StdRng::seed_from_u64(seed);
+        Self { random, time: SignedDuration::ZERO, edits: Vec::new(), bad_specs: 0 }
     }
 
     fn tell(&mut self, edit: Edit) {
@@ -174,6 +213,7 @@ impl Pen {
             dialect: Box::new(dialect),
             farewell: farewell.cloned().collect(),
             edits: self.edits,
+            bad_specs: self.bad_specs,
             clusters: vec![cluster.into()],
             fleet,
             drops,

@@ -125,6 +125,29 @@ async fn an_endpoint_that_another_cluster_holds_is_refused_unless_the_check_is_s
 }
 
 #[tokio::test(start_paused = true)]
+async fn of_two_new_clusters_with_one_endpoint_only_the_first_is_made() {
+    let (quay, stage) = (Quay::small(), Stage::new(0));
+    let second = quay.cluster().moved("default", "wharf");
+    let route = stage.plan(quay.0.iter().chain([&second])).await;
+    let is_made = |name| {
+        let what = format!("create KubeadmControlPlane eksa-system/{name}");
+        route.steps.iter().any(|it| it.what == what)
+    };
+    assert_eq!(["quay", "wharf"].map(is_made), [true, false]);
+    let is_told = |key: &_, code: &str| *key == second.key() && code == "endpoint-in-use";
+    assert!(route.waits.iter().any(|(key, it)| is_told(key, &it.code)), "{:?}", route.waits);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_missing_privilege_is_named_before_anything_is_made() {
+    let (quay, mut stage) = (Quay::small(), Stage::new(0));
+    vcenter(&stage).deny("Network.Assign");
+    assert_eq!(attempt(&mut stage, &quay.0).await, NONE);
+    let faults = faults(&stage, &quay).await;
+    assert!(faults.iter().any(|it| it.contains("Network.Assign")), "{faults:?}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn errors_that_came_through_kubectl_are_all_told_and_leave_the_cluster_as_it_is() {
     let quay = Quay::small();
     let mut stage = running(&quay.0).await;

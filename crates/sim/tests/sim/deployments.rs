@@ -285,6 +285,49 @@ async fn a_lone_set_and_on_delete_replace_an_outdated_machine_only_when_it_is_de
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_launch_that_ec2_does_not_show_yet_is_found_by_a_new_store() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.all()).await;
+    let larger = workers.launching("instanceType", LARGER);
+    stage.apply(larger.all()).await;
+    while live(&stage).len() < 2 {
+        stage.pass(minutes(1) / 600).await;
+    }
+    stage.sandbox.inject(Fault::new(Effect::StaleRead).operation("DescribeInstances"));
+    stage.replace_store("main");
+    bring_about(&mut stage, eks.all().into_iter().chain(workers.all())).await;
+    assert_eq!((live(&stage).len(), stage.sandbox.instances().len()), (1, 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_outdated_instance_is_not_left_behind_by_a_crash_while_it_gets_its_machine_back() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.all()).await;
+    stage.replace_store("main");
+    stage.apply(eks.all().into_iter().chain(workers.launching("instanceType", LARGER).all())).await;
+    stage.pass(minutes(1) / 4).await;
+    while all(&stage, "Machine").await.is_empty() {
+        stage.pass(jiff::SignedDuration::from_millis(2)).await;
+    }
+    stage.restart();
+    assert_eq!(all(&stage, "AWSMachine").await, []);
+    stage.until_at_rest().await.unwrap();
+    assert_eq!(Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)), [LARGER]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_instance_that_was_found_again_moves_to_its_own_set_when_its_template_comes_back() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.all()).await;
+    let (before, spoiled) = (live(&stage), workers.launching("iamInstanceProfile", "no"));
+    stage.replace_store("main");
+    stage.apply(eks.all().into_iter().chain(spoiled.all())).await;
+    stage.pass(minutes(2)).await;
+    converge(&mut stage, workers.all()).await;
+    assert_eq!((ids(&live(&stage)), all(&stage, "MachineSet").await.len()), (ids(&before), 1));
+}
+
+#[tokio::test(start_paused = true)]
 async fn with_the_store_lost_the_same_manifests_find_the_same_instances() {
     let eks = Eks::new("tern");
     let mut stage = ready_with(&eks, pair().all()).await;

@@ -25,7 +25,7 @@ async fn cluster_with(machines: &[&Lone]) -> (Stage, Workloads) {
 }
 
 fn node_of(inside: &Workloads, lone: &Lone) -> Option<Node> {
-    let machine = lone.machine.key().name;
+    let machine = lone.machine.key().name.clone();
     let is_its =
         |it: &Node| it.object["metadata"]["annotations"]["cluster.x-k8s.io/machine"] == machine;
     inside.nodes().into_iter().find(is_its)

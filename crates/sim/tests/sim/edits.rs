@@ -82,3 +82,20 @@ async fn without_a_record_a_switch_that_eks_does_not_report_gets_a_warning() {
     assert_eq!(converge(&mut stage, [&cluster, &cluster_role]).await, NONE);
     assert!(summary(&stage, &cluster).await.warnings[0].contains("bootstrapSelfManagedAddons"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_log_that_is_dropped_while_eks_turns_it_on_is_turned_off_again() {
+    for effect in [None, Some(Effect::LoseReply)] {
+        let tern = Tern::new();
+        let mut stage = running([&tern.cluster_role, &tern.cluster]).await;
+        let (before, mark) = (in_cloud(&stage, "clusters", "tern"), stage.mark());
+        let fault = effect.map(|it| Fault::new(it).operation("UpdateClusterConfig").times(1));
+        fault.into_iter().for_each(|it| stage.sandbox.inject(it));
+        let audit = [json!({"enabled": true, "types": ["audit"]})];
+        stage.apply([&tern.cluster.with("logging.clusterLogging", audit)]).await;
+        stage.pass(minutes(1) / 2).await;
+        assert!(!calls(&stage, mark, "UpdateClusterConfig").is_empty());
+        converge(&mut stage, [&tern.cluster]).await;
+        assert_eq!(in_cloud(&stage, "clusters", "tern"), before);
+    }
+}

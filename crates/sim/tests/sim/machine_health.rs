@@ -97,17 +97,20 @@ async fn nothing_is_replaced_or_rolled_away_while_the_cluster_cannot_be_reached(
         ready_with(&Eks::new("tern"), workers.all().into_iter().chain([&check("100%")])).await;
     let first = live(&stage);
     stage.sandbox.inside("tern").cut_off();
-    stage.pass(minutes(3)).await;
+    stage.pass(minutes(11)).await;
     let eager = workers
         .launching("instanceType", "m5.large")
         .with("rollout.strategy.rollingUpdate", json!({"maxSurge": 1, "maxUnavailable": 2}));
     stage.apply(eager.all()).await;
     stage.pass(minutes(45)).await;
 
-    assert_eq!((&ids(&live(&stage))[..2], launched(&stage)), (&ids(&first)[..], 3));
-    for machine in all(&stage, "Machine").await {
-        assert!(!machine.is_deleting());
-        let machine = machine.into();
+    assert_eq!((ids(&live(&stage)), launched(&stage)), (ids(&first), 2));
+    let machines = all(&stage, "Machine").await;
+    assert!(machines.iter().all(|machine| !machine.is_deleting()));
+    let had_nodes = machines.into_iter().filter(|it| it.status()["nodeRef"].is_object());
+    let had_nodes = Vec::from_iter(had_nodes.map(Manifest::from));
+    assert_eq!(had_nodes.len(), 2);
+    for machine in had_nodes {
         wait(&stage, &machine, "cluster-unreachable").await;
         assert_eq!(
             condition(&stage, &machine, "HealthCheckSucceeded").await,

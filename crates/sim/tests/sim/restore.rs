@@ -80,3 +80,17 @@ async fn a_current_backup_is_ready_again_without_a_change() {
     stage.restore(&backup).await;
     assert_eq!(converge(&mut stage, []).await, NONE);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_clone_that_was_under_way_when_the_store_was_lost_gets_its_machine_back() {
+    let (one, two) = (Quay::small(), Quay::small().with_workers(0, "count", 2.into()));
+    let mut stage = running(&one.0).await;
+    let backup = stage.objects().await;
+    stage.apply(&two.0).await;
+    while vcenter(&stage).vms().len() < 3 {
+        stage.pass(minutes(1) / 60).await;
+    }
+    stage.restore(&backup).await;
+    stage.until_at_rest().await.unwrap();
+    assert_eq!((vcenter(&stage).clones(), vms(&stage).len()), (3, 2));
+}

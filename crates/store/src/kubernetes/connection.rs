@@ -2,18 +2,23 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::AsyncBufRead;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::core::Status;
 use kube::{Client, Config};
+use tokio::sync::Semaphore;
 
 use super::OpenError;
 use crate::Error;
 
 /// Half of what the engine gives a write, which is a read and a patch.
 const DEADLINE: Duration = Duration::from_secs(15);
+
+/// Each call that is under way takes a connection of its own.
+const MOST_CALLS: usize = 48;
 
 /// A request, unless it could not be built.
 pub(super) type Request = Result<http::Request<Vec<u8>>, kube::core::request::Error>;
@@ -37,6 +42,7 @@ pub enum Source {
 pub struct Connection {
     client: Client,
     server: String,
+    calls: Arc<Semaphore>,
 }
 
 /// Why a call failed.
@@ -65,7 +71,7 @@ impl Connection {
         };
         let server = config.cluster_url.to_string().trim_end_matches('/').into();
         let client = Client::try_from(config).map_err(|it| OpenError::Kubeconfig(causes(&it)))?;
-        Ok(Self { client, server })
+        Ok(Self { client, server, calls: Semaphore::new(MOST_CALLS).into() })
     }
 
     /// The client. Its own calls have no deadline.
@@ -75,6 +81,7 @@ impl Connection {
 
     /// The body of the answer.
     pub(super) async fn call(&self, request: Request) -> Result<String, Failure> {
+        let _place = self.calls.acquire().await;
         in_time(self.client.request_text(request.map_err(kube::Error::BuildRequest)?)).await
     }
 

@@ -1,28 +1,24 @@
 //! From the server's JSON to objects, such that one bad object spoils no other.
 
-use std::collections::BTreeMap;
-
 use kedge_api::kinds::Kind;
-use kedge_api::{Metadata, Object};
+use kedge_api::{Metadata, Object, Packed};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-/// Reads an object. The server nests deeper than `serde_json` does, so a top-level field that
-/// cannot be read is left out: the object then still exists, and is reported for what it lacks.
 pub(super) fn object(kind: &Kind, json: &str) -> serde_json::Result<Object> {
-    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
-    let metadata: Metadata =
-        serde_json::from_str(fields.remove("metadata").map_or("null", RawValue::get))?;
-    // The items of a core kind's list have neither an apiVersion nor a kind.
-    let (api_version, kind) = (kind.api_version(), kind.group_kind.kind.into());
-    let mut object = Object { api_version, kind, metadata, body: Default::default() };
-    for (name, value) in fields.into_iter().filter(|it| it.0 != "apiVersion" && it.0 != "kind") {
-        match serde_json::from_str(value.get()) {
-            Ok(value) => drop(object.body.insert(name, value)),
-            Err(_) => tracing::warn!(object = %object.key(), field = name, "cannot read a field"),
-        }
-    }
-    Ok(object)
+    Object::from_server(&kind.api_version(), kind.group_kind.kind, json)
+}
+
+/// An object's UID and resource version.
+pub(super) type Version = (Option<String>, Option<String>);
+
+pub(super) fn version(metadata: &Metadata) -> Version {
+    (metadata.uid.clone(), metadata.resource_version.clone())
+}
+
+pub(super) fn packed(kind: &Kind, json: &str) -> serde_json::Result<(Packed, Version)> {
+    let (packed, metadata) = Packed::from_server(&kind.api_version(), kind.group_kind.kind, json)?;
+    Ok((packed, version(&metadata)))
 }
 
 /// One page of a list.

@@ -10,8 +10,8 @@ use super::connection::{Connection, Failure, Request};
 use super::decode::{self, Page};
 use crate::Error;
 
-/// As many as kubectl asks for.
-const PAGE: u32 = 500;
+/// With their managed fields, about a megabyte.
+const PAGE: u32 = 200;
 
 /// Where upstream's chart keeps the maps of roles.
 const UPSTREAM_NAMESPACE: &str = "ack-system";
@@ -79,7 +79,11 @@ impl Feed {
 
     /// The objects as they are now, and the version to watch from. It goes page by page, since a
     /// streaming list needs a recent etcd.
-    pub async fn list(&self, connection: &Connection) -> Result<(Vec<Object>, String), Failure> {
+    pub async fn list<T>(
+        &self,
+        connection: &Connection,
+        decode: fn(&Kind, &str) -> serde_json::Result<T>,
+    ) -> Result<(Vec<T>, String), Failure> {
         let (url, mut objects) = (collection(self.kind, &self.namespace), Vec::new());
         let mut params = ListParams {
             field_selector: self.selector.clone(),
@@ -90,7 +94,7 @@ impl Feed {
             let json = connection.call(url.list(&params)).await?;
             let Page { metadata, items } = serde_json::from_str(&json)?;
             for item in items.unwrap_or_default() {
-                objects.push(decode::object(self.kind, item.get())?);
+                objects.push(decode(self.kind, item.get())?);
             }
             if metadata.next_page.is_empty() {
                 return Ok((objects, metadata.resource_version));
@@ -101,7 +105,7 @@ impl Feed {
 
     /// The objects, of which an optional feed that is not to be had has none.
     pub async fn objects(&self, connection: &Connection) -> Result<Vec<Object>, Error> {
-        match self.list(connection).await {
+        match self.list(connection, decode::object).await {
             Ok((objects, _)) => Ok(objects),
             Err(failure) if self.does_without(&failure) => Ok(Vec::new()),
             Err(failure) => Err(self.error(connection, &failure)),

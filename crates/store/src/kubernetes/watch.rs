@@ -7,11 +7,11 @@ use std::time::Duration;
 use futures::future::{join_all, select_all};
 use futures::stream::{self, BoxStream};
 use futures::{AsyncBufReadExt, FutureExt, Stream, StreamExt};
-use kedge_api::{Object, ObjectKey};
+use kedge_api::{ObjectKey, Packed};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::connection::{Connection, Failure};
-use super::decode::{self, Event, Happened};
+use super::decode::{self, Event, Happened, Version};
 use super::feed::Feed;
 use crate::Change;
 
@@ -41,7 +41,8 @@ async fn begin(connection: Connection, feeds: Vec<Feed>) -> BoxStream<'static, C
     let (managed, mut followers): (Vec<_>, Vec<_>) =
         followers.partition(|it| it.feed.kind.is_managed());
     // These go first and have no limit, so that an outage is not taken for every kind's fault.
-    let mut objects = join_all(followers.iter_mut().map(Follower::first_list)).await.concat();
+    let lists = join_all(followers.iter_mut().map(Follower::first_list)).await;
+    let mut objects = Vec::from_iter(lists.into_iter().flatten());
     let (mut unlisted, mut recoveries) = (BTreeMap::new(), Vec::new());
     for (mut follower, listed) in join_all(managed.into_iter().map(Follower::try_list)).await {
         match listed {
@@ -55,7 +56,7 @@ async fn begin(connection: Connection, feeds: Vec<Feed>) -> BoxStream<'static, C
             }
         }
     }
-    objects.sort_by_cached_key(Object::key);
+    objects.sort_by(|a, b| a.key().cmp(b.key()));
     let changes = stream::select_all(followers.into_iter().map(|follower| {
         let next = |mut it: Follower| async { Some((stream::iter(it.next().await), it)) };
         stream::unfold(follower, next).flatten().boxed()
@@ -69,13 +70,8 @@ async fn begin(connection: Connection, feeds: Vec<Feed>) -> BoxStream<'static, C
 
 type Lines = Pin<Box<dyn Stream<Item = std::io::Result<String>> + Send>>;
 
-/// The UID and resource version of each object.
-type Versions = BTreeMap<ObjectKey, (Option<String>, Option<String>)>;
-
-fn versions<'o>(objects: impl IntoIterator<Item = &'o Object>) -> Versions {
-    let version = |it: &Object| (it.metadata.uid.clone(), it.metadata.resource_version.clone());
-    objects.into_iter().map(|object| (object.key(), version(object))).collect()
-}
+type Versions = BTreeMap<ObjectKey, Version>;
+type List = Vec<(Packed, Version)>;
 
 struct Follower {
     connection: Connection,
@@ -96,28 +92,32 @@ impl Follower {
         Self { connection, feed, known, version, lines, pause, not_before }
     }
 
-    async fn first_list(&mut self) -> Vec<Object> {
-        let objects = self.list().await;
-        self.known = versions(&objects);
+    async fn first_list(&mut self) -> Vec<Packed> {
+        let list = self.list().await;
+        self.take_as_known(list)
+    }
+
+    fn take_as_known(&mut self, list: List) -> Vec<Packed> {
+        let (objects, versions): (Vec<_>, Vec<_>) = list.into_iter().unzip();
+        self.known = objects.iter().map(|it| it.key().clone()).zip(versions).collect();
         objects
     }
 
     /// The feed's objects, or why they were not to be had for a while.
-    async fn try_list(mut self) -> (Self, Result<Vec<Object>, String>) {
+    async fn try_list(mut self) -> (Self, Result<Vec<Packed>, String>) {
         let limit = Instant::now() + PATIENCE;
         let listed = loop {
             match self.list_once().await {
-                Ok(objects) => break Ok(objects),
+                Ok(list) => break Ok(self.take_as_known(list)),
                 Err(reason) if self.not_before > limit => break Err(reason),
                 Err(_) => {}
             }
         };
-        self.known = versions(listed.iter().flatten());
         (self, listed)
     }
 
     /// Tries until it has the feed's objects.
-    async fn list(&mut self) -> Vec<Object> {
+    async fn list(&mut self) -> List {
         loop {
             if let Ok(objects) = self.list_once().await {
                 return objects;
@@ -125,9 +125,9 @@ impl Follower {
         }
     }
 
-    async fn list_once(&mut self) -> Result<Vec<Object>, String> {
+    async fn list_once(&mut self) -> Result<List, String> {
         sleep_until(self.not_before).await;
-        match self.feed.list(&self.connection).await {
+        match self.feed.list(&self.connection, decode::packed).await {
             Ok((objects, version)) => {
                 self.version = Some(version);
                 Ok(objects)
@@ -182,7 +182,7 @@ impl Follower {
         (self.version, self.pause) = (object.metadata.resource_version.clone(), FIRST_PAUSE);
         Ok(match what {
             Happened::Added | Happened::Modified => {
-                self.known.extend(versions([&object]));
+                self.known.insert(object.key(), decode::version(&object.metadata));
                 vec![Change::Put(object.into())]
             }
             Happened::Deleted => {
@@ -193,14 +193,15 @@ impl Follower {
         })
     }
 
-    /// The changes from what has been sent to `objects`.
-    fn catch_up(&mut self, mut objects: Vec<Object>) -> Vec<Change> {
-        let before = std::mem::replace(&mut self.known, versions(&objects));
-        objects.retain(|it| before.get(&it.key()) != self.known.get(&it.key()));
+    /// The changes from what has been sent to a new list.
+    fn catch_up(&mut self, list: List) -> Vec<Change> {
+        let before = std::mem::take(&mut self.known);
+        let mut objects = self.take_as_known(list);
+        objects.retain(|it| before.get(it.key()) != self.known.get(it.key()));
         let gone = before
             .into_iter()
             .filter(|(key, (uid, _))| self.known.get(key).is_none_or(|(now, _)| now != uid));
-        let puts = objects.into_iter().map(|object| Change::Put(object.into()));
+        let puts = objects.into_iter().map(|object| Change::Put(object.unpack().into()));
         gone.map(|(key, _)| Change::Removed(key)).chain(puts).collect()
     }
 

@@ -3,14 +3,18 @@
 use std::fs::{self, DirBuilder, OpenOptions};
 use std::io::{self, ErrorKind};
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::{OpenError, Profile, format, profile};
+use super::error::Failure;
+use super::head::Head;
+use super::ledger::Ledger;
+use super::witness::Witness;
+use super::{OpenError, Profile, format};
 
 pub(super) const DATABASE: &str = "kedge.db";
 const LOG: &str = "kedge.db-wal";
@@ -18,25 +22,22 @@ const LOG: &str = "kedge.db-wal";
 /// How long to wait for another process's transaction. The longest is the apply of a whole fleet.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// A connection, and what it has found in the database.
+type Opened = (Connection, Ledger, Profile);
+
 /// Runs the migrations that the store lacks. An empty one takes the profile `first`.
 pub(super) fn open(
     folder: &Path,
     first: Option<&Profile>,
     migrations: &[&str],
-) -> Result<(Connection, Profile), OpenError> {
+) -> Result<Opened, OpenError> {
     create_folder(folder).map_err(|error| OpenError::io(folder, error))?;
     let path = folder.join(DATABASE);
-    // SQLite gives its log and index the mode of this file. An existing one must not be opened
-    // here: closing it would drop the locks that SQLite holds on it for this process.
-    match private_file().create_new(true).open(&path) {
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-            return Err(OpenError::io(&path, error));
-        }
-        _ => {}
+    if !exists(&path)? {
+        create(&path).map_err(|error| OpenError::io(&path, error))?;
     }
     let failed = |error| OpenError::sqlite(&path, error);
-    let mut db = connect(&path).map_err(failed)?;
-    format::of(&db, &path, migrations)?;
+    let (mut db, witness, _) = inspect(&path, migrations)?;
     check_integrity(&db, &path)?;
     make_durable(&db).map_err(failed)?;
 
@@ -46,36 +47,121 @@ pub(super) fn open(
     format::migrate(&setup, migrations, found).map_err(failed)?;
     if let Some(first) = first.filter(|_| found == 0) {
         let seed = uuid::Uuid::new_v4().as_u64_pair().0 as i64;
-        profile::write(&setup, first.instance.as_str(), first.sandbox.as_ref(), seed)
+        Head::create(&setup, first.instance.as_str(), first.sandbox.as_ref(), seed)
             .map_err(failed)?;
     }
-    let stored = profile::read(&setup).map_err(failed)?;
+    let (ledger, stored) = audit(&setup, &path, &witness)?;
     setup.commit().map_err(failed)?;
-    Ok((db, stored))
+    Witness::note(&path, &ledger.head);
+    keep_log(&db, false).map_err(failed)?;
+    Ok((db, ledger, stored))
 }
 
 pub(super) fn open_read_only(
     folder: &Path,
     migrations: &[&str],
-) -> Result<Option<(Connection, Profile)>, OpenError> {
+) -> Result<Option<Opened>, OpenError> {
     let path = folder.join(DATABASE);
-    if !path.try_exists().map_err(|error| OpenError::io(folder, error))? {
+    if !exists(&path)? {
         return Ok(None);
     }
     let failed = |error| OpenError::sqlite(&path, error);
-    // Any reader needs the log and its index. A connection opened read-only would create them and
-    // be unable to remove them; this one removes them unless they were there before.
-    let keep_log = folder.join(LOG).exists();
-    let db = connect(&path).map_err(failed)?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep_log).map_err(failed)?;
+    let (mut db, witness, found) = inspect(&path, migrations)?;
     db.pragma_update(None, "query_only", true).map_err(failed)?;
-    match format::of(&db, &path, migrations)? as usize {
+    match found as usize {
         0 => return Ok(None),
         found if found < migrations.len() => return Err(OpenError::Older { path }),
         _ => check_integrity(&db, &path)?,
     }
-    let stored = profile::read(&db).map_err(failed)?;
-    Ok(Some((db, stored)))
+    let (ledger, stored) = audit(&*db.transaction().map_err(failed)?, &path, &witness)?;
+    Ok(Some((db, ledger, stored)))
+}
+
+/// Whether there is a database. It is an error if there was one.
+fn exists(path: &Path) -> Result<bool, OpenError> {
+    let has_existed = Witness::read(path)?.has_seen_a_commit();
+    match path.try_exists().map_err(|error| OpenError::io(path, error))? {
+        false if has_existed => Err(OpenError::Missing { path: path.into() }),
+        exists => Ok(exists),
+    }
+}
+
+fn create(path: &Path) -> io::Result<()> {
+    Witness::announce(path)?;
+    // SQLite gives its log and index the mode of this file. An existing one must not be opened
+    // here: closing it would drop the locks that SQLite holds on it for this process.
+    match private_file().create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Connects, and gives the format. Closing the connection leaves the folder as it was.
+fn inspect(path: &Path, migrations: &[&str]) -> Result<(Connection, Witness, u32), OpenError> {
+    let (witness, failed) = (Witness::read(path)?, |error| OpenError::sqlite(path, error));
+    let check_holds = |something: bool| match something || witness.expects_nothing() {
+        true => Ok(()),
+        false => Err(Failure::Damage("it is empty".into()).at(path)),
+    };
+    // SQLite would delete the log of an empty file.
+    check_holds(fs::metadata(path).map_err(|error| OpenError::io(path, error))?.len() > 1)?;
+    // Any reader needs the log and its index. A connection opened read-only would create them and
+    // be unable to remove them; this one removes them unless they were there before.
+    let has_log = path.with_file_name(LOG).exists();
+    let db = connect(path).map_err(failed)?;
+    keep_log(&db, has_log).map_err(failed)?;
+    let found = format::of(&db, path, migrations)?;
+    check_holds(found > 0)?;
+    Ok((db, witness, found))
+}
+
+fn audit(db: &Connection, path: &Path, witness: &Witness) -> Result<(Ledger, Profile), OpenError> {
+    let ledger = Ledger::audit(db, |_| Ok(())).map_err(|failure| failure.at(path))?;
+    witness.check(&ledger.head)?;
+    let profile = ledger.head.profile().map_err(|failure| failure.at(path))?;
+    Ok((ledger, profile))
+}
+
+/// Whether the log stays when this connection is the last to close, or goes into the database.
+pub(super) fn keep_log(db: &Connection, keep: bool) -> rusqlite::Result<()> {
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep).map(drop)
+}
+
+/// Which files an open database and its log are. SQLite would go on writing to deleted ones.
+pub(super) struct Identities([Option<u64>; 2]);
+
+impl Identities {
+    pub fn of(path: &Path) -> Self {
+        Self([path, &path.with_file_name(LOG)].map(|it| identity(it).ok()))
+    }
+
+    pub fn check(&self, db: &Connection, path: &Path) -> Result<(), Failure> {
+        for (name, was) in [DATABASE, LOG].into_iter().zip(self.0) {
+            let fate = match was.map(|was| identity(&path.with_file_name(name)).map(|it| it == was))
+            {
+                Some(Ok(false)) => "replaced",
+                Some(Err(error)) if error.kind() == ErrorKind::NotFound => "deleted",
+                _ => continue,
+            };
+            if (name, fate) == (LOG, "deleted") {
+                // What it held can still be read here, and nowhere else.
+                db.execute_batch("PRAGMA wal_checkpoint").ok();
+            }
+            return Err(Failure::Damage(format!("{name} was {fate} while in use")));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> io::Result<u64> {
+    fs::metadata(path).map(|it| it.ino())
+}
+
+/// Windows lets nobody delete or replace a file that SQLite has open.
+#[cfg(not(unix))]
+fn identity(_: &Path) -> io::Result<u64> {
+    Ok(0)
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
@@ -89,7 +175,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
 
 fn check_integrity(db: &Connection, path: &Path) -> Result<(), OpenError> {
     let verdict: String = db
-        .query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
+        .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))
         .map_err(|error| OpenError::sqlite(path, error))?;
     match verdict.lines().last().unwrap_or_default() {
         "ok" => Ok(()),
@@ -166,7 +252,7 @@ mod tests {
         open_after(folder.path(), &[]).unwrap();
         assert!(matches!(open_read_only(folder.path(), &later), Err(OpenError::Older { .. })));
         open(folder.path(), None, &later).unwrap();
-        let (db, _) = open_read_only(folder.path(), &later).unwrap().unwrap();
+        let (db, ..) = open_read_only(folder.path(), &later).unwrap().unwrap();
         assert_eq!(note(&db).unwrap(), "test");
     }
 

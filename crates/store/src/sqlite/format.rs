@@ -4,15 +4,22 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::OpenError;
+use super::error::Failure;
+use super::{OpenError, seal};
 use crate::Error;
 
 /// `KEDG`, in the header field by which SQLite tells one program's files from another's.
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"KEDG");
 
 /// Entry `n` takes format `n` to `n + 1`. A released entry never changes.
-pub(super) const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+pub(super) const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
+
+/// The first format with digests, which SQL cannot compute.
+const SEALED: u32 = 3;
 
 /// The format of a database, which is 0 if it is empty. Refuses all that `migrations` cannot use.
 pub(super) fn of(db: &Connection, path: &Path, migrations: &[&str]) -> Result<u32, OpenError> {
@@ -38,6 +45,9 @@ pub(super) fn of(db: &Connection, path: &Path, migrations: &[&str]) -> Result<u3
 pub(super) fn migrate(db: &Connection, migrations: &[&str], from: u32) -> rusqlite::Result<()> {
     for (format, migration) in (1u32..).zip(migrations).skip(from as usize) {
         db.execute_batch(migration)?;
+        if format == SEALED {
+            seal::all(db)?;
+        }
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", format)?;
     }
@@ -45,10 +55,14 @@ pub(super) fn migrate(db: &Connection, migrations: &[&str], from: u32) -> rusqli
 }
 
 /// A newer release may migrate the file while this process has it open.
-pub(super) fn check_unchanged(db: &Connection) -> Result<(), Error> {
+pub(super) fn check_unchanged(db: &Connection) -> Result<(), Failure> {
     let found: i64 = db.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?;
     if found == MIGRATIONS.len() as i64 {
         return Ok(());
     }
-    Err(Error::Unavailable(format!("the store has changed to format {found}; upgrade Kedge")))
+    if found < MIGRATIONS.len() as i64 {
+        return Err(Failure::Damage(format!("it has gone back to format {found}")));
+    }
+    let why = format!("the store has changed to format {found}; upgrade Kedge");
+    Err(Error::Unavailable(why).into())
 }

@@ -1,18 +1,24 @@
 //! The embedded store: one SQLite file, which any number of processes may use at once.
 
+mod database;
 mod error;
 mod files;
+mod fork;
 mod format;
+mod head;
+mod ledger;
 mod lock;
 mod merge;
 mod movable;
 mod objects;
 mod profile;
 mod rows;
+mod seal;
 mod watch;
+mod witness;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 pub use error::OpenError;
@@ -20,10 +26,14 @@ use futures::stream::BoxStream;
 use jiff::Timestamp;
 use kedge_api::{GroupKind, Object, ObjectKey};
 pub use lock::EngineLock;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 
+use self::database::{Access, Database};
+use self::error::Failure;
+use self::head::Head;
+use self::ledger::Ledger;
 use self::objects::Objects;
-use self::rows::Rows;
+use self::witness::Witness;
 use crate::{Change, Error, Mode, Profile, Store};
 
 /// Tells the time that goes into creation and deletion timestamps.
@@ -36,43 +46,23 @@ pub struct SqliteStore {
     now: Now,
 }
 
-struct Database {
-    connection: Mutex<Connection>,
-    medium: Medium,
-    instance: String,
-    /// Wakes this process's watchers.
-    written: tokio::sync::watch::Sender<()>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Medium {
-    Disk,
-    Memory,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Access {
-    Read,
-    Write,
-}
-
 impl SqliteStore {
     /// Opens the store in a folder, creating it or bringing its format up to date.
     ///
     /// A new store takes the profile for good, and an existing one must already have it.
     pub fn open(folder: &Path, profile: &Profile) -> Result<Self, OpenError> {
-        let (connection, stored) = files::open(folder, Some(profile), format::MIGRATIONS)?;
+        let (connection, ledger, stored) = files::open(folder, Some(profile), format::MIGRATIONS)?;
         stored.check_instance(folder, &profile.instance)?;
         stored.check_sandbox(folder, profile.sandbox.is_some())?;
-        Ok(Self::new(connection, Medium::Disk, stored.instance.as_str()))
+        Ok(Self::new(connection, ledger, Some(folder)))
     }
 
     /// Opens the store in a folder for reading and dry runs; `None` if there is none yet.
     /// The folder is left as it was found.
     pub fn open_read_only(folder: &Path) -> Result<Option<(Self, Profile)>, OpenError> {
         let opened = files::open_read_only(folder, format::MIGRATIONS)?;
-        Ok(opened.map(|(connection, stored)| {
-            (Self::new(connection, Medium::Disk, stored.instance.as_str()), stored)
+        Ok(opened.map(|(connection, ledger, stored)| {
+            (Self::new(connection, ledger, Some(folder)), stored)
         }))
     }
 
@@ -83,7 +73,8 @@ impl SqliteStore {
 
     /// Whether a folder holds a store, usable or not.
     pub fn exists(folder: &Path) -> bool {
-        folder.join(files::DATABASE).exists()
+        let path = folder.join(files::DATABASE);
+        path.exists() || Witness::read(&path).is_ok_and(|it| it.has_seen_a_commit())
     }
 
     /// An empty store that lives as long as its clones.
@@ -96,14 +87,14 @@ impl SqliteStore {
     /// If there is no memory for an empty database.
     pub fn in_memory(instance: &str, now: Now) -> Self {
         let seed = now().as_nanosecond() as i64;
-        let create = || -> rusqlite::Result<Connection> {
+        let create = || -> Result<Self, Failure> {
             let connection = Connection::open_in_memory()?;
             format::migrate(&connection, format::MIGRATIONS, 0)?;
-            profile::write(&connection, instance, None, seed)?;
-            Ok(connection)
+            Head::create(&connection, instance, None, seed)?;
+            let ledger = Ledger::audit(&connection, |_| Ok(()))?;
+            Ok(Self::new(connection, ledger, None))
         };
-        let connection = create().expect("an empty database in memory needs nothing but memory");
-        Self::new(connection, Medium::Memory, instance).with_clock(now)
+        create().expect("an empty database in memory needs nothing but memory").with_clock(now)
     }
 
     /// Takes timestamps from another clock than the wall's.
@@ -111,9 +102,8 @@ impl SqliteStore {
         Self { now, ..self }
     }
 
-    fn new(connection: Connection, medium: Medium, instance: &str) -> Self {
-        let (connection, written) = (Mutex::new(connection), tokio::sync::watch::Sender::new(()));
-        let database = Database { connection, medium, instance: instance.into(), written };
+    fn new(connection: Connection, ledger: Ledger, folder: Option<&Path>) -> Self {
+        let database = Database::new(connection, ledger, folder.map(|it| it.join(files::DATABASE)));
         Self { database: Arc::new(database), now: Arc::new(Timestamp::now) }
     }
 
@@ -121,43 +111,28 @@ impl SqliteStore {
     async fn transact<T: Send + 'static>(
         &self,
         access: Access,
-        work: impl FnOnce(&Objects) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&mut Objects) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Error> {
         let Self { database, now } = self.clone();
         let run = move || database.transact(access, now(), work);
-        match self.database.medium {
-            Medium::Memory => run(),
-            Medium::Disk => tokio::task::spawn_blocking(run)
+        match self.database.is_on_disk() {
+            false => run(),
+            true => tokio::task::spawn_blocking(run)
                 .await
                 .map_err(|error| Error::Unavailable(format!("the store gave up: {error}")))?,
         }
     }
-}
 
-impl Database {
-    fn transact<T>(
-        &self,
-        access: Access,
-        now: Timestamp,
-        work: impl FnOnce(&Objects) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        // A panic rolls its transaction back, so the connection is still sound.
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        let changes = connection.total_changes();
-        // SQLite fails a reader that turns writer after another's commit, rather than queueing it.
-        let transaction = connection.transaction_with_behavior(match access {
-            Access::Read => TransactionBehavior::Deferred,
-            Access::Write => TransactionBehavior::Immediate,
-        })?;
-        if self.medium == Medium::Disk {
-            format::check_unchanged(&transaction)?;
+    /// Waits for a fault of the disk or the file that `counts`.
+    async fn trouble(&self, counts: fn(&OpenError) -> bool) -> Error {
+        let mut troubles = self.database.trouble.subscribe();
+        loop {
+            if let Some(trouble) = troubles.borrow_and_update().as_ref().filter(|it| counts(it)) {
+                return Error::Unavailable(trouble.to_string());
+            }
+            // The sender lives in `self`, so this cannot fail.
+            troubles.changed().await.ok();
         }
-        let result = work(&Objects::new(Rows(&transaction), now))?;
-        transaction.commit()?;
-        if connection.total_changes() != changes {
-            self.written.send_replace(());
-        }
-        Ok(result)
     }
 }
 
@@ -173,7 +148,7 @@ impl Store for SqliteStore {
     }
 
     async fn list(&self) -> Result<Vec<Object>, Error> {
-        self.transact(Access::Read, |objects| objects.rows.all()).await
+        self.transact(Access::Read, |objects| Ok(objects.rows.all(|it| it)?.0)).await
     }
 
     async fn select(
@@ -216,7 +191,15 @@ impl Store for SqliteStore {
 
     async fn delete(&self, keys: &[ObjectKey]) -> Result<(), Error> {
         let keys = keys.to_vec();
-        let each = move |objects: &Objects| keys.iter().try_for_each(|key| objects.delete(key));
+        let each = move |objects: &mut Objects| keys.iter().try_for_each(|key| objects.delete(key));
         self.transact(Access::Write, each).await
+    }
+
+    async fn damaged(&self) -> Error {
+        self.trouble(|it| matches!(it, OpenError::Damaged { .. })).await
+    }
+
+    async fn failed(&self) -> Error {
+        self.trouble(|_| true).await
     }
 }

@@ -2,9 +2,9 @@
 
 use async_trait::async_trait;
 use kedge_api::{Object, ObjectKey};
-use rusqlite::params;
 
-use super::{Access, SqliteStore, profile};
+use super::error::Failure;
+use super::{Access, SqliteStore};
 use crate::moving::{Movable, Papers};
 use crate::{Error, Profile, Standing, Store};
 
@@ -12,13 +12,11 @@ use crate::{Error, Profile, Standing, Store};
 impl Movable for SqliteStore {
     async fn papers(&self) -> Result<Papers, Error> {
         self.transact(Access::Read, |objects| {
-            let (db, query) = (objects.rows.0, "SELECT seed, standing FROM store");
-            let (seed, standing): (i64, Option<String>) =
-                db.query_row(query, [], |row| row.try_into())?;
-            let standing = standing.as_deref().map(serde_json::from_str).transpose();
-            let damaged = |_| Error::Unavailable("the store's note of a move is damaged".into());
+            let head = objects.rows.head();
+            let standing = head.standing.as_deref().map(serde_json::from_str).transpose();
+            let damaged = |_| Failure::Damage("its note of a move cannot be read".into());
             let standing = standing.map_err(damaged)?.unwrap_or_default();
-            Ok(Papers { id: format!("{seed:016x}"), profile: profile::read(db)?, standing })
+            Ok(Papers { id: format!("{:016x}", head.seed), profile: head.profile()?, standing })
         })
         .await
     }
@@ -28,11 +26,9 @@ impl Movable for SqliteStore {
         let (account, region) = sandbox.map(|scope| (scope.account, scope.region)).unzip();
         let note = (*standing != Standing::Active).then(|| serde_json::json!(standing).to_string());
         self.transact(Access::Write, move |objects| {
-            objects.rows.0.execute(
-                "UPDATE store
-                 SET instance = ?, sandbox_account = ?, sandbox_region = ?, standing = ?",
-                params![instance.as_str(), account, region, note],
-            )?;
+            let head = objects.rows.head();
+            (head.instance, head.standing) = (instance.as_str().into(), note);
+            (head.sandbox_account, head.sandbox_region) = (account, region);
             Ok(())
         })
         .await

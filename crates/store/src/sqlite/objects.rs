@@ -7,6 +7,7 @@ use kedge_api::kinds::{self, Purpose};
 use kedge_api::{Metadata, Object, ObjectKey, annotations};
 use serde_json::Value;
 
+use super::error::Failure;
 use super::merge::merge;
 use super::rows::Rows;
 use crate::{Error, Mode};
@@ -28,7 +29,7 @@ impl<'t> Objects<'t> {
         Self { rows, now: Timestamp::from_second(now.as_second()).unwrap_or(now) }
     }
 
-    pub fn apply(&self, manifests: Vec<Object>, mode: Mode) -> Result<Vec<Object>, Error> {
+    pub fn apply(&mut self, manifests: Vec<Object>, mode: Mode) -> Result<Vec<Object>, Failure> {
         let mut seen = BTreeSet::new();
         let apply = |manifest: Object| match seen.insert(manifest.key()) {
             true => self.apply_one(manifest, mode),
@@ -37,7 +38,7 @@ impl<'t> Objects<'t> {
         manifests.into_iter().map(apply).collect()
     }
 
-    fn apply_one(&self, manifest: Object, mode: Mode) -> Result<Object, Error> {
+    fn apply_one(&mut self, manifest: Object, mode: Mode) -> Result<Object, Failure> {
         let mut manifest = as_submitted(manifest)?;
         manifest.metadata.annotations.remove(annotations::RECORD);
         let key = manifest.key();
@@ -62,15 +63,15 @@ impl<'t> Objects<'t> {
         Ok(next)
     }
 
-    pub fn create(&self, object: Object) -> Result<Object, Error> {
+    pub fn create(&mut self, object: Object) -> Result<Object, Failure> {
         let object = as_submitted(object)?;
         match self.rows.object(&object.key())? {
-            Some(_) => Err(Error::Conflict(object.key())),
+            Some(_) => Err(Error::Conflict(object.key()).into()),
             None => self.rows.put(self.born(object)),
         }
     }
 
-    pub fn update(&self, mut next: Object) -> Result<Option<Object>, Error> {
+    pub fn update(&mut self, mut next: Object) -> Result<Option<Object>, Failure> {
         let live = self.current(&next)?;
         copy_status(&live, &mut next);
         next.metadata = with_bookkeeping(next.metadata, &live.metadata);
@@ -87,14 +88,14 @@ impl<'t> Objects<'t> {
         self.replace(&live, next).map(Some)
     }
 
-    pub fn update_status(&self, object: &Object) -> Result<Object, Error> {
+    pub fn update_status(&mut self, object: &Object) -> Result<Object, Failure> {
         let live = self.current(object)?;
         let mut next = live.clone();
         copy_status(object, &mut next);
         self.replace(&live, next)
     }
 
-    pub fn delete(&self, key: &ObjectKey) -> Result<(), Error> {
+    pub fn delete(&mut self, key: &ObjectKey) -> Result<(), Failure> {
         let Some(live) = self.rows.object(key)? else { return Ok(()) };
         if live.metadata.finalizers.is_empty() {
             return self.rows.remove(key);
@@ -105,7 +106,7 @@ impl<'t> Objects<'t> {
     }
 
     /// The stored object, if `object` was made from it as it is now.
-    fn current(&self, object: &Object) -> Result<Object, Error> {
+    fn current(&self, object: &Object) -> Result<Object, Failure> {
         validate(object)?;
         let Metadata { uid, resource_version, .. } = &object.metadata;
         if resource_version.is_none() {
@@ -116,10 +117,10 @@ impl<'t> Objects<'t> {
                 && (uid.is_none() || live.metadata.uid == *uid)
         };
         let key = object.key();
-        self.rows.object(&key)?.filter(is_current).ok_or(Error::Conflict(key))
+        Ok(self.rows.object(&key)?.filter(is_current).ok_or(Error::Conflict(key))?)
     }
 
-    fn replace(&self, live: &Object, next: Object) -> Result<Object, Error> {
+    fn replace(&mut self, live: &Object, next: Object) -> Result<Object, Failure> {
         if next == *live { Ok(next) } else { self.rows.put(succeeding(live, next)) }
     }
 
@@ -143,7 +144,7 @@ fn succeeding(live: &Object, mut next: Object) -> Object {
 
 /// An object without what is not a client's to set. A kind that another controller manages keeps
 /// its status, which has no other way into this store.
-fn as_submitted(mut object: Object) -> Result<Object, Error> {
+fn as_submitted(mut object: Object) -> Result<Object, Failure> {
     validate(&object)?;
     object.metadata = with_bookkeeping(object.metadata, &Metadata::default());
     if kinds::of(&object.key()).is_none_or(|kind| kind.purpose != Purpose::Referenced) {
@@ -170,7 +171,7 @@ fn copy_status(from: &Object, to: &mut Object) {
     };
 }
 
-fn validate(object: &Object) -> Result<(), Error> {
+fn validate(object: &Object) -> Result<(), Failure> {
     if object.api_version.is_empty() || object.kind.is_empty() || object.metadata.name.is_empty() {
         return Err(refused(object, "it needs an apiVersion, a kind and a name"));
     }
@@ -191,6 +192,6 @@ fn fits(value: &Value, depth: usize) -> bool {
     }
 }
 
-fn refused(object: &Object, reason: &str) -> Error {
-    Error::Refused { key: object.key(), reason: reason.into() }
+fn refused(object: &Object, reason: &str) -> Failure {
+    Error::Refused { key: object.key(), reason: reason.into() }.into()
 }

@@ -1,12 +1,9 @@
-//! The profile, as a row.
+//! What a store's profile forbids.
 
 use std::path::Path;
 
-use rusqlite::types::Type;
-use rusqlite::{Connection, params};
-
 use super::OpenError;
-use crate::{Instance, Profile, SandboxScope};
+use crate::{Instance, Profile};
 
 impl Profile {
     /// Refuses to use the store in `folder` under another name.
@@ -26,31 +23,4 @@ impl Profile {
             _ => Ok(()),
         }
     }
-}
-
-pub(super) fn read(db: &Connection) -> rusqlite::Result<Profile> {
-    let query = "SELECT instance, sandbox_account, sandbox_region FROM store";
-    let (instance, account, region): (String, Option<String>, Option<String>) =
-        db.query_row(query, [], |row| row.try_into())?;
-    let invalid = |error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, Box::new(error));
-    Ok(Profile {
-        instance: instance.parse().map_err(invalid)?,
-        sandbox: account.zip(region).map(|(account, region)| SandboxScope { account, region }),
-    })
-}
-
-/// `seed` sets this store's UIDs apart from any other's.
-pub(super) fn write(
-    db: &Connection,
-    instance: &str,
-    sandbox: Option<&SandboxScope>,
-    seed: i64,
-) -> rusqlite::Result<()> {
-    let (account, region) = sandbox.map(|scope| (&scope.account, &scope.region)).unzip();
-    db.execute(
-        "INSERT INTO store (id, instance, sandbox_account, sandbox_region, seed)
-         VALUES (1, ?, ?, ?, ?)",
-        params![instance, account, region, seed],
-    )?;
-    Ok(())
 }

@@ -1,141 +1,175 @@
 //! The SQL that reads and writes objects.
 
+use std::ops::RangeBounds;
+
 use kedge_api::{Object, ObjectKey};
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, Params, params};
 
-use crate::{Change, Error};
+use super::error::Failure;
+use super::head::Head;
+use super::ledger::{HISTORY, Ledger, Slot, slot};
+use super::seal::{self, COLUMNS, Sealed};
+use crate::Error;
 
-/// For how many revisions a removal is remembered. A watcher further behind starts again.
-const HISTORY: i64 = 4096;
+/// The tables, inside a transaction. Each read is checked against the ledger, and each write is
+/// entered there. Dropping it without a [`commit`](Self::commit) takes those entries back.
+pub(super) struct Rows<'t> {
+    pub db: &'t Connection,
+    ledger: &'t mut Ledger,
+    committed: Head,
+    overwritten: Vec<(Slot, Option<i64>)>,
+}
 
-/// The tables, inside a transaction.
-pub(super) struct Rows<'t>(pub &'t Connection);
+impl<'t> Rows<'t> {
+    /// Brings the ledger up to what other connections have written.
+    pub fn begin(db: &'t Connection, ledger: &'t mut Ledger) -> Result<Self, Failure> {
+        let committed = Head::read(db)?;
+        if ledger.follow(db, &committed)?.is_none() {
+            *ledger = Ledger::audit(db, |_| Ok(()))?;
+        }
+        Ok(Self { db, ledger, committed, overwritten: Vec::new() })
+    }
 
-impl Rows<'_> {
-    pub fn object(&self, key: &ObjectKey) -> Result<Option<Object>, Error> {
-        let query = "SELECT object FROM objects
-                     WHERE (api_group, kind, namespace, name) = (?, ?, ?, ?)";
-        self.one(query, key)
+    /// Ends the transaction, and gives the new head if it has changed anything.
+    pub fn commit(mut self) -> Result<Option<Head>, Failure> {
+        let has_changed = self.ledger.head != self.committed;
+        if has_changed {
+            self.ledger.head.commits += 1;
+            self.ledger.head.write(self.db)?;
+        }
+        self.db.execute_batch("COMMIT")?;
+        self.overwritten.clear();
+        self.committed.clone_from(&self.ledger.head);
+        Ok(has_changed.then(|| self.committed.clone()))
+    }
+
+    /// Changes to it are written with the commit.
+    pub fn head(&mut self) -> &mut Head {
+        &mut self.ledger.head
+    }
+
+    pub fn object(&self, key: &ObjectKey) -> Result<Option<Object>, Failure> {
+        self.one(key)?.map(|row| decode(key, &row.object)).transpose()
     }
 
     /// The manifest that was last applied to an object.
-    pub fn manifest(&self, key: &ObjectKey) -> Result<Option<Object>, Error> {
-        let query = "SELECT manifest FROM objects
-                     WHERE (api_group, kind, namespace, name) = (?, ?, ?, ?) AND manifest NOT NULL";
-        self.one(query, key)
+    pub fn manifest(&self, key: &ObjectKey) -> Result<Option<Object>, Failure> {
+        self.one(key)?.and_then(|row| row.manifest).map(|text| decode(key, &text)).transpose()
     }
 
-    fn one(&self, query: &str, key: &ObjectKey) -> Result<Option<Object>, Error> {
-        let mut statement = self.0.prepare_cached(query)?;
-        let text: Option<String> =
-            statement.query_row(columns(key), |row| row.get(0)).optional()?;
-        text.map(|text| decode(key, &text)).transpose()
+    fn one(&self, key: &ObjectKey) -> Result<Option<Sealed>, Failure> {
+        let (filter, slot) = ("(api_group, kind, namespace, name) = (?, ?, ?, ?)", slot(key));
+        Ok(self.read(filter, key.fields(), slot..=slot)?.pop())
     }
 
-    pub fn all(&self) -> Result<Vec<Object>, Error> {
-        let query =
-            "SELECT api_group, kind, namespace, name, object FROM objects ORDER BY 1, 2, 3, 4";
-        let mut statement = self.0.prepare_cached(query)?;
-        statement.query_and_then([], whole)?.collect()
+    /// Every object in this form, and a ledger of them.
+    pub fn all<T>(&self, form: fn(Object) -> T) -> Result<(Vec<T>, Ledger), Failure> {
+        // Pages that SQLite still has in memory would hide what has happened to the file.
+        self.db.execute_batch("PRAGMA shrink_memory")?;
+        let mut objects = Vec::new();
+        let keep = |row: Sealed| decode(&row.key, &row.object).map(|it| objects.push(form(it)));
+        let ledger = Ledger::audit(self.db, keep)?;
+        Ok((objects, ledger))
     }
 
     /// The objects of a key's kind and namespace.
-    pub fn beside(&self, place: &ObjectKey) -> Result<Vec<Object>, Error> {
-        let query = "SELECT api_group, kind, namespace, name, object FROM objects
-                     WHERE (api_group, kind, namespace) = (?, ?, ?) ORDER BY name";
-        let (mut statement, [group, kind, namespace, _]) =
-            (self.0.prepare_cached(query)?, columns(place));
-        statement.query_and_then([group, kind, namespace], whole)?.collect()
+    pub fn beside(&self, place: &ObjectKey) -> Result<Vec<Object>, Failure> {
+        let ([group, kind, namespace, _], (shelf, _)) = (place.fields(), slot(place));
+        let filter = "(api_group, kind, namespace) = (?, ?, ?) ORDER BY name";
+        let rows = self.read(filter, [group, kind, namespace], (shelf, 0)..=(shelf, u64::MAX))?;
+        rows.into_iter().map(|row| decode(&row.key, &row.object)).collect()
     }
 
-    /// What happened after the revision `seen`, in order, and the revision that it leads to.
-    pub fn since(&self, seen: Option<i64>) -> Result<(Vec<Change>, i64), Error> {
-        let mut statement = self.0.prepare_cached("SELECT revision FROM store")?;
-        let revision: i64 = statement.query_row([], |row| row.get(0))?;
-        let changes = match seen {
-            Some(seen) if seen == revision => Vec::new(),
-            Some(seen) if (revision - HISTORY..revision).contains(&seen) => self.changes(seen)?,
-            _ => vec![Change::Reset(self.all()?)],
-        };
-        Ok((changes, revision))
-    }
-
-    fn changes(&self, seen: i64) -> Result<Vec<Change>, Error> {
-        let mut statement = self.0.prepare_cached(
-            "SELECT api_group, kind, namespace, name, object, revision
-             FROM objects WHERE revision > ?1
-             UNION ALL
-             SELECT api_group, kind, namespace, name, NULL, revision
-             FROM removals WHERE revision > ?1
-             ORDER BY revision",
-        )?;
-        let change = |row: &Row| match row.get::<_, Option<String>>(4)? {
-            Some(text) => Ok(Change::Put(Box::new(decode(&key(row)?, &text)?))),
-            None => Ok(Change::Removed(key(row)?)),
-        };
-        statement.query_and_then([seen], change)?.collect()
+    fn read(
+        &self,
+        filter: &str,
+        values: impl Params,
+        slots: impl RangeBounds<Slot>,
+    ) -> Result<Vec<Sealed>, Failure> {
+        let query = format!("SELECT {COLUMNS} FROM objects WHERE {filter}");
+        let mut statement = self.db.prepare_cached(&query)?;
+        let rows = statement.query_and_then(values, Sealed::read)?;
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        self.ledger.check(slots, &rows)?;
+        Ok(rows)
     }
 
     /// Writes an object at the next revision, and gives it a UID if it has none.
-    pub fn put(&self, mut object: Object) -> Result<Object, Error> {
-        let (revision, seed) = self.advance()?;
+    pub fn put(&mut self, mut object: Object) -> Result<Object, Failure> {
+        let (revision, seed) = (self.advance(), self.head().seed);
         object.metadata.resource_version = Some(revision.to_string());
         object.metadata.uid.get_or_insert_with(|| {
             let bits = u128::from(seed as u64) << 64 | u128::from(revision as u64);
             uuid::Builder::from_custom_bytes(bits.to_be_bytes()).into_uuid().to_string()
         });
-        let ObjectKey { group, kind, namespace, name } = object.key();
-        let mut statement = self.0.prepare_cached(
-            "INSERT INTO objects (api_group, kind, namespace, name, revision, object)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+        let (key, text) = (object.key(), encode(&object)?);
+        let digest = seal::of_object(&key, revision, &text);
+        let mut statement = self.db.prepare_cached(
+            "INSERT INTO objects (api_group, kind, namespace, name, revision, object, object_digest)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
              ON CONFLICT (api_group, kind, namespace, name)
-             DO UPDATE SET revision = ?5, object = ?6",
+             DO UPDATE SET revision = ?5, object = ?6, object_digest = ?7",
         )?;
-        statement.execute(params![group, kind, namespace, name, revision, encode(&object)?])?;
+        let [group, kind, namespace, name] = key.fields();
+        statement.execute(params![group, kind, namespace, name, revision, text, digest])?;
+        self.enter(&key, Some(digest));
         Ok(object)
     }
 
-    pub fn put_manifest(&self, manifest: &Object) -> Result<(), Error> {
-        let ObjectKey { group, kind, namespace, name } = manifest.key();
-        let mut statement = self.0.prepare_cached(
-            "UPDATE objects SET manifest = ? WHERE (api_group, kind, namespace, name) = (?, ?, ?, ?)",
+    pub fn put_manifest(&mut self, manifest: &Object) -> Result<(), Failure> {
+        let (key, text) = (manifest.key(), encode(manifest)?);
+        let digest = seal::of_manifest(&key, Some(&text));
+        self.count_manifest(&key, digest)?;
+        let mut statement = self.db.prepare_cached(
+            "UPDATE objects SET manifest = ?, manifest_digest = ?
+             WHERE (api_group, kind, namespace, name) = (?, ?, ?, ?)",
         )?;
-        statement.execute([encode(manifest)?, group, kind, namespace, name])?;
+        let [group, kind, namespace, name] = key.fields();
+        statement.execute(params![text, digest, group, kind, namespace, name])?;
         Ok(())
     }
 
-    pub fn remove(&self, key: &ObjectKey) -> Result<(), Error> {
-        let (revision, _) = self.advance()?;
+    pub fn remove(&mut self, key: &ObjectKey) -> Result<(), Failure> {
+        let revision = self.advance();
+        self.count_manifest(key, seal::of_manifest(key, None))?;
         let delete = "DELETE FROM objects WHERE (api_group, kind, namespace, name) = (?, ?, ?, ?)";
-        self.0.prepare_cached(delete)?.execute(columns(key))?;
-        let [group, kind, namespace, name] = columns(key);
-        let remember = "INSERT INTO removals VALUES (?, ?, ?, ?, ?)";
-        self.0
-            .prepare_cached(remember)?
-            .execute(params![revision, group, kind, namespace, name])?;
+        self.db.prepare_cached(delete)?.execute(key.fields())?;
+        self.enter(key, None);
+        let [group, kind, namespace, name] = key.fields();
+        let mut remember = self.db.prepare_cached("INSERT INTO removals VALUES (?, ?, ?, ?, ?)")?;
+        remember.execute(params![revision, group, kind, namespace, name])?;
         let forget = "DELETE FROM removals WHERE revision <= ?";
-        self.0.prepare_cached(forget)?.execute([revision - HISTORY])?;
+        self.db.prepare_cached(forget)?.execute([revision - HISTORY])?;
         Ok(())
     }
 
-    /// The next revision, and the store's seed.
-    fn advance(&self) -> rusqlite::Result<(i64, i64)> {
-        let update = "UPDATE store SET revision = revision + 1 RETURNING revision, seed";
-        self.0.prepare_cached(update)?.query_row([], |row| row.try_into())
+    /// The next revision.
+    fn advance(&mut self) -> i64 {
+        self.head().revision += 1;
+        self.head().revision
+    }
+
+    fn enter(&mut self, key: &ObjectKey, digest: Option<i64>) {
+        let slot = slot(key);
+        self.overwritten.push((slot, self.ledger.set(slot, digest)));
+    }
+
+    /// Puts this digest into the total of manifests, in place of the one that the row has.
+    fn count_manifest(&mut self, key: &ObjectKey, digest: i64) -> Result<(), Failure> {
+        let before = self.one(key)?.map_or(0, |row| row.manifest_digest);
+        let total = &mut self.head().manifest_total;
+        *total = total.wrapping_sub(before).wrapping_add(digest);
+        Ok(())
     }
 }
 
-fn columns(key: &ObjectKey) -> [&str; 4] {
-    [&key.group, &key.kind, &key.namespace, &key.name]
-}
-
-fn key(row: &Row) -> rusqlite::Result<ObjectKey> {
-    let (group, kind, namespace, name) = row.try_into()?;
-    Ok(ObjectKey { group, kind, namespace, name })
-}
-
-fn whole(row: &Row) -> Result<Object, Error> {
-    decode(&key(row)?, &row.get::<_, String>(4)?)
+impl Drop for Rows<'_> {
+    fn drop(&mut self) {
+        for (slot, digest) in self.overwritten.drain(..).rev() {
+            self.ledger.set(slot, digest);
+        }
+        self.ledger.head.clone_from(&self.committed);
+    }
 }
 
 fn encode(object: &Object) -> Result<String, Error> {
@@ -144,12 +178,7 @@ fn encode(object: &Object) -> Result<String, Error> {
 }
 
 /// The parser's own message is left out, since it may quote a Secret.
-fn decode(key: &ObjectKey, text: &str) -> Result<Object, Error> {
+pub(super) fn decode(key: &ObjectKey, text: &str) -> Result<Object, Failure> {
     let object = serde_json::from_str::<Object>(text).ok().filter(|object| object.key() == *key);
-    object.ok_or_else(|| {
-        Error::Unavailable(format!(
-            "the store is damaged: {key} cannot be read; restore it from a backup, or apply the \
-             same manifests with a new --state and the same --instance"
-        ))
-    })
+    object.ok_or_else(|| Failure::Damage(format!("{key} cannot be read")))
 }

@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::{self, BoxStream};
+use kedge_api::Packed;
 use tokio::sync::watch::Receiver;
 
-use super::{Access, Medium, SqliteStore};
+use super::error::Failure;
+use super::ledger::{Entry, Ledger};
+use super::rows::{Rows, decode};
+use super::{Access, SqliteStore};
 use crate::Change;
 
 /// How soon another process's write is seen. A look that finds nothing reads one row.
@@ -24,7 +28,8 @@ pub(super) fn follow(store: SqliteStore) -> BoxStream<'static, Change> {
 struct Watcher {
     store: SqliteStore,
     written: Receiver<()>,
-    seen: Option<i64>,
+    /// What has been told so far. After an error, all is told again.
+    seen: Option<Ledger>,
 }
 
 impl Watcher {
@@ -32,10 +37,10 @@ impl Watcher {
         let mut reported = None;
         loop {
             self.written.mark_unchanged();
-            let seen = self.seen;
-            match self.store.transact(Access::Read, move |objects| objects.rows.since(seen)).await {
-                Ok((changes, revision)) => {
-                    self.seen = Some(revision);
+            let seen = self.seen.take();
+            match self.store.transact(Access::Read, |it| since(&mut it.rows, seen)).await {
+                Ok((changes, ledger)) => {
+                    self.seen = Some(ledger);
                     if !changes.is_empty() {
                         return changes;
                     }
@@ -47,10 +52,25 @@ impl Watcher {
                 }
             }
             // The sender lives in `self.store`, so `changed` cannot fail.
-            match self.store.database.medium {
-                Medium::Memory => drop(self.written.changed().await),
-                Medium::Disk => drop(tokio::time::timeout(POLL, self.written.changed()).await),
+            match self.store.database.is_on_disk() {
+                false => drop(self.written.changed().await),
+                true => drop(tokio::time::timeout(POLL, self.written.changed()).await),
             }
         }
     }
+}
+
+/// What happened after `seen`, in order, and the ledger that it leads to.
+fn since(rows: &mut Rows, seen: Option<Ledger>) -> Result<(Vec<Change>, Ledger), Failure> {
+    if let Some(mut ledger) = seen
+        && let Some(entries) = ledger.follow(rows.db, rows.head())?
+    {
+        let change = |entry| match entry {
+            Entry::Put(row) => decode(&row.key, &row.object).map(|it| Change::Put(it.into())),
+            Entry::Removed(key) => Ok(Change::Removed(key)),
+        };
+        return Ok((entries.into_iter().map(change).collect::<Result<_, _>>()?, ledger));
+    }
+    let (objects, ledger) = rows.all(|it| Packed::from(&it))?;
+    Ok((vec![Change::Reset(objects)], ledger))
 }

@@ -4,7 +4,7 @@ use kedge_api::{Object, annotations};
 use kedge_store::{Change, Error, Mode, Store};
 use serde_json::json;
 
-use crate::support::{self, apply, described, held_role, next, role, roles, with_status};
+use crate::support::{self, apply, described, held_role, next, reset, role, roles, with_status};
 
 /// Defines the cases, and a test of each for every implementation.
 macro_rules! contract {
@@ -215,7 +215,7 @@ contract! {
         let mut watch = store.watch();
         let listed = store.list().await.unwrap();
         assert!(listed.contains(&first));
-        assert_eq!(next(&mut watch).await, Change::Reset(listed));
+        assert_eq!(next(&mut watch).await, reset(&listed));
         let (change, second) = tokio::join!(next(&mut watch), apply(store, role("b")));
         assert_eq!(change, Change::Put(second.into()));
 

@@ -9,11 +9,7 @@ use kedge_store::sqlite::{EngineLock, OpenError, SqliteStore};
 use kedge_store::{Error, Mode, Profile, SandboxScope, Store};
 use tempfile::tempdir;
 
-use crate::support::{apply, held_role, on_disk, profile, role};
-
-fn sql(folder: &Path, statements: &str) {
-    rusqlite::Connection::open(folder.join("kedge.db")).unwrap().execute_batch(statements).unwrap();
-}
+use crate::support::{apply, held_role, on_disk, profile, role, sql};
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -39,6 +35,24 @@ async fn a_store_of_format_1_opens() {
     assert_eq!(object.annotation(annotations::RECORD), Some("{}"));
     assert_eq!(object.status()["roleID"], "AROAEXAMPLE");
     assert!(object.spec()["description"].is_null(), "the last manifest had set it");
+}
+
+#[tokio::test]
+async fn what_an_older_format_held_is_guarded_once_it_is_upgraded() {
+    let to_format_2 = "ALTER TABLE store ADD standing TEXT; PRAGMA user_version = 2";
+    for damage in [
+        "UPDATE objects SET object = replace(object, 'old', 'odd')",
+        "UPDATE objects SET manifest = NULL, manifest_digest = 0",
+        "UPDATE store SET instance = 'text'",
+        "DELETE FROM objects",
+    ] {
+        let folder = tempdir().unwrap();
+        sql(folder.path(), include_str!("../fixtures/format-1.sql"));
+        sql(folder.path(), to_format_2);
+        assert_eq!(on_disk(folder.path()).list().await.unwrap().len(), 1);
+        sql(folder.path(), damage);
+        assert!(matches!(refusal(folder.path()), OpenError::Damaged { .. }), "{damage}");
+    }
 }
 
 #[test]
@@ -162,5 +176,5 @@ async fn only_the_owner_can_read_the_state() {
     apply(&store, role("a")).await;
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     assert_eq!(mode(&folder), 0o700);
-    assert_eq!(contents(&folder).keys().map(|path| mode(path)).collect::<Vec<_>>(), [0o600; 4]);
+    assert_eq!(contents(&folder).keys().map(|path| mode(path)).collect::<Vec<_>>(), [0o600; 5]);
 }

@@ -6,7 +6,9 @@ use kedge_store::{Change, Error, Mode, Profile, SandboxScope, Store};
 use serde_json::json;
 
 use crate::cluster::{Tenant, connect};
-use crate::support::{self, apply, described, held_role, next, role, roles, secret, with_status};
+use crate::support::{
+    self, apply, described, held_role, next, reset, role, roles, secret, with_status,
+};
 
 fn moved(mut object: Object, namespace: &str) -> Object {
     object.metadata.namespace = namespace.into();
@@ -196,7 +198,7 @@ async fn rights_in_one_namespace_are_enough_to_follow_it() {
     let here = everywhere.clone().watch_namespaces(std::slice::from_ref(name));
 
     let mut watch = here.watch();
-    assert_eq!(next(&mut watch).await, Change::Reset(tenant.store.list().await.unwrap()));
+    assert_eq!(next(&mut watch).await, reset(&tenant.store.list().await.unwrap()));
     let role = apply(&tenant.store, role("a")).await;
     assert_eq!(next(&mut watch).await, Change::Put(role.into()));
     assert_eq!(here.list().await, tenant.store.list().await);

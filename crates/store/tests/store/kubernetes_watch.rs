@@ -21,7 +21,7 @@ struct Mirror {
 impl Mirror {
     async fn of(mut watch: BoxStream<'static, Change>) -> Self {
         let Change::Reset(objects) = next(&mut watch).await else { panic!("no reset came first") };
-        Self { watch, objects: objects.into_iter().map(|it| (it.key(), it)).collect() }
+        Self { watch, objects: objects.iter().map(|it| (it.key().clone(), it.unpack())).collect() }
     }
 
     /// Reads until it holds what the store lists, and gives the changes that took.
@@ -121,7 +121,7 @@ async fn a_kind_that_cannot_be_listed_is_named_and_holds_up_no_other() {
 
     let mut watch = store.watch();
     let Change::Partial(objects, unlisted) = next(&mut watch).await else { panic!("a reset") };
-    let secrets = objects.iter().filter(|it| it.kind == "Secret").map(|it| &it.metadata.name);
+    let secrets = objects.iter().filter(|it| it.key().kind == "Secret").map(|it| &it.key().name);
     assert_eq!(Vec::from_iter(secrets), ["keys"]);
     let has_exports =
         |unlisted: &BTreeMap<GroupKind, _>| unlisted.keys().any(|it| it.kind == "FieldExport");
@@ -131,7 +131,7 @@ async fn a_kind_that_cannot_be_listed_is_named_and_holds_up_no_other() {
 
     install(&plane, &exports);
     let Change::Partial(objects, unlisted) = next(&mut watch).await else { panic!("no new list") };
-    assert!(!has_exports(&unlisted) && objects.contains(&role));
+    assert!(!has_exports(&unlisted) && objects.iter().any(|it| it.unpack() == role));
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod contract;
+mod damage;
 mod files;
 mod kubernetes;
 mod kubernetes_watch;

@@ -4,7 +4,7 @@ use kedge_api::Object;
 use kedge_store::{Change, Error, Mode, Store};
 use serde_json::{Value, json};
 
-use crate::support::{apply, described, held_role, in_memory_at, next, on_disk, role};
+use crate::support::{apply, described, held_role, in_memory_at, next, on_disk, reset, role};
 
 #[tokio::test]
 async fn applying_an_object_takes_its_deletion_back() {
@@ -59,7 +59,7 @@ async fn a_watcher_too_far_behind_starts_again() {
     let roles: Vec<_> = (0..2100).map(|number| role(&format!("r{number}"))).collect();
     store.apply(&roles, Mode::Write).await.unwrap();
     store.delete(&roles[1..].iter().map(Object::key).collect::<Vec<_>>()).await.unwrap();
-    assert_eq!(next(&mut watch).await, Change::Reset(store.list().await.unwrap()));
+    assert_eq!(next(&mut watch).await, reset(&store.list().await.unwrap()));
 }
 
 #[tokio::test]

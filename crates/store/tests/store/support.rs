@@ -7,7 +7,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use jiff::Timestamp;
-use kedge_api::Object;
+use kedge_api::{Object, Packed};
 use kedge_store::sqlite::SqliteStore;
 use kedge_store::{Change, Mode, Profile, Store};
 use serde_json::json;
@@ -78,6 +78,16 @@ pub fn on_disk(folder: &Path) -> SqliteStore {
     SqliteStore::open(folder, &profile("test")).unwrap()
 }
 
+/// Changes a store behind Kedge's back.
+pub fn sql(folder: &Path, statements: &str) {
+    rusqlite::Connection::open(folder.join("kedge.db")).unwrap().execute_batch(statements).unwrap();
+}
+
 pub fn in_memory_at(second: i64) -> SqliteStore {
     SqliteStore::in_memory("test", Arc::new(move || Timestamp::from_second(second).unwrap()))
+}
+
+/// What a watch begins with.
+pub fn reset(objects: &[Object]) -> Change {
+    Change::Reset(objects.iter().map(Packed::from).collect())
 }

@@ -40,9 +40,9 @@ impl Observer<VirtualMachine> for Vsphere {
 impl Observer<Fleet> for Vsphere {
     async fn observe(&self, access: &Access, id: &ResourceId) -> Sighting<Fleet> {
         let prefix = VirtualMachine::uuid_prefix_in(&id.name);
-        let mut ids = self.0.client(access).await?.made(&id.scope, &prefix).await?;
-        ids.retain(|it| it.name.rsplit_once('/').is_some_and(|(cluster, _)| cluster == id.name));
-        Ok(Some(Fleet(ids)))
+        let mut fleet = self.0.client(access).await?.made(&id.scope, &prefix).await?;
+        fleet.made.retain(|it| it.name.rsplit_once('/').is_some_and(|(of, _)| of == id.name));
+        Ok(Some(fleet))
     }
 }
 
@@ -89,7 +89,7 @@ impl Driver<VirtualMachine> for Vsphere {
         scope: &Scope,
         _: Option<&ResourceId>,
     ) -> Result<Vec<ResourceId>, Fault> {
-        self.0.client(access).await?.made(scope, VirtualMachine::UUID_PREFIX).await
+        Ok(self.0.client(access).await?.made(scope, VirtualMachine::UUID_PREFIX).await?.made)
     }
 
     async fn follow(&self, access: &Access, _: &ResourceId, task: &str) -> Sighting<Operation> {

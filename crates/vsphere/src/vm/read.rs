@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_plan::driver::Sighting;
 use kedge_plan::resources::vsphere::{
-    CLONED, Card, MACHINE, OWNER, STAGE, USER_DATA, UserData, VirtualMachine, Vm,
+    CLONED, Card, Fleet, MACHINE, OWNER, STAGE, USER_DATA, UserData, VirtualMachine, Vm,
 };
 use kedge_plan::{Fault, FaultKind, ResourceId, Scope};
 
@@ -42,14 +42,16 @@ impl Client {
         self.everything(kind, &[kind], &["name", "parent", INSTANCE_UUID]).await
     }
 
-    /// The IDs of the VMs whose instance UUID begins like this.
-    pub(super) async fn made(&self, scope: &Scope, prefix: &str) -> Result<Vec<ResourceId>, Fault> {
+    /// The VMs whose instance UUID begins like this, and those that have none yet.
+    pub(super) async fn made(&self, scope: &Scope, prefix: &str) -> Result<Fleet, Fault> {
         let census = self.census().await?;
         let made = references(&census, |vm| vm.text(INSTANCE_UUID).starts_with(prefix));
         let made = self.objects(&made, &[SETTINGS]).await?;
         let names = BTreeSet::from_iter(made.iter().filter_map(|vm| settings(vm).remove(MACHINE)));
         let id = |name| ResourceId::new::<VirtualMachine>(scope.clone(), name);
-        Ok(names.into_iter().map(id).collect())
+        let forming = census.iter().filter(|vm| vm.text(INSTANCE_UUID).is_empty());
+        let forming = forming.map(|vm| vm.text("name").into()).collect();
+        Ok(Fleet { made: names.into_iter().map(id).collect(), forming })
     }
 
     /// A sighting for each ID. It takes one call while all are where they were, and else a census.

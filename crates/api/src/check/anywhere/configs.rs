@@ -3,12 +3,12 @@
 use super::{AnywhereSpec, authority, certificates, host, https_url};
 use crate::FindingCode::{ConflictingFields, InvalidValue, MissingField, RefusedField};
 use crate::Object;
-use crate::anywhere::{DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec};
+use crate::anywhere::{DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec, usual_thumbprint};
 use crate::check::capi::refused::refuse;
 use crate::check::capi::rule::Rule::{self, Filled, OneOf, Range, Text, UniqueBy};
 use crate::check::capi::rule::{self, LARGEST};
 use crate::check::field::{Field, is_set};
-use crate::text::is_made_of;
+use crate::text::{is_made_of, is_thumbprint};
 
 const FAMILIES: &str = "write osFamily: ubuntu or osFamily: redhat, with a template of that family";
 
@@ -84,8 +84,7 @@ impl AnywhereSpec for OidcConfigSpec {
 
 /// It is only a warning, since the server that it is compared with has the last word.
 fn thumbprint(field: &Field, text: &str) {
-    let digits = text.trim().replace(':', "");
-    if ![40, 64].contains(&digits.len()) || !digits.bytes().all(|it| it.is_ascii_hexdigit()) {
+    if !is_thumbprint(&usual_thumbprint(text)) {
         let fix = "write the output of: govc about.cert -k -thumbprint";
         field.warn(
             InvalidValue,

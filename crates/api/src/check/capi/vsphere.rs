@@ -13,6 +13,7 @@ use crate::capi::{
 };
 use crate::check::field::{Field, has_items, is_set};
 use crate::check::metadata;
+use crate::text::{hex_pairs, is_thumbprint};
 
 /// How the advanced settings begin that Kedge writes itself.
 const OWN_SETTINGS: [&str; 3] = ["guestinfo.userdata", "guestinfo.metadata", "kedge."];
@@ -126,7 +127,7 @@ fn server(field: &Field, text: &str) {
 }
 
 fn thumbprint(field: &Field, text: &str) {
-    if !matches!(hex_pairs(text), Some(20 | 32)) {
+    if !is_thumbprint(text) {
         let fix =
             "write its 20 or 32 bytes in hex with colons, as `govc about.cert -thumbprint` does";
         field.invalid(text, "a certificate's SHA-1 or SHA-256 digest", fix);
@@ -137,12 +138,6 @@ fn mac_address(field: &Field, text: &str) {
     if hex_pairs(text) != Some(6) {
         field.invalid(text, "a MAC address", "write one like 00:50:56:00:00:01");
     }
-}
-
-/// How many bytes there are in text like `0A:1B`.
-fn hex_pairs(text: &str) -> Option<usize> {
-    let is_byte = |pair: &str| pair.len() == 2 && pair.bytes().all(|it| it.is_ascii_hexdigit());
-    text.split(':').all(is_byte).then(|| text.split(':').count())
 }
 
 fn hardware_version(field: &Field, text: &str) {

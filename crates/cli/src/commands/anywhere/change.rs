@@ -143,7 +143,7 @@ impl Target {
         let objects = site.reader().list().await?;
         let stored = config.stored(&objects)?.cloned();
         stored.iter().for_each(|stored| config.inherit(stored));
-        if sharing::signs_in_to_mirror(&config.spec())
+        if config.spec().signs_in_to_mirror()
             && let Some(secret) = credentials::registry(&site).await?
         {
             config.add(secret);

@@ -8,7 +8,6 @@ use clap::Args;
 use kedge_api::anywhere::{self, ClusterSpec, SYSTEM_NAMESPACE};
 use kedge_api::{Object, ObjectKey, Spec, capi};
 
-use super::sharing::configs;
 use super::upstream::{CommonFlags, idle};
 use super::{clusters, files, follow_move, manager};
 use crate::Exit;
@@ -85,12 +84,12 @@ impl Delete {
 /// A Cluster, and those of its configs that no other uses.
 fn doomed(cluster: &Object, spec: &ClusterSpec, objects: &[Object]) -> Result<BTreeSet<ObjectKey>> {
     let (key, name) = (cluster.key(), &cluster.metadata.name);
-    let mut doomed = configs(cluster, spec);
+    let mut doomed = spec.configs(&cluster.metadata.namespace);
     for (other, spec) in clusters(objects).filter(|(it, _)| it.key() != key) {
         if other.metadata.name != *name && manager(&other.metadata.name, &spec) == name {
             bail!("{key} manages {}; delete that first", other.key());
         }
-        doomed = &doomed - &configs(other, &spec);
+        doomed = &doomed - &spec.configs(&other.metadata.namespace);
     }
     // A run that was cut short has taken them already.
     doomed.retain(|key| objects.iter().any(|it| it.key() == *key));
@@ -100,7 +99,9 @@ fn doomed(cluster: &Object, spec: &ClusterSpec, objects: &[Object]) -> Result<BT
 
 /// What a deletion that was cut short has marked, and not removed, after its Cluster had gone.
 fn leftovers(name: &str, objects: &[Object]) -> BTreeSet<ObjectKey> {
-    let used = BTreeSet::from_iter(clusters(objects).flat_map(|(it, spec)| configs(it, &spec)));
+    let used = BTreeSet::from_iter(
+        clusters(objects).flat_map(|(it, spec)| spec.configs(&it.metadata.namespace)),
+    );
     let root = capi::ClusterSpec::KIND.key(SYSTEM_NAMESPACE, name);
     let is_left = |key: &ObjectKey| {
         let is_config = key.group == anywhere::GROUP && !key.is(ClusterSpec::KIND);

@@ -3,42 +3,21 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use kedge_api::anywhere::{
-    BundlesSpec, ClusterSpec, DatacenterConfigSpec, MachineConfigSpec, OidcConfigSpec,
-    SYSTEM_NAMESPACE,
-};
-use kedge_api::{GroupKind, Object, ObjectKey, Spec};
+use kedge_api::anywhere::{ClusterSpec, MIRROR_SECRET, VSPHERE_SECRET};
+use kedge_api::{GroupKind, Object, ObjectKey};
 
 use super::clusters;
 use super::config::Config;
 use crate::credentials;
 use crate::site::Site;
 
-/// The configs that a Cluster names.
-pub fn configs(cluster: &Object, spec: &ClusterSpec) -> BTreeSet<ObjectKey> {
-    let key = |kind: GroupKind, name: &str| kind.key(&cluster.metadata.namespace, name);
-    let machines = spec.machine_refs().map(|it| key(MachineConfigSpec::KIND, &it.name));
-    let providers = spec.identity_provider_refs.iter().flatten();
-    let providers = providers.map(|it| key(OidcConfigSpec::KIND, &it.name));
-    let datacenter = key(DatacenterConfigSpec::KIND, &spec.datacenter_ref.name);
-    machines.chain(providers).chain([datacenter]).collect()
-}
-
-/// Those, with its bundle and its logins.
+/// The configs that a Cluster names, its bundle and its logins.
 fn inputs(cluster: &Object, spec: &ClusterSpec) -> BTreeSet<ObjectKey> {
-    let mut inputs = configs(cluster, spec);
-    inputs.extend(spec.bundles_ref.as_ref().map(|it| {
-        let namespace = if it.namespace.is_empty() { SYSTEM_NAMESPACE } else { &it.namespace };
-        BundlesSpec::KIND.key(namespace, &it.name)
-    }));
-    inputs.extend(signs_in_to_mirror(spec).then(|| credentials::key(credentials::REGISTRY)));
-    inputs.insert(credentials::key(credentials::VSPHERE));
+    let mut inputs = spec.configs(&cluster.metadata.namespace);
+    inputs.extend(spec.bundles());
+    inputs.extend(spec.signs_in_to_mirror().then(|| credentials::key(MIRROR_SECRET)));
+    inputs.insert(credentials::key(VSPHERE_SECRET));
     inputs
-}
-
-/// Whether a Cluster needs the mirror's login.
-pub fn signs_in_to_mirror(spec: &ClusterSpec) -> bool {
-    spec.registry_mirror_configuration.as_ref().is_some_and(|it| it.authenticate == Some(true))
 }
 
 /// A command about one cluster must not replace the machines of another.

@@ -6,9 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use kedge_api::load::limits::MAX_INPUT_BYTES;
 use kedge_doctor::Snapshot;
 use kedge_doctor::read::Reader;
+
+/// A dump of 10,000 clusters with their status takes half of this.
+const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 /// The files of a folder that are read.
 const EXTENSIONS: &[&str] = &["yaml", "yml", "json", "log", "txt", "gz", "tgz", "tar"];

@@ -79,8 +79,10 @@ impl Doctor {
                 Stream::Out.write(&page)?;
             }
         }
-        if let Some(path) = &self.bundle {
-            save(snapshot, path)?;
+        match &self.bundle {
+            Some(path) => save(snapshot, path)?,
+            // The process is about to end, and freeing a fleet would add a tenth to its time.
+            None => std::mem::forget(snapshot),
         }
         let is_refused = migration.iter().any(|verdict| !verdict.refusals.is_empty());
         Ok(if is_refused || report.count(Severity::Error) > 0 {

@@ -88,6 +88,10 @@ impl Process {
         self.so_far().stderr.matches(text).count()
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.child.try_wait().unwrap().is_none()
     }

@@ -7,11 +7,8 @@ use kedge_plan::resources::eks::{
     AccessEntry, Addon, Capability, Cluster, FargateProfile, IdentityProvider, Nodegroup,
     PodIdentity,
 };
-use kedge_plan::resources::iam::Role;
+use kedge_plan::resources::iam::{Role, ServiceLinkedRole};
 use kedge_plan::{Dynamic, Observable, Phase, Resource, ResourceId};
-
-/// The path of the roles that are linked to a service.
-const LINKED: &str = "/aws-service-role/";
 
 /// The path of the roles that IAM Identity Center makes.
 const RESERVED: &str = "/aws-reserved/";
@@ -85,7 +82,7 @@ impl Inventory {
         let is_admitted = entry.is_for_nodes() && self.admitted_roles().any(|it| it == role);
         is_admitted
             || self.roles_of::<Capability>().any(|it| it == role)
-            || entry.principal.as_str().contains(LINKED)
+            || entry.principal.as_str().contains(ServiceLinkedRole::PATHS)
     }
 
     /// Why adopting a role would be wrong.
@@ -93,7 +90,7 @@ impl Inventory {
         let path = self.get::<Role>(id).map_or("", |role| &role.path);
         if id.scope.account != self.cluster.scope.account {
             Some("it is in another account".into())
-        } else if path.starts_with(LINKED) {
+        } else if path.starts_with(ServiceLinkedRole::PATHS) {
             Some("it is linked to an AWS service".into())
         } else if path.starts_with(RESERVED) {
             Some("it belongs to IAM Identity Center".into())

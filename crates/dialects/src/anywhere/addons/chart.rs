@@ -1,14 +1,14 @@
 //! Cilium's chart and its values, from `cniConfig` and the bundle.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use kedge_api::anywhere::{CILIUM_CHART, Cilium, ClusterSpec, RegistryMirror, SYSTEM_NAMESPACE};
-use kedge_api::{GroupKind, Object};
+use kedge_api::Object;
+use kedge_api::anywhere::{CILIUM_CHART, Cilium, ClusterSpec, RegistryMirror};
+use kedge_plan::Pending;
 use kedge_plan::resources::addons::{Chart, Registry, Release, Source, split_tag};
-use kedge_plan::{Code, Keys, Pending};
 use serde_json::{Value, json};
 
 use super::{object, required, series};
 use crate::Context;
+use crate::anywhere::config::mirror_keys;
 use crate::spec::text;
 
 /// The taints of a Node that has yet to be made usable, for which the operator is needed.
@@ -211,25 +211,13 @@ fn through(mirror: &RegistryMirror, reference: &str) -> Option<String> {
 
 fn registry(spec: &ClusterSpec, context: &Context) -> Pending<Registry> {
     let mirror = spec.registry_mirror_configuration.clone().unwrap_or_default();
-    let login = || {
-        let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, "registry-credentials");
-        let value = |name| {
-            let encoded = context.objects.get(&key)?.body.get("data")?.get(name)?.as_str()?;
-            String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
-        };
-        let login = value("username").zip(value("password"));
-        login.map(|(id, secret)| Keys { id, secret, token: None }).ok_or_else(|| {
-            let cause = Code::ReferenceMissing.because(format!("the mirror's login needs {key}"));
-            cause.fix("create it, with the keys username and password")
-        })
-    };
     let proxy = spec.proxy_configuration.iter().flat_map(|it| {
         [("HTTPS_PROXY", it.https_proxy.clone()), ("NO_PROXY", it.no_proxy.join(","))]
     });
     Ok(Registry {
         authority: text(&mirror.ca_cert_content),
         is_insecure: mirror.insecure_skip_verify == Some(true),
-        login: (mirror.authenticate == Some(true)).then(login).transpose()?,
+        login: spec.signs_in_to_mirror().then(|| mirror_keys(context.objects)).transpose()?,
         proxy: proxy.collect(),
     })
 }

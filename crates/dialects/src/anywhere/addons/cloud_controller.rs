@@ -1,14 +1,14 @@
 //! The vSphere cloud controller, which gives Nodes their addresses.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_api::GroupKind;
-use kedge_api::anywhere::{DatacenterConfigSpec, SYSTEM_NAMESPACE};
+use kedge_api::anywhere::{DatacenterConfigSpec, SYSTEM_NAMESPACE, VSPHERE_SECRET};
 use kedge_plan::resources::addons::{Addon, Source, WantedAddon};
 use kedge_plan::{Code, Inquiry, Keys, Pending, Recipe, ResourceId, View, Want};
 use serde_json::{Value, json};
 
 use super::{Target, object, removed, required};
 use crate::Context;
+use crate::capi::vsphere::login_part;
 
 const NAME: &str = "vsphere-cloud-controller-manager";
 const CREDENTIALS: &str = "cloud-provider-vsphere-credentials";
@@ -26,13 +26,8 @@ pub(super) struct CloudController {
 
 /// The login that a cluster is to hold in place of Kedge's, where upstream keeps it.
 pub(super) fn own_login(context: &Context) -> Pending<Option<Keys>> {
-    let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, "vsphere-credentials");
-    let value = |name: &str| {
-        let encoded = context.objects.get(&key)?.body.get("data")?.get(name)?.as_str()?;
-        let text = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
-        // A file, or `echo`, leaves a line break at the end.
-        Some(text.trim_end_matches(['\r', '\n']).to_owned()).filter(|it| !it.is_empty())
-    };
+    let key = GroupKind::SECRET.key(SYSTEM_NAMESPACE, VSPHERE_SECRET);
+    let value = |name| login_part(context.objects.get(&key)?, name);
     match (value("usernameCP"), value("passwordCP")) {
         (Some(id), Some(secret)) => Ok(Some(Keys { id, secret, token: None })),
         (None, None) => Ok(None),
@@ -87,14 +82,6 @@ fn host_and_port(server: &str) -> (&str, u16) {
     split.and_then(|(host, port)| Some((host, port.parse().ok()?))).unwrap_or((server, 443))
 }
 
-/// The thumbprint that counts, as `AB:CD:…`: the cloud controller compares it letter by letter.
-pub(in crate::anywhere) fn thumbprint(datacenter: &DatacenterConfigSpec) -> Option<String> {
-    let given = datacenter.thumbprint.as_deref().filter(|_| datacenter.insecure != Some(true))?;
-    let digits = Vec::from_iter(given.trim().to_ascii_uppercase().chars().filter(|it| *it != ':'));
-    let pairs = Vec::from_iter(digits.chunks(2).map(String::from_iter));
-    Some(pairs.join(":")).filter(|it| !it.is_empty())
-}
-
 /// JSON, which is YAML with every value quoted.
 fn config(datacenter: &DatacenterConfigSpec) -> String {
     let (host, port) = host_and_port(&datacenter.server);
@@ -102,7 +89,7 @@ fn config(datacenter: &DatacenterConfigSpec) -> String {
     let global = json!({
         "port": port,
         "insecureFlag": is_insecure,
-        "thumbprint": thumbprint(datacenter).unwrap_or_default(),
+        "thumbprint": datacenter.pinned().unwrap_or_default(),
         "secretName": CREDENTIALS,
         "secretNamespace": "kube-system",
     });

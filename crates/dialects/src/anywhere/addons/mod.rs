@@ -17,7 +17,6 @@ use kedge_plan::{Claim, Code, Minor, Pending, ResourceId, View, Want};
 use serde_json::{Value, json};
 
 use self::cilium::{Cilium, PREFLIGHT, Preflight};
-pub(super) use self::cloud_controller::thumbprint;
 use self::cloud_controller::{CloudController, own_login};
 pub(super) use self::kube_vip::kube_vip;
 use crate::Context;

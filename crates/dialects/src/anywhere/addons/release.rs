@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kedge_api::anywhere::{
     BUNDLES_URL, BundlesSpec, ClusterSpec, ProxyConfiguration, Publication, RELEASES_URL,
-    SYSTEM_NAMESPACE, VersionsBundle,
+    VersionsBundle,
 };
-use kedge_api::{Object, ObjectKey, Spec};
+use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::addons::{Cilium, Image, Published, Release};
 use kedge_plan::{Cause, Claim, Code, Inquiry, Minor, Pending, Recipe, View, Want};
 use serde::{Deserialize, Serialize};
@@ -70,12 +70,9 @@ type Pins = BTreeMap<String, Pin>;
 
 /// The claim that resolves the versions of the control plane and of every group.
 pub(in crate::anywhere) fn claim(object: &Object, spec: &ClusterSpec, context: &Context) -> Claim {
-    let reference = spec.bundles_ref.as_ref().filter(|it| !it.name.is_empty());
-    let origin = match (object.annotation(BUNDLES_URL), reference) {
+    let origin = match (object.annotation(BUNDLES_URL), spec.bundles()) {
         (Some(address), _) => Origin::Address(address.into()),
-        (None, Some(it)) => {
-            let namespace = if it.namespace.is_empty() { SYSTEM_NAMESPACE } else { &it.namespace };
-            let key = BundlesSpec::KIND.key(namespace, &it.name);
+        (None, Some(key)) => {
             let read = |it: &Object| spec_of(it).map_err(|cause| faulty(it, &cause));
             let spec = context.objects.manifest(&key).map(read);
             Origin::Stored(key, spec)

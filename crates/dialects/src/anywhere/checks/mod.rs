@@ -72,16 +72,19 @@ impl Checks<'_, '_> {
             return Ok(());
         }
         let (host, port) = plane.endpoint.host_and_port();
-        match Occupant::is_at(host, port, self.view)? {
-            false => Ok(()),
-            true => Err(Code::EndpointInUse
-                .because(format!("something already answers at {host}:{port}"))
-                .fix(format!(
-                    "choose an address that nothing uses; or pass --skip-ip-check, which sets \
-                     {SKIP_IP_CHECK}"
-                ))
-                .at("spec.controlPlaneConfiguration.endpoint.host")),
-        }
+        let message = match &self.config.endpoint_rival {
+            Some(rival) => format!("{rival} has the endpoint {host} too"),
+            None if Occupant::is_at(host, port, self.view)? => {
+                format!("something already answers at {host}:{port}")
+            }
+            None => return Ok(()),
+        };
+        let fix = format!(
+            "choose an address that nothing uses; or pass --skip-ip-check, which sets \
+             {SKIP_IP_CHECK}"
+        );
+        let cause = Code::EndpointInUse.because(message).fix(fix);
+        Err(cause.at("spec.controlPlaneConfiguration.endpoint.host"))
     }
 
     fn immutable(&self, part: &Part) -> Vec<Cause> {

@@ -93,7 +93,7 @@ pub(super) fn cluster(config: &Config) -> Part {
 fn infrastructure(config: &Config) -> Part {
     let datacenter = &config.datacenter;
     let is_insecure = datacenter.insecure == Some(true);
-    let loose = json!({"thumbprint": super::addons::thumbprint(datacenter)});
+    let loose = json!({"thumbprint": datacenter.pinned()});
     let form = json!({"server": datacenter.server, "controlPlaneEndpoint": endpoint(config)});
     let mut part = Part::new(part_key::<VsphereClusterSpec>(config.name()), loose)
         .formed(&["/server", "/controlPlaneEndpoint"], Ok((form.clone(), form)));

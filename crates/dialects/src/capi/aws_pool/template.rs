@@ -41,7 +41,7 @@ impl Pool {
     pub(super) fn template(&self, view: &View) -> Pending<TemplateVersion> {
         let template = self.template_id(view)?;
         let (id, number) = current_version(&template, SLOT, view)?;
-        Ok(TemplateVersion { id, name: template.name, number: number.to_string() })
+        Ok(TemplateVersion { id, name: template.name.clone(), number: number.to_string() })
     }
 
     fn image(&self, cluster: &Cluster, view: &View) -> Pending<ImageChoice> {

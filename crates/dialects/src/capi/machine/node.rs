@@ -49,7 +49,7 @@ pub(super) fn claim(
     // Behind the Machine's own tasks, its wait is no echo of theirs by way of another object.
     let machine = cx.object.key();
     let after = [(&machine, DRAIN), (&machine, HOOKS), (&infrastructure, Claim::MAIN)];
-    let after = after.map(|(it, slot)| ClaimKey { object: it.clone(), slot: slot.into() }).into();
+    let after = after.map(|(it, slot)| ClaimKey::new(it.clone(), slot)).into();
     let seconds = spec.deletion.as_ref().and_then(|it| it.node_deletion_timeout_seconds);
     let usual = if cx.family.is_kubeadm() { KUBEADM_DELETION_TIMEOUT } else { DELETION_TIMEOUT };
     let want = match cx.terms.retain == Some(true) || is_cluster_deleted(cx) {

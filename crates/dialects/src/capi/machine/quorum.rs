@@ -53,7 +53,7 @@ impl Governing {
         cx: &Lowering,
     ) -> Pending<Self> {
         let cluster = cx.workload_cluster()?;
-        let cluster_name = Cluster::object(&cluster).name;
+        let cluster_name = Cluster::object(&cluster).name.clone();
         let MemberSpec { deletion, infrastructure_ref, readiness_gates, taints } =
             spec.machine_template.spec.clone();
         let machine = MachineSpec {

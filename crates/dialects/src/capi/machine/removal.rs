@@ -64,7 +64,7 @@ pub(super) fn claims(
     let task = |slot, want, after| {
         Claim::nameless(slot, want).on(Terms { is_last_task: true, after, ..cx.terms.clone() })
     };
-    let own = |slot: &str| ClaimKey { object: machine.key(), slot: slot.into() };
+    let own = |slot: &str| ClaimKey::new(machine.key(), slot);
     let mut tasks = vec![task(DRAIN, drain, Vec::new()), task(HOOKS, hooks, vec![own(DRAIN)])];
     // The claim stays when there comes to be nothing to leave: one that is dropped is no last task.
     if is_nodeless(cx) || machine.metadata.labels.contains_key(labels::CONTROL_PLANE_NAME) {

@@ -184,9 +184,7 @@ pub(super) fn secrets<'a>(view: &'a View) -> impl Fn(&SecretKey) -> Pending<Vec<
         let missing = |what: String| Code::ReferenceMissing.because(format!("{secret} {what}"));
         let found = view.observe::<Child>(&Child::id(&secret)).known()?;
         let Child(found) = found.ok_or_else(|| missing("does not exist".into()))?;
-        let value = found.body.get("data").and_then(|data| data[key].as_str());
-        let value = value.and_then(|it| BASE64_STANDARD.decode(it).ok());
-        value.ok_or_else(|| missing(format!("has no key {key}")))
+        found.secret_bytes(key).ok_or_else(|| missing(format!("has no key {key}")))
     }
 }
 

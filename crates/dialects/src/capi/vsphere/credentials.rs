@@ -1,6 +1,6 @@
 //! How Kedge signs in to a vCenter, and whom it believes to be that vCenter.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use kedge_api::anywhere::DatacenterConfigSpec;
 use kedge_api::capi::VsphereClusterSpec;
 use kedge_api::{GroupKind, Object, ObjectKey, annotations, anywhere};
 use kedge_plan::{Access, Code, Keys, Pending, Trust};
@@ -8,9 +8,6 @@ use kedge_plan::{Access, Code, Keys, Pending, Trust};
 use crate::Context;
 use crate::anywhere::parting_datacenter;
 use crate::spec::{checked, faulty, spec_of, text};
-
-/// Where EKS Anywhere keeps them.
-const SHARED_SECRET: &str = "vsphere-credentials";
 
 /// The way into the vCenter of a VSphereCluster.
 pub(in crate::capi) fn access(cluster: &Object, context: &Context) -> Pending<Access> {
@@ -33,8 +30,7 @@ pub(in crate::capi) fn access(cluster: &Object, context: &Context) -> Pending<Ac
         None => usual_keys(&server, context)?,
     };
     let trust = match parting_datacenter(cluster, context).filter(|it| it.server == server) {
-        Some(it) if it.insecure == Some(true) => Trust::Insecure,
-        Some(it) => trust(it.thumbprint.as_deref(), false),
+        Some(datacenter) => trust_of(&datacenter),
         None => {
             let is_insecure = cluster.annotation(annotations::INSECURE) == Some("true");
             trust(spec.thumbprint.as_deref(), is_insecure)
@@ -44,18 +40,14 @@ pub(in crate::capi) fn access(cluster: &Object, context: &Context) -> Pending<Ac
 }
 
 /// The way into a vCenter, with the credentials of a cluster that names none.
-pub(crate) fn access_to(
-    server: &str,
-    thumbprint: Option<&str>,
-    is_insecure: bool,
-    context: &Context,
-) -> Pending<Access> {
+pub(crate) fn access_to(datacenter: &DatacenterConfigSpec, context: &Context) -> Pending<Access> {
+    let server = &datacenter.server;
     if !is_host(server) {
         // It may hold a password, so it is not repeated.
         let cause = Code::InvalidSpec.because("the vCenter's address is not a host name");
         return Err(cause.fix("write only the host, and a port if it is not 443"));
     }
-    Ok(Access::vsphere(server, usual_keys(server, context)?, trust(thumbprint, is_insecure)))
+    Ok(Access::vsphere(server, usual_keys(server, context)?, trust_of(datacenter)))
 }
 
 /// The Secret that a VSphereCluster names.
@@ -67,6 +59,10 @@ pub(super) fn identity(spec: &VsphereClusterSpec, cluster: &Object) -> Option<Ob
 fn is_host(server: &str) -> bool {
     let is_fit = |it: char| it.is_ascii_alphanumeric() || "-._:[]".contains(it);
     !server.is_empty() && server.chars().all(is_fit)
+}
+
+fn trust_of(datacenter: &DatacenterConfigSpec) -> Trust {
+    trust(datacenter.pinned().as_deref(), datacenter.insecure == Some(true))
 }
 
 fn trust(thumbprint: Option<&str>, is_insecure: bool) -> Trust {
@@ -81,7 +77,7 @@ fn usual_keys(server: &str, context: &Context) -> Pending<Keys> {
     if let Some(keys) = &context.defaults.vsphere {
         return Ok(keys.clone());
     }
-    let secret = GroupKind::SECRET.key(anywhere::SYSTEM_NAMESPACE, SHARED_SECRET);
+    let secret = GroupKind::SECRET.key(anywhere::SYSTEM_NAMESPACE, anywhere::VSPHERE_SECRET);
     let none =
         || Code::NoCredentials.because(format!("there are no credentials for vCenter {server}"));
     keys_in(&secret, context).and_then(|keys| keys.ok_or_else(none)).map_err(|cause| {
@@ -92,14 +88,17 @@ fn usual_keys(server: &str, context: &Context) -> Pending<Keys> {
     })
 }
 
+/// The user or the password under a key of a Secret.
+pub(crate) fn login_part(secret: &Object, key: &str) -> Option<String> {
+    // A file, or `echo`, leaves a line break at the end.
+    let text = secret.secret_text(key)?.trim_end_matches(['\r', '\n']).to_owned();
+    Some(text).filter(|it| !it.is_empty())
+}
+
 fn keys_in(key: &ObjectKey, context: &Context) -> Pending<Option<Keys>> {
     let Some(secret) = context.objects.get(key) else { return Ok(None) };
     let value = |name: &str| {
-        let encoded = secret.body.get("data").and_then(|data| data[name].as_str());
-        let text = encoded.and_then(|it| String::from_utf8(BASE64_STANDARD.decode(it).ok()?).ok());
-        // A file, or `echo`, leaves a line break at the end.
-        let text = text.map(|it| it.trim_end_matches(['\r', '\n']).to_owned());
-        text.filter(|it| !it.is_empty()).ok_or_else(|| {
+        login_part(secret, name).ok_or_else(|| {
             let cause = Code::NoCredentials.because(format!("{key} has no {name}"));
             cause.fix("give the Secret the keys username and password")
         })

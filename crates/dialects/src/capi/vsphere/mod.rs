@@ -6,7 +6,7 @@ mod netplan;
 mod vm;
 
 use kedge_api::capi::{
-    ConfigTemplateStatus, NewerConditions, VsphereClusterSpec, VsphereClusterStatus,
+    ConfigTemplateStatus, Endpoint, NewerConditions, VsphereClusterSpec, VsphereClusterStatus,
     VsphereMachineTemplateSpec,
 };
 use kedge_plan::resources::hold::{Hold, WantedHold};
@@ -16,7 +16,8 @@ use kedge_plan::resources::vsphere::{Fleet, Vcenter};
 use kedge_plan::{Claim, Inquiry, Pending, Recipe, ResourceId, Terms, View, Want};
 
 pub(super) use self::credentials::access;
-pub(crate) use self::credentials::access_to;
+pub(crate) use self::credentials::{access_to, login_part};
+use super::facts::Echo;
 use super::{CapiKind, Lowering, Reporting};
 
 /// The VMs that were made for a group, which goes by its proof of ownership.
@@ -28,10 +29,15 @@ pub(super) fn survivors(cluster: &ResourceId, group: &str, view: &View) -> Pendi
 
 /// Signs in, which is all that a cluster needs of vCenter but for its machines.
 #[derive(Debug, PartialEq)]
-struct Greeting;
+struct Greeting {
+    echo: Echo,
+    /// That of its Cluster, once that has one.
+    endpoint: Option<Endpoint>,
+}
 
 impl Recipe for Greeting {
     fn want(&self, cx: &mut Inquiry) -> Pending<Want> {
+        self.echo.compare(self.endpoint.as_ref(), cx);
         Ok(Want::known(Vcenter::of(cx)?.clone()))
     }
 }
@@ -49,7 +55,9 @@ impl CapiKind for VsphereClusterSpec {
             let slot = format!("secret/{}", secret.metadata.name);
             Claim::new(slot, id, Want::spec::<Hold>(wanted)).on(terms)
         });
-        let want = if cx.is_deleting { Want::Nothing } else { Want::derived(Greeting) };
+        let endpoint = super::kubeadm::endpoint(cx).ok();
+        let greeting = Greeting { echo: Echo::of(cx.object), endpoint };
+        let want = if cx.is_deleting { Want::Nothing } else { Want::derived(greeting) };
         Ok([Claim::nameless(Claim::MAIN, want)].into_iter().chain(hold).collect())
     }
 

@@ -77,12 +77,7 @@ impl Line {
             let mut known = kinds::all().iter().map(|it| it.group_kind);
             Some(known.find(|it| it.kind == kind && is_ack(it.group))?.group)
         })?;
-        Some(ObjectKey {
-            group: group.into(),
-            kind: kind.into(),
-            namespace: self.text("namespace").into(),
-            name: first(&["name"])?.into(),
-        })
+        Some(ObjectKey::new(group, kind, self.text("namespace"), first(&["name"])?))
     }
 }
 

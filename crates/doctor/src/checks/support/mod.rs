@@ -14,8 +14,9 @@ pub use self::fleet::{Fleet, control_plane, trace};
 pub use self::line::Line;
 pub use self::mentions::{between, mentions};
 pub use self::references::{Reference, references, referrers};
-pub use self::words::{kubectl, listing, merge, quote, restart_ack, said, scrub, span};
+pub use self::words::{kubectl, listing, merge, quote, restart_ack, said, scrub};
 use crate::Snapshot;
+pub use kedge_api::span;
 
 /// Lengths of time are in seconds.
 pub const MINUTE: i64 = 60;

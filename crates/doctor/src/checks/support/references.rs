@@ -89,12 +89,7 @@ fn target(from: &ObjectKey, field: &str, value: &Value) -> Option<ObjectKey> {
         other => other,
     };
     let name = text(value, "/name");
-    (!name.is_empty() && !kind.is_empty()).then(|| ObjectKey {
-        group: group.into(),
-        kind: kind.into(),
-        namespace: namespace.into(),
-        name: name.into(),
-    })
+    (!name.is_empty() && !kind.is_empty()).then(|| ObjectKey::new(group, kind, namespace, name))
 }
 
 fn group<'v>(from: &ObjectKey, reference: &'v Value) -> Option<&'v str> {

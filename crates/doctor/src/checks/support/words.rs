@@ -5,7 +5,7 @@ use std::fmt::Display;
 use kedge_api::{Object, ObjectKey};
 use serde_json::Value;
 
-use super::{DAY, DEPLOYMENT, HOUR, MINUTE, items, text};
+use super::{DEPLOYMENT, items, text};
 use crate::Snapshot;
 
 /// A message is cut here: some hold a whole manifest.
@@ -49,16 +49,6 @@ pub fn restart_ack(snapshot: &Snapshot, group: &str) -> String {
             let label = quote(&format!("app.kubernetes.io/name={service}-chart"));
             format!("kubectl -n ack-system rollout restart deployment -l {label}")
         }
-    }
-}
-
-/// A length of time, such as `25m` or `6d`.
-pub fn span(seconds: i64) -> String {
-    match seconds {
-        _ if seconds >= 2 * DAY => format!("{}d", seconds / DAY),
-        _ if seconds >= 2 * HOUR => format!("{}h", seconds / HOUR),
-        _ if seconds >= 2 * MINUTE => format!("{}m", seconds / MINUTE),
-        _ => format!("{seconds}s"),
     }
 }
 

@@ -121,20 +121,19 @@ impl ChildEdit {
 impl Child {
     /// The resource that an object is.
     pub fn id(key: &ObjectKey) -> ResourceId {
-        let ObjectKey { group, kind, namespace, name } = key;
-        ResourceId::new::<Self>(Scope::default(), &format!("{group}/{kind}/{namespace}/{name}"))
+        ResourceId::new::<Self>(Scope::default(), &key.fields().join("/"))
     }
 
     /// The object that a resource is.
     pub fn key(id: &ResourceId) -> ObjectKey {
-        let mut parts = id.name.splitn(4, '/').map(str::to_owned);
+        let mut parts = id.name.splitn(4, '/');
         let [group, kind, namespace, name] = [(); 4].map(|()| parts.next().unwrap_or_default());
-        ObjectKey { group, kind, namespace, name }
+        ObjectKey::new(group, kind, namespace, name)
     }
 
     /// An object that has only its name.
     pub fn blank(id: &ResourceId, api_version: &str) -> Object {
-        let ObjectKey { kind, namespace, name, .. } = Self::key(id);
+        let [_, kind, namespace, name] = Self::key(id).fields().map(str::to_owned);
         let mut object = Object { api_version: api_version.into(), kind, ..Object::default() };
         (object.metadata.namespace, object.metadata.name) = (namespace, name);
         object

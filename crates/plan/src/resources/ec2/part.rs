@@ -166,5 +166,5 @@ impl Zones {
 /// Stands for whatever has this ID in EC2, in what one resource uses and in another's aliases.
 /// EC2's IDs are unique across accounts and regions.
 pub(crate) fn used(id: impl Into<String>) -> ResourceId {
-    ResourceId { kind: "ec2-id".into(), scope: Scope::default(), parent: None, name: id.into() }
+    ResourceId::of_kind("ec2-id", Scope::default(), &id.into())
 }

@@ -1,7 +1,9 @@
 //! Policy documents, compared by what they mean.
 
 use std::fmt;
+use std::sync::Arc;
 
+use kedge_api::Pool;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -12,15 +14,17 @@ use crate::{Arn, ResourceId};
 #[derive(Clone, Default)]
 pub struct Document {
     /// As written, less white space, which counts against some of IAM's limits.
-    written: Value,
-    meaning: Value,
+    written: Arc<Value>,
+    meaning: Arc<Value>,
 }
 
 impl Document {
     /// Reads a document.
     pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
         let written: Value = serde_json::from_str(text)?;
-        Ok(Self { meaning: meaning(&written), written })
+        // Most roles of a fleet have one of a few trust policies.
+        static ALL: Pool<Value> = Pool::empty();
+        Ok(Self { meaning: ALL.share(meaning(&written)), written: ALL.share(written) })
     }
 
     /// The text to send.
@@ -99,10 +103,12 @@ fn meaning(document: &Value) -> Value {
 
 fn statement(statement: &Value) -> Value {
     fields(statement, |name, value| match name {
-        "Action" | "NotAction" => set(value, |action| text(action).to_lowercase().into()),
+        "Action" | "NotAction" => set(value, |action| text(action).to_ascii_lowercase().into()),
         "Resource" | "NotResource" => set(value, Value::clone),
         "Principal" | "NotPrincipal" if value == "*" => serde_json::json!({"AWS": ["*"]}),
-        "Principal" | "NotPrincipal" => fields(value, |_, names| set(names, principal)),
+        "Principal" | "NotPrincipal" => fields(value, |sort, names| {
+            set(names, if sort == "AWS" { account } else { Value::clone })
+        }),
         "Condition" => fields(value, |_, keys| {
             fields(keys, |_, values| set(values, |value| text(value).into()))
         }),
@@ -111,10 +117,13 @@ fn statement(statement: &Value) -> Value {
 }
 
 /// IAM rewrites an account's ID as the ARN of its root.
-fn principal(name: &Value) -> Value {
+fn account(name: &Value) -> Value {
     let name = text(name);
-    let root_of = name.strip_suffix(":root").and_then(|arn| arn.split_once(":iam::"));
-    root_of.map_or(name.as_str(), |(_, account)| account).into()
+    let is_id = |id: &str| id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit());
+    match Vec::from_iter(name.split(':'))[..] {
+        ["arn", cloud, "iam", "", id, "root"] if cloud.starts_with("aws") && is_id(id) => id.into(),
+        _ => name.as_str().into(),
+    }
 }
 
 /// Maps an object's fields, and drops the empty ones, such as `"Sid": ""`.
@@ -182,6 +191,15 @@ mod tests {
             other[field] = value;
             assert_ne!(with(base.clone()), with(other), "{field}");
         }
+    }
+
+    #[test]
+    fn only_an_account_is_its_root_and_only_ascii_has_cases() {
+        for (sort, name) in [("AWS", "*"), ("AWS", "a"), ("Service", "111122223333")] {
+            let trusting = |name: &str| with(json!({"Principal": {sort: name}}));
+            assert_ne!(trusting(name), trusting(&format!("arn:aws:iam::{name}:root")));
+        }
+        assert_ne!(with(json!({"Action": "kms:*"})), with(json!({"Action": "\u{212a}ms:*"})));
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! The Secret in which a KubeadmConfig leaves a machine's user data.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use kedge_api::{GroupKind, ObjectKey};
 
 use crate::resources::child::Child;
@@ -20,7 +19,7 @@ impl BootData {
 
     /// What a Secret has under a key.
     pub fn entry(Child(secret): &Child, key: &str) -> Option<Vec<u8>> {
-        BASE64_STANDARD.decode(secret.body.get("data")?.get(key)?.as_str()?).ok()
+        secret.secret_bytes(key)
     }
 
     /// What a config has written, once that is up to date.

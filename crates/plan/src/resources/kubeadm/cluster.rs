@@ -113,10 +113,9 @@ impl Cluster {
         secret(id, "kubeconfig")
     }
 
-    /// Whether a resource is a cluster, and this one of its Secrets.
-    pub fn is_kept_in(id: &ResourceId, secret: &ObjectKey) -> bool {
-        let holds_keys = || Purpose::ALL.iter().any(|it| it.secret(id) == *secret);
-        id.is::<Self>() && (holds_keys() || Self::kubeconfig_key(id) == *secret)
+    /// The Secrets that it is kept in.
+    pub fn secrets(id: &ResourceId) -> Vec<ObjectKey> {
+        Purpose::ALL.iter().map(|it| it.secret(id)).chain([Self::kubeconfig_key(id)]).collect()
     }
 
     /// Its Nodes. One that has yet to come up has none, but one that cannot be signed in to may.
@@ -175,9 +174,9 @@ impl Cluster {
         let mut missing = wanted.etcd.needs().to_vec();
         missing.retain(|it| !self.pairs.contains_key(it));
         let names = |purposes: &mut dyn Iterator<Item = &Purpose>| {
-            Vec::from_iter(purposes.map(|it| it.secret(cx.id).name)).join(", ")
+            Vec::from_iter(purposes.map(|it| it.secret(cx.id).name.clone())).join(", ")
         };
-        let ObjectKey { namespace, name, .. } = Self::object(cx.id);
+        let [.., namespace, name] = Self::object(cx.id).fields().map(str::to_owned);
         let lost = names(&mut missing.iter().filter(|it| Purpose::ROOTS.contains(it)));
         if !lost.is_empty() {
             let vms = Fleet::of(&namespace, &name, cx.view)?;
@@ -282,7 +281,7 @@ impl Resource for Cluster {
         Ok(())
     }
 
-    fn renewal(&self, cx: &Planner<Self>) -> Option<(Timestamp, Step<ClusterAction>)> {
+    fn renewal(&self, cx: &mut Planner<Self>) -> Option<(Timestamp, Step<ClusterAction>)> {
         let Exported::Until(expires) = self.kubeconfig else { return None };
         let url = self.url.as_ref().filter(|_| self.owner() == Some(cx.owner))?;
         Some((expires - MARGIN, Self::export(url, "renew", cx.id)))

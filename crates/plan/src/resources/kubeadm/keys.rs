@@ -45,8 +45,8 @@ impl Purpose {
 }
 
 pub(super) fn secret(cluster: &ResourceId, suffix: &str) -> ObjectKey {
-    let ObjectKey { namespace, name, .. } = Cluster::object(cluster);
-    GroupKind::SECRET.key(&namespace, &format!("{name}-{suffix}"))
+    let cluster = Cluster::object(cluster);
+    GroupKind::SECRET.key(&cluster.namespace, &format!("{}-{suffix}", cluster.name))
 }
 
 /// What a Secret holds, as PEM. It shows as nothing.

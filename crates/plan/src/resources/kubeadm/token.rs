@@ -119,7 +119,7 @@ impl Resource for JoinToken {
         Ok(())
     }
 
-    fn renewal(&self, cx: &Planner<Self>) -> Option<(Timestamp, Step<TokenAction>)> {
+    fn renewal(&self, cx: &mut Planner<Self>) -> Option<(Timestamp, Step<TokenAction>)> {
         let is_needed = cx.view.declared(cx.id).is_some_and(|it| !it.is_deleting());
         let expires = self.expires.filter(|_| is_needed && self.owner() == Some(cx.owner))?;
         let action = TokenAction::Prolong(expiry(cx.view.now()));

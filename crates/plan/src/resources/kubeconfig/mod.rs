@@ -90,8 +90,7 @@ impl Kubeconfig {
 
     /// The text under one of its keys.
     pub fn file(&self, key: &str) -> Option<String> {
-        let encoded = self.0.body.get("data")?.get(key)?.as_str()?;
-        String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
+        self.0.secret_text(key)
     }
 
     /// When its token expires, if it has one of Kedge's.
@@ -207,7 +206,7 @@ impl KubeconfigAction {
 }
 
 fn blank(id: &ResourceId, r#type: &str, owner: &str) -> Kubeconfig {
-    let ObjectKey { kind, namespace, name, .. } = Kubeconfig::key(id);
+    let [_, kind, namespace, name] = Kubeconfig::key(id).fields().map(str::to_owned);
     let mut object = Object { api_version: "v1".into(), kind, ..Object::default() };
     (object.metadata.namespace, object.metadata.name) = (namespace, name);
     object.metadata.annotations.insert(owner::TAG.into(), owner.into());
@@ -232,6 +231,7 @@ impl Observable for Kubeconfig {
 
 impl Resource for Kubeconfig {
     const NOUN: &'static str = "kubeconfig";
+    const SHORT_LIVED: bool = true;
     type Wanted = WantedKubeconfig;
     type Action = KubeconfigAction;
 
@@ -281,11 +281,19 @@ impl Resource for Kubeconfig {
         Ok(())
     }
 
-    fn renewal(&self, cx: &Planner<Self>) -> Option<(Timestamp, Step<Action>)> {
+    fn renewal(&self, cx: &mut Planner<Self>) -> Option<(Timestamp, Step<Action>)> {
         let (expires, now) = (self.expires()?, cx.view.now());
         let is_ours = self.owner() == Some(cx.owner) && is_cluster_ours(cx);
         let what = format!("renew the token in {}", self.0.key());
         let due = if expires > now + INCREDIBLE { now } else { expires.max(now) - MARGIN };
+        // After a start, the cluster may not have had its first read yet.
+        if let Some(cluster) = cx.id.parent().filter(|it| cx.view.model.observations.is_put_off(it))
+        {
+            match due <= now {
+                true => cx.view.press_for(cluster),
+                false => cx.wake_at(due),
+            }
+        }
         is_ours.then(|| (due, Step::new(what, Action::Renew(cx.owner.into()), Vec::new())))
     }
 

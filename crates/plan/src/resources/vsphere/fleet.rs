@@ -1,14 +1,24 @@
 //! Finding the VMs of a cluster, whatever the store remembers.
 
+use jiff::SignedDuration;
+
 use super::inventory::look_up;
 use super::{BLUEPRINT, ETCD_ENDPOINTS, GROUP, VERSION, VirtualMachine, Vm};
 use crate::resources::machine::Survivor;
-use crate::{Code, Observable, Pending, ResourceId, View, owner};
+use crate::{Claim, Code, Observable, Pending, ResourceId, View, owner};
+
+/// A VM that says nothing for longer than this is not being cloned.
+const LONGEST_CLONE: SignedDuration = SignedDuration::from_mins(30);
 
 /// The VMs that any Kedge instance made for one cluster. The lookup's name is
 /// `<namespace>/<cluster>`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fleet(pub Vec<ResourceId>);
+pub struct Fleet {
+    /// Their IDs.
+    pub made: Vec<ResourceId>,
+    /// The names of all VMs that are being cloned, and do not say yet whose they are.
+    pub forming: Vec<String>,
+}
 
 impl Observable for Fleet {
     const KIND: &'static str = "vsphere-cluster-vms";
@@ -27,6 +37,7 @@ impl Fleet {
         group: &str,
         view: &View,
     ) -> Pending<Vec<Survivor>> {
+        Self::none_forming(namespace, cluster, view)?;
         let mut machines = Self::machines(namespace, cluster, view)?;
         machines.retain(|VirtualMachine { first, .. }| {
             first.owner().map(owner::instance) == Some(owner::instance(view.owner()))
@@ -56,14 +67,34 @@ impl Fleet {
         }
     }
 
+    /// Waits for a clone that a lost store may have begun. Only its name can tell.
+    fn none_forming(namespace: &str, cluster: &str, view: &View) -> Pending<()> {
+        let own = view.claim_in(view.object(), Claim::MAIN);
+        let is_overdue =
+            own.is_none_or(|it| view.now() > it.entry.scratch.edited_at + LONGEST_CLONE);
+        if is_overdue || view.is_prediction() {
+            return Ok(());
+        }
+        let full_name = format!("{namespace}/{cluster}");
+        let is_stray = |name: &&String| {
+            let id = VirtualMachine::id(&view.access().scope, &full_name, name);
+            (name.starts_with(cluster) || name.starts_with(&view.object().name))
+                && view.declared(&id).is_none()
+        };
+        let Self { forming, .. } = look_up(&full_name, "the VMs", view)?;
+        forming.iter().find(is_stray).map_or(Ok(()), |name| {
+            Err(Code::Settling.because(format!("waiting to see whose the new VM {name} is")))
+        })
+    }
+
     fn machines<'a>(
         namespace: &str,
         cluster: &str,
         view: &View<'a>,
     ) -> Pending<Vec<&'a VirtualMachine>> {
-        let Self(ids) = look_up(&format!("{namespace}/{cluster}"), "the VMs", view)?;
+        let Self { made, .. } = look_up(&format!("{namespace}/{cluster}"), "the VMs", view)?;
         // The list can be minutes old, but a VM is read again whenever Kedge changes it.
-        let read = Vec::from_iter(ids.iter().map(|id| view.observe::<VirtualMachine>(id).known()));
+        let read = Vec::from_iter(made.iter().map(|id| view.observe::<VirtualMachine>(id).known()));
         let found = read.into_iter().filter_map(Result::transpose);
         found.filter(|it| !it.as_ref().is_ok_and(|it| it.first.is_copy)).collect()
     }

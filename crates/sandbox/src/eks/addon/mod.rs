@@ -19,7 +19,7 @@ use crate::ec2::instance::kubelets;
 use crate::state::{Listing, Row};
 use crate::wire::{Answer, Input, Result};
 
-const INSTALLATION: SignedDuration = SignedDuration::from_secs(40);
+pub const INSTALLATION: SignedDuration = SignedDuration::from_secs(40);
 const DELETION: SignedDuration = SignedDuration::from_secs(60);
 
 /// With `preserve`, EKS only lets go, and has no pods to wait for.

@@ -27,7 +27,7 @@ use crate::user_data::Joining;
 use crate::wire::{Answer, Input, Result};
 use crate::{Place, entropy};
 
-const CREATION: SignedDuration = SignedDuration::from_mins(9);
+pub const CREATION: SignedDuration = SignedDuration::from_mins(9);
 const DELETION: SignedDuration = SignedDuration::from_mins(4);
 const ROLLBACK_WINDOW: SignedDuration = SignedDuration::from_hours(7 * 24);
 

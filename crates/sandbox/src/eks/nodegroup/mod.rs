@@ -25,7 +25,7 @@ use crate::wire::{Answer, Input, Result};
 use config::Config;
 use image::Image;
 
-const CREATION: SignedDuration = SignedDuration::from_mins(2);
+pub const CREATION: SignedDuration = SignedDuration::from_mins(2);
 const RECONFIGURATION: SignedDuration = SignedDuration::from_secs(45);
 const ROLL: SignedDuration = SignedDuration::from_mins(5);
 const DELETION: SignedDuration = SignedDuration::from_mins(3);

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::parts::{PARTS, Part, Place};
 use super::{Ack, eks, iam};
-use crate::manifests::Manifest;
+use crate::manifests::{Manifest, reference};
 use crate::story::dice::Dice;
 use crate::story::{Edit, Pen, Story};
 
@@ -64,6 +64,7 @@ impl Author {
         Story {
             dialect: Box::new(Ack),
             edits: self.pen.edits,
+            bad_specs: self.pen.bad_specs,
             farewell: fleet.clone(),
             fleet,
             clusters: self.clusters,
@@ -89,6 +90,7 @@ impl Author {
             }
             (2 | 3, Some(good)) => {
                 self.pen.tell(Edit::Apply((part.spoil)(&good)));
+                self.pen.bad_specs += 1;
                 self.pen.pause(600);
                 self.apply(slot);
             }
@@ -117,6 +119,12 @@ impl Author {
         if slot == (0, 1) && self.provided.is_some() {
             let role = crate::manifests::role_arn(&self.place(0).name("control-plane"));
             manifest = manifest.with("roleRef", ()).with("roleARN", role);
+        }
+        // A role that another team makes has no object to refer to.
+        let [provided, other] =
+            ["control-plane", "nodes"].map(|it| reference(&self.place(0).name(it)));
+        if self.provided.is_some() && manifest.object().spec()["roleRef"] == provided {
+            manifest = manifest.with("roleRef", other);
         }
         self.applied.insert(slot, manifest.clone());
         self.pen.tell(Edit::Apply(manifest));

@@ -95,7 +95,8 @@ pub(super) fn check_groups(stage: &Stage, fleet: &[Manifest]) -> Result<(), Stri
     let world = stage.sandbox.world();
     let found = world[ACCOUNT]["global"]["groups"].as_object().into_iter().flatten();
     let found = Vec::from_iter(found.map(|(name, _)| name.clone()));
-    let wanted = Vec::from_iter(fleet.iter().filter(|it| is_untagged(it)).map(|it| it.key().name));
+    let wanted =
+        Vec::from_iter(fleet.iter().filter(|it| is_untagged(it)).map(|it| it.key().name.clone()));
     (found == wanted)
         .then_some(())
         .ok_or_else(|| format!("the groups are {found:?}, not {wanted:?}"))

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 pub(super) use self::author::write;
 use super::{BYSTANDER, Dialect};
+use crate::impostor::Prey;
 use crate::manifests::{self, Manifest, allowing, aws_policy, trusting};
 use crate::verdict::{Verdict, same};
 use crate::{ACCOUNT, REGION, Stage};
@@ -36,7 +37,7 @@ impl Dialect for Ack {
         }
     }
 
-    fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]) {
+    fn drift(&self, stage: &Stage, cluster: &str, how: u32, applied: &[Manifest]) -> bool {
         iam::drift(stage, applied);
         let (outsider, nodes) = (stage.outsider(), format!("{cluster}-nodes"));
         let on_role = |action, more: &[(&str, &str)]| {
@@ -67,13 +68,13 @@ impl Dialect for Ack {
                     && outsider
                         .eks(&format!("DELETE /clusters/{cluster}/addons/vpc-cni"), &Value::Null)
             }
-        };
+        }
     }
 
-    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
+    fn prey(&self, cluster: &str) -> Prey {
         let name = format!("{cluster}-app");
         let role = manifests::role(&name);
-        Some((name, role))
+        Prey::Role(name, role.into())
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::draft::{CLUSTER, Draft, FIRST};
 use crate::manifests::Manifest;
-use crate::story::{Pen, Story};
+use crate::story::{Edit, Pen, Story};
 
 const CPUS: [u64; 3] = [2, 4, 8];
 const TEAMS: [Option<&str>; 3] = [None, Some("red"), Some("green")];
@@ -58,7 +58,7 @@ impl Author {
 
     fn edit(&mut self) {
         let (draft, pen) = (&mut self.draft, &mut self.pen);
-        match pen.random.random_range(0..8) {
+        match pen.random.random_range(0..10) {
             0 => draft.workers = 3 - draft.workers,
             1 if self.drops || draft.label.is_none() => {
                 draft.label = pen.another(draft.label, &TEAMS);
@@ -67,16 +67,38 @@ impl Author {
             3 => draft.api_servers = 4 - draft.api_servers,
             4 => draft.control_plane_cpus = pen.another(draft.control_plane_cpus, &CPUS),
             5 | 6 => self.spoil(),
+            7 => self.misname(),
+            8 if self.drops => self.delete(),
             _ => draft.worker_cpus = pen.another(draft.worker_cpus, &CPUS),
         }
     }
 
     /// Names a template that never boots, and takes that back.
     fn spoil(&mut self) {
-        self.draft.spoiled = self.pen.another(None, &["quay", "quay-cp", "quay-etcd"].map(Some));
+        let configs = [Some("quay"), Some("quay-cp"), self.draft.etcd.map(|_| "quay-etcd")];
+        self.draft.spoiled = self.pen.another(None, &configs);
+        self.pen.bad_specs += 1;
         self.commit();
         self.pen.time += SignedDuration::from_secs(self.pen.random.random_range(0..1200));
         self.draft.spoiled = None;
+    }
+
+    /// Names a config that does not exist. The next draft takes that back.
+    fn misname(&mut self) {
+        let field = ["datacenterRef.name", "controlPlaneConfiguration.machineGroupRef.name"];
+        let field = field[self.pen.random.random_range(0..field.len())];
+        let cluster = self.draft.manifests().swap_remove(0).with(field, "no");
+        self.pen.commit(&mut self.applied, &[cluster]);
+        self.pen.bad_specs += 1;
+        self.pen.pause(600);
+    }
+
+    /// Deletes the Cluster. The next draft has it again, before or after it has gone.
+    fn delete(&mut self) {
+        let cluster = self.draft.manifests().swap_remove(0);
+        self.applied.remove(&cluster.key());
+        self.pen.tell(Edit::Delete(cluster));
+        self.pen.pause(400);
     }
 
     fn commit(&mut self) {

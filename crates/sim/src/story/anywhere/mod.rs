@@ -13,10 +13,11 @@ use serde_json::Value;
 
 pub(super) use self::author::write;
 use self::check::{CONTROL_PLANE, group_of};
-use self::draft::{CLUSTER, Draft, FIRST, GROUPS, template};
+use self::draft::{CLUSTER, Draft, FIRST, GROUPS, TEAM, template};
 use super::{BYSTANDER, Dialect};
 use crate::Stage;
 use crate::anywhere::vcenter;
+use crate::impostor::Prey;
 use crate::manifests::Manifest;
 use crate::verdict::Verdict;
 
@@ -43,6 +44,7 @@ impl Dialect for Draft {
             2 | 3 => fault.service(VSPHERE),
             4 | 5 => fault.service(ETCD),
             6 | 7 => fault.service(KUBERNETES),
+            8 => Fault { mutating_only: false, ..on(Effect::StaleRead, "RetrievePropertiesEx") },
             _ => fault,
         }
     }
@@ -53,7 +55,7 @@ impl Dialect for Draft {
     }
 
     /// Puts a machine out of service that the cluster can do without, or upsets something small.
-    fn drift(&self, stage: &Stage, _: &str, how: u32, _: &[Manifest]) {
+    fn drift(&self, stage: &Stage, cluster: &str, how: u32, _: &[Manifest]) -> bool {
         let vcenter = vcenter(stage);
         let members = Vec::from_iter(stage.sandbox.etcds().into_iter().flat_map(|it| it.members));
         let voters = members.iter().filter(|it| it.is_running && !it.is_learner).count();
@@ -65,12 +67,18 @@ impl Dialect for Draft {
         let spare = Vec::from_iter(vcenter.vms().into_iter().filter(is_spare));
         let victim = (how as usize / 8).checked_rem(spare.len()).map(|it| &spare[it].name);
         match (how % 8, victim) {
-            (0, Some(name)) => drop(vcenter.destroy(name)),
-            (1, Some(name)) => drop(vcenter.power_off(name)),
-            (2, Some(name)) => drop(vcenter.kill(name)),
+            (0, Some(name)) => return vcenter.destroy(name),
+            (1, Some(name)) => return vcenter.power_off(name),
+            (2, Some(name)) => return vcenter.kill(name),
             (3, _) => vcenter.fail_joins(1),
+            (4, _) => return super::relabel_node(stage, cluster, TEAM),
             _ => vcenter.expire_sessions(),
         }
+        false
+    }
+
+    fn prey(&self, cluster: &str) -> Prey {
+        Prey::Vm(format!("{cluster}-{}-", GROUPS[0]))
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {

@@ -59,6 +59,7 @@ impl Author {
             3..6 => {
                 let mut dice = self.dice();
                 self.pen.tell(Edit::Apply(spoil(any, &self.applied[&any], &mut dice)));
+                self.pen.bad_specs += 1;
                 self.pen.pause(600);
                 self.apply(any);
             }

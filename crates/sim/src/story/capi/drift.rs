@@ -7,13 +7,14 @@ use super::{AWS_AUTH, AWS_NODE, VARIABLES, inside, mapped_roles, pool_role};
 use crate::Stage;
 use crate::manifests::aws_policy;
 
-/// Changes a pool in one way, and the rest of the cluster in another.
-pub(super) fn strike(stage: &Stage, how: u32) {
-    of_pool(stage, how % 7);
+/// Changes a pool in one way, and the rest of the cluster in another. Says whether the first worked.
+pub(super) fn strike(stage: &Stage, how: u32) -> bool {
+    let has_worked = of_pool(stage, how % 7);
     of_cluster(stage, how / 7 % 3);
+    has_worked
 }
 
-fn of_pool(stage: &Stage, how: u32) {
+fn of_pool(stage: &Stage, how: u32) -> bool {
     let (outsider, name) = (stage.outsider(), POOLS[0]);
     let on_role = |action, policy| {
         outsider.iam(action, &[("RoleName", &pool_role(name)), ("PolicyArn", &aws_policy(policy))])
@@ -33,7 +34,7 @@ fn of_pool(stage: &Stage, how: u32) {
                 ("LaunchTemplateData.InstanceType", "t3.small"),
             ],
         ),
-    };
+    }
 }
 
 fn of_cluster(stage: &Stage, how: u32) {

@@ -16,6 +16,7 @@ pub(super) use self::author::write;
 use self::shape::{CLUSTER, POOLS, Shape};
 use super::{BYSTANDER, Dialect};
 use crate::capi::{Eks, Shop};
+use crate::impostor::Prey;
 use crate::manifests::Manifest;
 use crate::verdict::Verdict;
 use crate::{ACCOUNT, REGION, Stage};
@@ -86,12 +87,12 @@ impl Dialect for Shape {
         }
     }
 
-    fn drift(&self, stage: &Stage, _: &str, how: u32, _: &[Manifest]) {
-        drift::strike(stage, how);
+    fn drift(&self, stage: &Stage, _: &str, how: u32, _: &[Manifest]) -> bool {
+        drift::strike(stage, how)
     }
 
-    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
-        Some((CLUSTER_ROLE.into(), Eks::new(cluster).control_plane))
+    fn prey(&self, cluster: &str) -> Prey {
+        Prey::Role(CLUSTER_ROLE.into(), Eks::new(cluster).control_plane.into())
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {

@@ -110,6 +110,7 @@ impl Author {
 
     /// Applies what cannot work. The next draft reverts that, or fixes it.
     fn spoil(&mut self) {
+        self.pen.bad_specs += 1;
         let (good, workers) = (self.draft.clone(), self.draft.workers());
         let how = self.pen.random.random_range(0..4);
         self.commit(&match how {

@@ -14,10 +14,11 @@ use rand::rngs::StdRng;
 use serde_json::Value;
 
 pub(super) use self::author::write;
-use self::draft::{CLUSTER, DEPLOYMENT, Draft, LONE};
+use self::draft::{CLUSTER, DEPLOYMENT, Draft, LONE, TEAM};
 use super::Dialect;
 use super::capi::CLUSTER_ROLE;
 use crate::capi::Eks;
+use crate::impostor::Prey;
 use crate::lone::Lone;
 use crate::manifests::Manifest;
 use crate::verdict::Verdict;
@@ -42,16 +43,8 @@ impl Dialect for Draft {
     }
 
     fn blur(&self, world: &mut Value) {
+        blur_instances(world);
         let Some(region) = world[ACCOUNT][REGION].as_object_mut() else { return };
-        for table in ["instances", "volumes", "network_interfaces"] {
-            let Some(Value::Object(rows)) = region.remove(table) else { continue };
-            let mut rows = Vec::from_iter(rows.into_values());
-            for tags in rows.iter_mut().filter_map(|it| it["tags"].as_object_mut()) {
-                tags.retain(|key, _| !GENERATED.contains(&key.as_str()));
-            }
-            rows.sort_by_cached_key(Value::to_string);
-            region.insert(table.into(), (0..).map(|it: u32| it.to_string()).zip(rows).collect());
-        }
         // A pool may have gone back to an earlier version. Its instances show what that holds.
         let templates = region.get_mut("launch_templates").and_then(Value::as_object_mut);
         templates.into_iter().flatten().for_each(|(_, template)| template["latest"] = Value::Null);
@@ -75,19 +68,23 @@ impl Dialect for Draft {
         160
     }
 
-    /// Terminates an instance, or has a Node fail where a health check would see that.
-    fn drift(&self, stage: &Stage, cluster: &str, how: u32, _: &[Manifest]) {
+    /// Terminates an instance, or has a Node fail where a health check would see that. A
+    /// Node's label may change too.
+    fn drift(&self, stage: &Stage, cluster: &str, how: u32, _: &[Manifest]) -> bool {
+        if how.is_multiple_of(3) {
+            super::relabel_node(stage, cluster, TEAM);
+        }
         let mut instances = stage.sandbox.instances();
         // Nothing replaces a Machine that stands alone.
         instances.retain(|it| it.is_live() && it.tags.get("Name").is_none_or(|it| it != LONE));
-        let Some(place) = (how as usize / 2).checked_rem(instances.len()) else { return };
+        let Some(place) = (how as usize / 2).checked_rem(instances.len()) else { return false };
         let instance = &instances[place];
         let is_checked = self.has_health_check && check::group_of(instance) == Some(DEPLOYMENT);
         stage.excuse_loss_of(&instance.id);
         match instance.node.as_ref().filter(|_| is_checked && how.is_multiple_of(2)) {
             Some(node) => stage.sandbox.inside(cluster).set_condition(node, "Ready", "False"),
             None => stage.sandbox.terminate_instance(&instance.id),
-        };
+        }
     }
 
     /// A health check lists the Nodes every minute, and each time is the same.
@@ -95,11 +92,25 @@ impl Dialect for Draft {
         SignedDuration::from_hours(if self.has_health_check { 1 } else { 24 })
     }
 
-    fn role_to_steal(&self, cluster: &str) -> Option<(String, Manifest)> {
-        Some((CLUSTER_ROLE.into(), Eks::new(cluster).control_plane))
+    fn prey(&self, cluster: &str) -> Prey {
+        Prey::Role(CLUSTER_ROLE.into(), Eks::new(cluster).control_plane.into())
     }
 
     fn meddle(&self, stage: &Stage, cluster: &str) -> bool {
         super::label_nodes(stage, cluster)
+    }
+}
+
+/// Takes from a world the names of instances and of their parts.
+pub(crate) fn blur_instances(world: &mut Value) {
+    let Some(region) = world[ACCOUNT][REGION].as_object_mut() else { return };
+    for table in ["instances", "volumes", "network_interfaces"] {
+        let Some(Value::Object(rows)) = region.remove(table) else { continue };
+        let mut rows = Vec::from_iter(rows.into_values());
+        for tags in rows.iter_mut().filter_map(|it| it["tags"].as_object_mut()) {
+            tags.retain(|key, _| !GENERATED.contains(&key.as_str()));
+        }
+        rows.sort_by_cached_key(Value::to_string);
+        region.insert(table.into(), (0..).map(|it: u32| it.to_string()).zip(rows).collect());
     }
 }

@@ -111,6 +111,7 @@ impl Observable for Network {
 impl Resource for Network {
     const NOUN: &'static str = "network";
     const READ_TOGETHER: bool = true;
+    const IS_SHARED: bool = true;
     type Wanted = WantedNetwork;
     type Action = NetworkAction;
 

@@ -274,7 +274,7 @@ impl Seat {
             is_marked: machine.annotation(annotations::DELETE_MACHINE).is_some(),
             is_pinned: is_pinned(machine),
             made_at: if is_predicted { view.now() } else { vitals.seen_since },
-            name: key.name,
+            name: key.name.clone(),
         };
         Ok(if view.is_prediction() && vitals.ailment.is_none() { seat.presumed() } else { seat })
     }

@@ -78,7 +78,11 @@ impl Mould {
         let (key, template) = (object.key(), &object.spec()["template"]);
         Self {
             api_version: object.api_version.clone(),
-            reference: ObjectRef { api_group: key.group, kind: key.kind, name: key.name },
+            reference: ObjectRef {
+                api_group: key.group.clone(),
+                kind: key.kind.clone(),
+                name: key.name.clone(),
+            },
             metadata: TemplateMetadata::deserialize(&template["metadata"]).unwrap_or_default(),
             spec: template["spec"].as_object().cloned().unwrap_or_default().into(),
         }

@@ -97,6 +97,8 @@ pub enum Write {
     Create(Box<Object>, ObjectKey),
     /// Changes one, if it exists.
     Edit(ObjectKey, Edit),
+    /// The same, and has the object of the second key control it, unless that is going or gone.
+    Move(ObjectKey, Edit, ObjectKey),
     /// Asks for its deletion.
     Delete(ObjectKey),
 }
@@ -155,7 +157,7 @@ impl Group {
     /// Whether an object's group knows of all the computers that it has made.
     pub fn has_searched(object: &ObjectKey, view: &View) -> bool {
         let claim = view.claim_in(object, Claim::MAIN);
-        claim.is_some_and(|it| it.recall(SEARCHED).as_ref() == Some(&it.entry.uid))
+        claim.is_some_and(|it| it.recall::<String>(SEARCHED).as_deref() == Some(&it.entry.uid))
     }
 
     /// Whether a computer has vanished. After a restore, another may have taken its place.
@@ -219,7 +221,7 @@ impl Resource for Group {
             match write {
                 Write::Create(object, _) => group.insert(*object.clone()),
                 Write::Delete(key) => group.retain(|it| it.key() != *key),
-                Write::Edit(key, edit) => {
+                Write::Edit(key, edit) | Write::Move(key, edit, _) => {
                     let members = group.sets.iter_mut().chain(&mut group.machines);
                     members.filter(|it| it.key() == *key).for_each(|it| edit.apply(it));
                 }

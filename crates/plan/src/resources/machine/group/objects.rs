@@ -168,7 +168,7 @@ impl Workshop<'_> {
 }
 
 /// The value that a set selects its Machines by. An adopted set keeps the one that they bear.
-fn hash_of(set: &Object) -> Option<&str> {
+pub(super) fn hash_of(set: &Object) -> Option<&str> {
     set.metadata.labels.get(labels::TEMPLATE_HASH).map(String::as_str).or(set.annotation(BLUEPRINT))
 }
 

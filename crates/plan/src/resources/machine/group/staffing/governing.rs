@@ -45,7 +45,7 @@ impl Staffing<'_, '_> {
         let mut council = Council::of(self.shop.group, self.cx.view)?;
         council.has_lived |= self.cx.recall(INHERITED) == Some(true);
         let group = self.shop.group.name.clone();
-        if self.reattach(blueprint, &group) > 0 {
+        if self.reattach(blueprint, &group)? > 0 {
             return Ok(());
         }
         self.complete(blueprint, &group)?;

@@ -67,7 +67,7 @@ impl<'a> Staffing<'a, '_> {
                 let set = &set
                     .as_ref()
                     .map_or(self.shop.group.name.clone(), |it| it.metadata.name.clone());
-                made = self.reattach(blueprint, set);
+                made = self.reattach(blueprint, set)?;
                 if made == 0 {
                     let setbacks = self.heal(blueprint)?;
                     self.shrink()?;
@@ -78,7 +78,9 @@ impl<'a> Staffing<'a, '_> {
             (None, None) => self.shrink()?,
         }
         for member in &self.staying {
-            self.steps.extend(update(member.object, &self.shop.kept_up(member.object)));
+            let moved = target.as_ref().and_then(|(_, set)| self.rehome(member, set.as_ref()?));
+            let kept_up = || update(member.object, &self.shop.kept_up(member.object));
+            self.steps.extend(moved.or_else(kept_up));
         }
         self.mirror(target.and_then(|(_, set)| set), made);
         self.explain();

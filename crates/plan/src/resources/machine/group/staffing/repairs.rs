@@ -1,10 +1,14 @@
 //! Making a group whole after a crash, or after its store was lost.
 
+use kedge_api::Object;
+use kedge_api::capi::labels;
+
 use super::{Member, Staffing, create, delete};
 use crate::resources::child::Child;
-use crate::resources::machine::group::{INHERITED, SEARCHED};
-use crate::resources::machine::{Blueprint, ETCD_ENDPOINTS, FOUNDER, Stage};
-use crate::{Claim, Pending, Tags};
+use crate::resources::machine::group::objects::hash_of;
+use crate::resources::machine::group::{Edit, INHERITED, SEARCHED, Write};
+use crate::resources::machine::{BLUEPRINT, Blueprint, ETCD_ENDPOINTS, FOUNDER, Stage};
+use crate::{Claim, Pending, Step, Tags};
 
 impl Staffing<'_, '_> {
     /// A crash can fall between the two writes of a dismissal.
@@ -13,8 +17,9 @@ impl Staffing<'_, '_> {
         self.steps.extend(halfway.map(|it| delete(it.object)));
     }
 
-    /// Gives its Machine back to each computer that has lost it, before anything is counted.
-    pub(super) fn reattach(&mut self, blueprint: &Blueprint, set: &str) -> usize {
+    /// Gives its Machine back to each computer that has lost it, before anything is counted. Says
+    /// how many it is still doing that for.
+    pub(super) fn reattach(&mut self, blueprint: &Blueprint, set: &str) -> Pending<usize> {
         let lost =
             Vec::from_iter(self.wanted.survivors.iter().filter(|it| !self.has_machine(&it.name)));
         for survivor in &lost {
@@ -31,40 +36,78 @@ impl Staffing<'_, '_> {
         if self.wanted.quorum.is_some() && !self.wanted.survivors.is_empty() {
             self.cx.note(INHERITED, true);
         }
-        if lost.is_empty() {
+        // Until a Machine has its other objects, dismissing it would leave the computer behind.
+        let is_found = |it: &&Member| self.wanted.survivors.iter().any(|of| of.name == it.key.name);
+        let mut unfinished = lost.len();
+        for member in self.staying.iter().filter(is_found) {
+            let steps = self.completion(member, blueprint, set)?;
+            unfinished += usize::from(!steps.is_empty());
+            self.steps.extend(steps);
+        }
+        if unfinished == 0 {
             let own = self.cx.view.claim_in(self.shop.group, Claim::MAIN);
             self.cx.note(SEARCHED, own.map(|it| &it.entry.uid));
         }
-        lost.len()
+        Ok(unfinished)
+    }
+
+    /// An outdated computer that was found again is in the set of a template that it was not made
+    /// from. If its own template comes back, it moves to that one's set.
+    pub(super) fn rehome(&self, member: &Member, home: &Object) -> Option<Step<Vec<Write>>> {
+        let digest = home.annotation(BLUEPRINT).filter(|it| member.is_made_from(it))?;
+        let name = member.object.metadata.labels.get(labels::SET_NAME)?;
+        let present = self.group.sets.iter().find(|it| it.metadata.name == *name)?;
+        if present.annotation(BLUEPRINT)? == digest || !self.group.sets.contains(home) {
+            return None;
+        }
+        let (mut moved, hash) = (member.object.clone(), hash_of(home)?);
+        moved.metadata.labels.insert(labels::SET_NAME.into(), home.metadata.name.clone());
+        moved.metadata.labels.insert(labels::TEMPLATE_HASH.into(), hash.into());
+        let (edit, changes) = Edit::between(member.object, &moved);
+        let writes = vec![Write::Move(member.key.clone(), edit, home.key())];
+        Some(Step::new(format!("move {} to {}", member.key, home.key()), writes, changes))
     }
 
     /// Makes the objects that a Machine lacks, as it does if a crash fell between their writes.
     pub(super) fn complete(&mut self, blueprint: &Blueprint, set: &str) -> Pending<()> {
-        let view = self.cx.view;
         let may_lack = |it: &&Member| {
             it.is_made_from(&blueprint.digest)
                 && it.vitals.is_some_and(|it| matches!(it.stage, Stage::Unborn | Stage::Unknown))
         };
-        for member in self.staying.iter().filter(may_lack).filter(|_| !view.is_prediction()) {
-            let mut marks = member.object.metadata.annotations.clone();
-            marks.retain(|key, _| [FOUNDER, ETCD_ENDPOINTS].contains(&key.as_str()));
-            let mut clones = self
-                .shop
-                .machine(&member.key.name, set, blueprint, &blueprint.digest, &marks)
-                .split_off(1);
-            // With this, the provider knows not to make a second computer.
-            if let Some((infrastructure, id)) =
-                clones.last_mut().zip(member.object.spec().get("providerID"))
-            {
-                infrastructure.body["spec"]["providerID"] = id.clone();
-            }
-            clones.retain(|it| view.claims_of(&it.key()).next().is_none());
-            for clone in clones {
-                if view.observe::<Child>(&Child::id(&clone.key())).known()?.is_none() {
-                    self.steps.push(create(vec![clone], member.key.clone(), ""));
-                }
-            }
+        for member in self.staying.iter().filter(may_lack) {
+            let steps = self.completion(member, blueprint, set)?;
+            self.steps.extend(steps);
         }
         Ok(())
+    }
+
+    /// The steps that make those of one Machine.
+    fn completion(
+        &self,
+        member: &Member,
+        blueprint: &Blueprint,
+        set: &str,
+    ) -> Pending<Vec<Step<Vec<Write>>>> {
+        let (view, spec, mut steps) = (self.cx.view, member.object.spec(), Vec::new());
+        let mut marks = member.object.metadata.annotations.clone();
+        marks.retain(|key, _| [FOUNDER, ETCD_ENDPOINTS].contains(&key.as_str()));
+        let digest = member.object.annotation(BLUEPRINT).unwrap_or(&blueprint.digest);
+        let mut clones =
+            self.shop.machine(&member.key.name, set, blueprint, digest, &marks).split_off(1);
+        // With this, the provider knows not to make a second computer.
+        if let Some((infrastructure, id)) = clones.last_mut().zip(spec.get("providerID")) {
+            infrastructure.body["spec"]["providerID"] = id.clone();
+        }
+        let named = [&spec["infrastructureRef"], &spec["bootstrap"]["configRef"]];
+        clones.retain(|clone| {
+            named.iter().any(|it| it["kind"] == clone.kind && it["name"] == clone.metadata.name)
+                && view.claims_of(&clone.key()).next().is_none()
+        });
+        for clone in clones.into_iter().filter(|_| !view.is_prediction()) {
+            if view.observe::<Child>(&Child::id(&clone.key())).known()?.is_none() {
+                steps.push(create(vec![clone], member.key.clone(), ""));
+            }
+        }
+        Ok(steps)
     }
 }

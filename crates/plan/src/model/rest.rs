@@ -1,0 +1,84 @@
+//! Starting on a large fleet without reading all of it at once.
+//!
+//! An object that was ready when the last engine stopped may rest. Its status stands, and what it
+//! asks about is first read when the drift check would have read it anyway. It is roused as soon
+//! as it is edited, something is found amiss with it, or an object that is at work looks to it.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use kedge_api::ObjectKey;
+
+use super::agenda::Agenda;
+use super::moment::Moment;
+use super::{Model, Topic};
+
+/// The objects that rest.
+#[derive(Clone, Default)]
+pub(super) struct Rest {
+    objects: BTreeSet<ObjectKey>,
+    /// Those whose turn has yet to come. After it they read at once, but still rouse nobody.
+    turns: Agenda<ObjectKey>,
+}
+
+impl Rest {
+    pub fn has(&self, object: &ObjectKey) -> bool {
+        self.objects.contains(object)
+    }
+
+    pub fn awaits_turn(&self, object: &ObjectKey) -> bool {
+        self.turns.has(object)
+    }
+
+    pub fn next_turn(&self) -> Option<Timestamp> {
+        self.turns.next()
+    }
+}
+
+impl Model {
+    /// Lets an object rest that was just declared. Its turn comes with that of its cluster.
+    pub fn let_rest(&mut self, object: &ObjectKey, now: Timestamp) {
+        let recorded = self.claims.of(object).filter_map(|(_, entry)| entry.memory.id.as_ref());
+        let anchor =
+            recorded.filter(|id| !id.is_read_together()).max_by_key(|id| id.parent().is_some());
+        let moment = anchor.map_or_else(|| Moment::of_object(object), Moment::of);
+        self.rest.objects.insert(object.clone());
+        self.rest.turns.set(object, Some(moment.next(now, self.settings.resync)));
+    }
+
+    /// Ends an object's rest, if it has one.
+    pub fn rouse(&mut self, object: &ObjectKey) {
+        if self.rest.objects.remove(object) {
+            self.rest.turns.set(object, None);
+            self.plan_undecided(object);
+        }
+    }
+
+    /// Ends every object's rest.
+    pub fn rouse_all(&mut self) {
+        for object in std::mem::take(&mut self.rest).objects {
+            self.plan_undecided(&object);
+        }
+    }
+
+    /// Rouses the objects that a claim looks to.
+    pub(super) fn rouse_subjects(&mut self, topics: &BTreeSet<Topic>) {
+        if self.rest.objects.is_empty() {
+            return;
+        }
+        let claims = topics.iter().flat_map(|topic| self.subjects_of(topic));
+        let objects = claims.map(|key| &key.object).filter(|object| self.rest.has(object));
+        Vec::from_iter(objects.cloned()).iter().for_each(|object| self.rouse(object));
+    }
+
+    pub(super) fn take_turns(&mut self, now: Timestamp) {
+        while let Some(object) = self.rest.turns.pop_due(now) {
+            self.plan_undecided(&object);
+        }
+    }
+
+    fn plan_undecided(&mut self, object: &ObjectKey) {
+        let undecided = self.claims.of(object).filter(|(_, entry)| !entry.standing.decided);
+        self.dirty.extend(undecided.map(|(key, _)| key.clone()));
+    }
+}

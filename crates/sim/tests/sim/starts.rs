@@ -1,0 +1,77 @@
+//! A controller that starts on a fleet which is ready.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::SignedDuration;
+use kedge_sandbox::{Call, KUBERNETES};
+use kedge_sim::capi::Shop;
+
+use crate::support::*;
+
+const FLEET: usize = 8;
+
+fn to_aws(stage: &Stage, mark: Mark) -> Vec<Call> {
+    stage.calls_since(mark).into_iter().filter(|call| call.service != KUBERNETES).collect()
+}
+
+fn scale_down(stage: &Stage, shop: usize) {
+    let request = format!("POST /clusters/shop{shop}_eu-west-1/node-groups/shop{shop}-a");
+    let body = json!({"scalingConfig": {"maxSize": 7}});
+    assert!(stage.outsider().eks(&format!("{request}/update-config"), &body));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ready_fleet_is_read_in_turns_but_an_edit_is_acted_on_at_once() {
+    let shops = Vec::from_iter((0..FLEET).map(Shop::copy));
+    let mut stage = Stage::new(0);
+    Shop::prepare(&stage);
+    for shop in &shops {
+        stage.apply(shop.all()).await;
+    }
+    stage.until_at_rest().await.unwrap();
+    stage.options.rest_above = Some(0);
+
+    // Every cluster is checked within one interval, and none long before its turn.
+    let (mark, start) = (stage.mark(), stage.now());
+    stage.restart();
+    stage.pass(minutes(10) + SignedDuration::from_secs(5)).await;
+    let (all, mut each_minute) = (to_aws(&stage, mark), BTreeMap::<_, usize>::new());
+    for call in &all {
+        *each_minute.entry(call.time.duration_since(start).as_mins()).or_default() += 1;
+    }
+    assert!(each_minute.values().all(|calls| *calls < all.len() / 2), "{each_minute:?}");
+    let groups = all.iter().filter(|call| call.operation == "DescribeNodegroup");
+    let groups = BTreeSet::from_iter(groups.map(|call| &call.resource));
+    assert_eq!(groups.len(), 4 * FLEET);
+    assert_eq!(stage.noise_since(mark), NONE);
+    assert_eq!(stage.expired_tokens().await, NONE);
+
+    // An edit from before the start, one from after it, and drift.
+    let grown = |shop: usize| shops[shop].with("AWSManagedMachinePool", "scaling.maxSize", 30);
+    let is_updated = |stage: &Stage, mark, shop: usize| {
+        let updates = calls(stage, mark, "UpdateNodegroupConfig");
+        updates.iter().any(|call| call.resource.contains(&format!("shop{shop}-")))
+    };
+    stage.stop();
+    stage.apply(grown(0).all()).await;
+    (2..FLEET).for_each(|shop| scale_down(&stage, shop));
+    let mark = stage.mark();
+    stage.restart();
+    stage.pass(SignedDuration::from_secs(5)).await;
+    stage.apply(grown(1).all()).await;
+    stage.pass(SignedDuration::from_secs(5)).await;
+    assert!(is_updated(&stage, mark, 0) && is_updated(&stage, mark, 1));
+    assert!(!(2..FLEET).all(|shop| is_updated(&stage, mark, shop)));
+    stage.pass(minutes(10)).await;
+    assert!((2..FLEET).all(|shop| is_updated(&stage, mark, shop)));
+
+    // Tokens that ran out while no engine ran wait for no turn.
+    stage.until_at_rest().await.unwrap();
+    stage.stop();
+    stage.pass(minutes(20)).await;
+    let mark = stage.mark();
+    stage.restart();
+    stage.pass(SignedDuration::from_secs(10)).await;
+    let renewed = stage.writes_since(mark).into_iter().filter(|it| it.starts_with("renew"));
+    assert_eq!(renewed.count(), FLEET);
+}
