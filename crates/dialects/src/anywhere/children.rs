@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 use kedge_api::capi::{ClusterSpec, MachineDeploymentSpec, VsphereClusterSpec};
 use kedge_api::{GroupKind, ObjectKey, Spec};
 use kedge_plan::resources::child::Child;
-use kedge_plan::{Cause, Claim, Code, Inquiry, Pending, Recipe, Terms, View, Want};
+use kedge_plan::{Cause, Claim, Code, Inquiry, Observed, Pending, Recipe, Terms, View, Want};
 
 use super::addons::release;
 use super::checks::Checks;
@@ -106,7 +106,7 @@ impl Recipe for Deciding {
                 && (held.is_some()
                     || installed.in_use.contains(&key)
                     || self.stands_in(&key, &wanted, cx));
-            let decision = match (stays, is_going) {
+            let decision = match (stays, is_going || (!stays && carries_nothing(&key, cx))) {
                 (true, _) => (Want::AsFound, Vec::new()),
                 (_, true) => (Want::Nothing, Vec::new()),
                 _ => (Want::Nothing, wanted.clone()),
@@ -120,6 +120,13 @@ impl Recipe for Deciding {
         faults.iter().for_each(|fault| cx.wait(fault.clone()));
         Ok(Want::known(Decisions(decisions)))
     }
+}
+
+/// Whether a group has no machine that works. Once dropped, it would only heal in vain if it waited
+/// for the other parts.
+fn carries_nothing(part: &ObjectKey, view: &View) -> bool {
+    let stored = part.is(MachineDeploymentSpec::KIND).then(|| view.observe(&Child::id(part)));
+    matches!(stored, Some(Observed::Present(Child(it))) if it.status()["availableReplicas"] == 0)
 }
 
 impl Deciding {

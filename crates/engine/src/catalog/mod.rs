@@ -210,9 +210,13 @@ impl Catalog {
             return;
         }
         let mut answered = vec![Question::Whole(key.clone())];
-        if before.map(request) != object.as_ref().map(request) {
-            self.stale.insert(key.clone());
+        let is_edit = before.map(request) != object.as_ref().map(request);
+        // A Secret or a ConfigMap says what it has to say outside any spec.
+        if is_edit || before.is_some_and(|it| !kinds::is_managed(it)) {
             self.start.note(&key, before.is_none(), object.as_ref());
+        }
+        if is_edit {
+            self.stale.insert(key.clone());
             answered.push(Question::Manifest(key.clone()));
             let kinds = [None, kinds::of(&key).map(|kind| kind.group_kind)];
             let about = |target: ObjectKey| kinds.map(|it| Question::Referrers(target.clone(), it));

@@ -203,7 +203,7 @@ impl Model {
             topics.extend(self.readers.topics(key).iter().cloned());
         }
         if is_at_work && !settled {
-            self.rouse_subjects(&topics);
+            self.rouse_subjects(key, &topics);
         }
         let may_wait = self.rest.awaits_turn(&key.object);
         self.readers.set(key, topics);

@@ -12,6 +12,7 @@ use kedge_api::ObjectKey;
 use super::agenda::Agenda;
 use super::moment::Moment;
 use super::{Model, Topic};
+use crate::ClaimKey;
 
 /// The objects that rest.
 #[derive(Clone, Default)]
@@ -62,13 +63,28 @@ impl Model {
     }
 
     /// Rouses the objects that a claim looks to.
-    pub(super) fn rouse_subjects(&mut self, topics: &BTreeSet<Topic>) {
+    pub(super) fn rouse_subjects(&mut self, claim: &ClaimKey, topics: &BTreeSet<Topic>) {
         if self.rest.objects.is_empty() {
             return;
         }
         let claims = topics.iter().flat_map(|topic| self.subjects_of(topic));
         let objects = claims.map(|key| &key.object).filter(|object| self.rest.has(object));
-        Vec::from_iter(objects.cloned()).iter().for_each(|object| self.rouse(object));
+        let mut objects = BTreeSet::from_iter(objects.cloned());
+        if topics.iter().any(|topic| matches!(topic, Topic::Users(_))) {
+            objects.extend(self.possible_users(claim));
+        }
+        objects.iter().for_each(|object| self.rouse(object));
+    }
+
+    /// Who uses a resource that is to go may only show once all in its account have been read.
+    fn possible_users(&self, claim: &ClaimKey) -> Vec<ObjectKey> {
+        let going = self.claims.get(claim).filter(|it| it.is_leaving() || it.terms.releasing);
+        let Some(id) = going.and_then(|entry| entry.id.as_ref()) else { return Vec::new() };
+        let is_near = |object: &&ObjectKey| {
+            let mut accesses = self.claims.of(object).map(|(_, entry)| &entry.access);
+            accesses.any(|access| access.as_ref().map_or(true, |it| it.reaches(id)))
+        };
+        self.rest.objects.iter().filter(is_near).cloned().collect()
     }
 
     pub(super) fn take_turns(&mut self, now: Timestamp) {

@@ -87,10 +87,10 @@ async fn a_token_is_renewed_with_one_write_whatever_else_is_wrong() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn thirty_clusters_are_silent_for_a_day_and_keep_their_tokens_while_thirty_more_are_made() {
-    const FLEET: usize = 30;
-    let shops = Vec::from_iter((0..2 * FLEET).map(Shop::copy));
-    let (first, second) = shops.split_at(FLEET);
+async fn a_fleet_is_silent_for_a_day_and_keeps_its_tokens_while_as_many_again_are_made() {
+    let size = std::env::var("KEDGE_FLEET").map_or(10, |it| it.parse().expect("a number"));
+    let shops = Vec::from_iter((0..2 * size).map(Shop::copy));
+    let (first, second) = shops.split_at(size);
     let mut stage = Stage::new(0);
     Shop::prepare(&stage);
     for shop in first {
@@ -108,15 +108,15 @@ async fn thirty_clusters_are_silent_for_a_day_and_keep_their_tokens_while_thirty
     let mark = stage.mark();
     stage.pass(minutes(10)).await;
     let to_aws = stage.calls_since(mark).iter().filter(|call| call.service != KUBERNETES).count();
-    println!("{to_aws} calls to AWS in ten minutes, for {FLEET} clusters");
-    assert!(to_aws <= 20 * FLEET, "{to_aws} calls");
+    println!("{to_aws} calls to AWS in ten minutes, for {size} clusters");
+    assert!(to_aws <= 20 * size, "{to_aws} calls");
 
     // Every resync at rest is the same, and each costs real time.
     stage.options.settings.resync = SignedDuration::from_hours(12);
     stage.restart();
     stage.pass(SignedDuration::from_hours(24)).await;
     assert_eq!(stage.noise_since(mark), NONE);
-    let each = stage.writes_since(mark).len() / FLEET;
+    let each = stage.writes_since(mark).len() / size;
     assert!((180..=183).contains(&each), "{each} renewals of each token");
 
     // One interval between renewals, in the busiest minutes.
@@ -127,7 +127,7 @@ async fn thirty_clusters_are_silent_for_a_day_and_keep_their_tokens_while_thirty
     }
     stage.pass(minutes(8)).await;
     let renewed = stage.writes_since(mark).into_iter().filter(|it| it.starts_with("renew"));
-    assert_eq!(BTreeSet::from_iter(renewed).len(), FLEET);
+    assert_eq!(BTreeSet::from_iter(renewed).len(), size);
     assert!(!calls(&stage, mark, "CreateCluster").is_empty());
     assert_eq!(stage.expired_tokens().await, NONE);
 }

@@ -52,3 +52,6 @@ mod support;
 mod upgrades;
 mod vsphere;
 mod workload;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -14,6 +14,11 @@ fn to_aws(stage: &Stage, mark: Mark) -> Vec<Call> {
     stage.calls_since(mark).into_iter().filter(|call| call.service != KUBERNETES).collect()
 }
 
+fn groups_read(stage: &Stage, mark: Mark) -> usize {
+    let reads = calls(stage, mark, "DescribeNodegroup").into_iter();
+    BTreeSet::from_iter(reads.map(|call| call.resource)).len()
+}
+
 fn scale_down(stage: &Stage, shop: usize) {
     let request = format!("POST /clusters/shop{shop}_eu-west-1/node-groups/shop{shop}-a");
     let body = json!({"scalingConfig": {"maxSize": 7}});
@@ -40,9 +45,7 @@ async fn a_ready_fleet_is_read_in_turns_but_an_edit_is_acted_on_at_once() {
         *each_minute.entry(call.time.duration_since(start).as_mins()).or_default() += 1;
     }
     assert!(each_minute.values().all(|calls| *calls < all.len() / 2), "{each_minute:?}");
-    let groups = all.iter().filter(|call| call.operation == "DescribeNodegroup");
-    let groups = BTreeSet::from_iter(groups.map(|call| &call.resource));
-    assert_eq!(groups.len(), 4 * FLEET);
+    assert_eq!(groups_read(&stage, mark), 4 * FLEET);
     assert_eq!(stage.noise_since(mark), NONE);
     assert_eq!(stage.expired_tokens().await, NONE);
 
@@ -64,6 +67,14 @@ async fn a_ready_fleet_is_read_in_turns_but_an_edit_is_acted_on_at_once() {
     assert!(!(2..FLEET).all(|shop| is_updated(&stage, mark, shop)));
     stage.pass(minutes(10)).await;
     assert!((2..FLEET).all(|shop| is_updated(&stage, mark, shop)));
+
+    // Whatever is in the account may turn out to use what is deleted.
+    stage.until_at_rest().await.unwrap();
+    let mark = stage.mark();
+    stage.restart();
+    stage.delete(shops[0].of_kind("MachinePool").take(1)).await;
+    stage.pass(minutes(1)).await;
+    assert_eq!(groups_read(&stage, mark), 4 * FLEET);
 
     // Tokens that ran out while no engine ran wait for no turn.
     stage.until_at_rest().await.unwrap();

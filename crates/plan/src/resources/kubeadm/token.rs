@@ -90,6 +90,7 @@ impl Observable for JoinToken {
 
 impl Resource for JoinToken {
     const NOUN: &'static str = "join token";
+    const SHORT_LIVED: bool = true;
     const IS_CONSISTENT: bool = true;
     type Wanted = TokenText;
     type Action = TokenAction;
