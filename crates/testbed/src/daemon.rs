@@ -32,7 +32,9 @@ pub struct Daemon {
 impl Daemon {
     /// Starts a tool in `folder`, with flags that are split at spaces.
     pub(crate) fn start(name: &'static str, folder: &Path, flags: &str) -> Self {
-        Self::of(name, &tool(name), folder, flags, &[])
+        // These servers are written in Go, and trade memory for time.
+        let collector = [("GOGC", "300".into()), ("GOMEMLIMIT", "12GiB".into())];
+        Self::of(name, &tool(name), folder, flags, &collector)
     }
 
     /// Starts any program in that way, with only these variables. It writes to `NAME.log`.
