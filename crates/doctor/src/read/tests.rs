@@ -29,6 +29,18 @@ fn a_bad_document_is_named_by_its_line_and_not_quoted() {
 }
 
 #[test]
+fn a_long_file_is_read_as_its_parts_are() {
+    let part = |number: usize| {
+        let broken = "---\na: b\n\tc: d\n---\nkind: A\nkind: B\n---\n{a: b}: c\nd: e\n---\n";
+        widget(&format!("w{number}")) + broken
+    };
+    for count in [1, 2000] {
+        let snapshot = read(&[("a.yaml", &String::from_iter((0..count).map(part)))]);
+        assert_eq!((snapshot.objects.len(), snapshot.unseen.len()), (count, 3 * count));
+    }
+}
+
+#[test]
 fn the_items_of_lists_have_places_and_kinds() {
     let yaml = "apiVersion: example.com/v1\nitems:\n- metadata: {name: a, labels: {n: 1}}\n\
                 - metadata: {name: b, labels: null}\n  spec: {version: 1.30}\nkind: WidgetList\n";

@@ -1,6 +1,9 @@
 //! YAML as JSON, with no schema to go by: `1.30` stays text, so that it does not become 1.3.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+use std::sync::mpsc;
+use std::{iter, thread};
 
 use granit_parser::{Event, Parser, ScalarStyle};
 use kedge_api::load::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, NODE_BYTES};
@@ -11,24 +14,50 @@ use super::documents::{Document, Parsed};
 const INVALID: &str = "this document is not valid YAML, and was skipped";
 const TOO_LARGE: &str = "this document is nested too deep, or its aliases stand for too much";
 
+/// How many events go from the parser to the builder at once.
+const BATCH: usize = 1024;
+
+/// An event, or why the document has no more, and where in the text.
+type Next<'a> = (Result<Event<'a>, &'static str>, usize);
+
 /// Every document of a text. One that is broken does not affect the next.
 pub(super) fn documents(text: &str) -> Vec<Parsed> {
+    let mut events = events(text);
+    if text.len() < 64 * BATCH {
+        return build(events);
+    }
+    // A fleet's dump has tens of megabytes, and building takes half as long as parsing.
+    let (sender, batches) = mpsc::sync_channel(8);
+    thread::scope(|scope| {
+        let builder = scope.spawn(|| build(batches.into_iter().flatten()));
+        let batches = iter::repeat_with(|| Vec::from_iter(events.by_ref().take(BATCH)));
+        batches.take_while(|it| !it.is_empty()).try_for_each(move |it| sender.send(it)).ok();
+        builder.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}
+
+fn events(text: &str) -> impl Iterator<Item = Next<'_>> {
     let mut options = granit_parser::Options::default();
     options.set_emit_comments(false);
     let mut parser = Parser::new_from_str_with_options(text, options);
-    let (mut documents, mut builder) = (Vec::new(), Builder::default());
-    while let Some(next) = parser.next_event() {
-        let pushed = match next {
-            Ok((event, span)) => {
-                let at = span.start.byte_offset().unwrap_or_default();
-                builder.push(&event, at).map_err(|why| (at, why))
-            }
-            Err(error) => Err((error.marker().byte_offset().unwrap_or_default(), INVALID)),
-        };
-        let Some(document) = pushed.transpose() else { continue };
-        if document.is_err() {
+    iter::from_fn(move || match parser.next_event()? {
+        Ok((event, span)) => Some((Ok(event), span.start.byte_offset().unwrap_or_default())),
+        Err(error) => {
             // This fails only on reading or on comments, and there is neither.
             parser.proceed_next_document().ok();
+            Some((Err(INVALID), error.marker().byte_offset().unwrap_or_default()))
+        }
+    })
+}
+
+fn build<'a>(mut events: impl Iterator<Item = Next<'a>>) -> Vec<Parsed> {
+    let (mut documents, mut builder) = (Vec::new(), Builder::default());
+    while let Some((event, at)) = events.next() {
+        let is_cut_off = event.is_err();
+        let pushed = event.and_then(|event| builder.push(&event, at)).map_err(|why| (at, why));
+        let Some(document) = pushed.transpose() else { continue };
+        if document.is_err() && !is_cut_off {
+            events.find(|(event, _)| matches!(event, Ok(Event::DocumentEnd { .. }) | Err(_)));
         }
         documents.push(document);
         builder = Builder { copied: builder.copied, ..Builder::default() };
@@ -132,6 +161,7 @@ fn plain(text: &str) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => true.into(),
         "false" | "False" | "FALSE" => false.into(),
+        _ if !text.starts_with(|first: char| first.is_ascii_digit() || first == '-') => text.into(),
         _ => match text.parse::<serde_json::Number>() {
             Ok(number) if number.to_string() == text => number.into(),
             _ => text.into(),
