@@ -20,6 +20,7 @@ mod metrics;
 mod queue;
 mod survey;
 mod unlisted;
+mod watch;
 mod writes;
 
 use std::sync::Arc;

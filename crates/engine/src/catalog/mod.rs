@@ -46,6 +46,9 @@ pub(crate) struct Catalog {
     stale: BTreeSet<ObjectKey>,
     /// The objects that differ in any way from when they were last taken.
     changed: BTreeSet<ObjectKey>,
+    /// While the store is being listed: the objects that have changed meanwhile, each with the UID
+    /// that it had before, if it was there. The list may be older than that.
+    meanwhile: Option<BTreeMap<ObjectKey, Option<String>>>,
 }
 
 impl Catalog {
@@ -67,6 +70,7 @@ impl Catalog {
             doomed,
             stale,
             changed,
+            meanwhile: None,
         }
     }
 
@@ -144,6 +148,11 @@ impl Catalog {
         is_asked
     }
 
+    /// Says that the store is being listed from now on.
+    pub fn expect_list(&mut self) {
+        self.meanwhile = Some(BTreeMap::new());
+    }
+
     /// Follows the store's watch.
     pub fn follow(&mut self, change: Change) {
         match change {
@@ -156,19 +165,30 @@ impl Catalog {
         self.tidy();
     }
 
-    /// Taken as it is, since a store that was restored from a backup counts from lower.
+    /// But for what has changed meanwhile, it is taken as it is: a store that was restored from a
+    /// backup counts from lower.
     fn reset(&mut self, objects: Vec<Packed>, unlisted: BTreeMap<GroupKind, String>) {
         if unlisted != self.unlisted.0 {
             self.unlisted = Unlisted(unlisted);
             self.stale.extend(self.objects.keys().cloned());
         }
+        let meanwhile = self.meanwhile.take().unwrap_or_default();
         let mut gone: BTreeSet<_> = self.objects.keys().cloned().collect();
         gone.retain(|key| !self.unlisted.has(key) && !self.hidden.contains(key));
+        gone.retain(|key| meanwhile.get(key) != Some(&None));
         self.start.list(objects.len());
         for packed in objects {
             gone.remove(packed.key());
-            if !self.objects.has(&packed) {
-                self.set(packed.key().clone(), Some(packed.unpack()));
+            if self.objects.has(&packed) {
+                continue;
+            }
+            let object = packed.unpack();
+            let is_outdated = |earlier| match self.get(packed.key()) {
+                Some(_) => self.is_behind(&object),
+                None => earlier == &object.metadata.uid,
+            };
+            if !meanwhile.get(packed.key()).is_some_and(is_outdated) {
+                self.set(packed.key().clone(), Some(object));
                 self.objects.label(packed);
                 self.tidy();
             }
@@ -208,6 +228,9 @@ impl Catalog {
         let before = self.objects.get(&key);
         if before == object.as_ref() {
             return;
+        }
+        if let Some(meanwhile) = &mut self.meanwhile {
+            meanwhile.entry(key.clone()).or_insert_with(|| before?.metadata.uid.clone());
         }
         let mut answered = vec![Question::Whole(key.clone())];
         let is_edit = before.map(request) != object.as_ref().map(request);

@@ -43,3 +43,30 @@ fn a_restored_store_is_believed() {
     catalog.follow(Change::Reset(vec![Packed::from(&restored)]));
     assert_eq!(catalog.get(&restored.key()), Some(&restored));
 }
+
+#[test]
+fn a_slow_list_undoes_nothing_that_has_happened_since_it_began() {
+    let (listed, edited) = (object("u", 1), object("u", 2));
+    let mut catalog = holding(&listed);
+    catalog.expect_list();
+    catalog.follow(Change::Put(edited.clone().into()));
+    catalog.follow(Change::Reset(vec![Packed::from(&listed)]));
+    assert_eq!(catalog.get(&edited.key()), Some(&edited));
+
+    // It was there before, so a list without it is the later of the two.
+    catalog.expect_list();
+    catalog.follow(Change::Put(object("u", 3).into()));
+    catalog.follow(Change::Reset(Vec::new()));
+    assert_eq!(catalog.get(&edited.key()), None);
+
+    let created = object("v", 5);
+    catalog.expect_list();
+    catalog.follow(Change::Put(created.clone().into()));
+    catalog.follow(Change::Reset(Vec::new()));
+    assert_eq!(catalog.get(&created.key()), Some(&created));
+
+    catalog.expect_list();
+    catalog.follow(Change::Removed(created.key()));
+    catalog.follow(Change::Reset(vec![Packed::from(&created)]));
+    assert_eq!(catalog.get(&created.key()), None);
+}

@@ -12,7 +12,7 @@ use std::future::{poll_fn, ready};
 use std::pin::pin;
 use std::sync::Arc;
 
-use futures::{FutureExt, StreamExt};
+use futures::FutureExt;
 use jiff::Timestamp;
 use kedge_api::ObjectKey;
 use kedge_plan::driver::{Receipt, Sighting};
@@ -36,9 +36,10 @@ use crate::keys::{ClusterKeys, Vault};
 use crate::kubeconfigs::Kubeconfigs;
 use crate::metrics::Recorder;
 use crate::queue::Queue;
+use crate::watch::Watch;
 use crate::{Clock, Cloud, Options};
 
-/// How many events of one source are taken in before planning again.
+/// How many ends of tasks are taken in before planning again.
 const BURST: usize = 1024;
 
 /// Keeps the world as a store's objects want it.
@@ -131,27 +132,29 @@ impl Engine {
     }
 
     async fn coordinate(mut self) {
+        let (mut watch, mut relist_at) = (Watch::none(), Some(Timestamp::MIN));
         loop {
-            // A new watch begins with a full list, which makes up for any event that was lost.
-            let mut watch = self.store.watch().ready_chunks(BURST).fuse();
-            let mut relist_at = None;
-            while relist_at.is_none_or(|time| self.clock.now() < time) {
-                let now = self.clock.now();
-                self.advance(now);
-                let due = [self.model.next_due(), self.budget.next_opening(now), relist_at];
-                tokio::select! {
-                    biased;
-                    Some(changes) = watch.next() => {
-                        changes.into_iter().for_each(|change| self.catalog.follow(change));
+            let now = self.clock.now();
+            if relist_at.take_if(|time| *time <= now).is_some() {
+                watch.renew(&*self.store);
+                self.catalog.expect_list();
+            }
+            self.advance(now);
+            let due = [self.model.next_due(), self.budget.next_opening(now), relist_at];
+            tokio::select! {
+                biased;
+                Some(changes) = watch.next() => {
+                    changes.into_iter().for_each(|change| self.catalog.follow(change));
+                    if !watch.is_listing() {
                         relist_at.get_or_insert(self.clock.now() + self.options.settings.resync);
                     }
-                    Some(ended) = self.tasks.join_next() => self.take_in(ended),
-                    () = self.clock.sleep_until(due.into_iter().flatten().min()) => {}
                 }
-                for _ in 0..BURST {
-                    let Some(ended) = self.tasks.try_join_next() else { break };
-                    self.take_in(ended);
-                }
+                Some(ended) = self.tasks.join_next() => self.take_in(ended),
+                () = self.clock.sleep_until(due.into_iter().flatten().min()) => {}
+            }
+            for _ in 0..BURST {
+                let Some(ended) = self.tasks.try_join_next() else { break };
+                self.take_in(ended);
             }
         }
     }

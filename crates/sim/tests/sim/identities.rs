@@ -185,3 +185,20 @@ async fn static_keys_are_traced_rotated_never_shown_and_kept_until_their_cluster
     stage.until_at_rest().await.unwrap();
     assert_eq!((stage.objects().await, stage.sandbox.resources()), (vec![], vec![]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn new_keys_do_not_wait_for_the_turn_of_a_cluster_that_rests() {
+    let user = identity(STATIC, "user", json!({"secretRef": "keys"}));
+    let (tern, first) = (cluster_of(&user), keys("AKIAFIRST", "swordfish"));
+    let mut stage = running([&first, &user].into_iter().chain(tern.all())).await;
+    stage.until_at_rest().await.unwrap();
+
+    (stage.options.rest_above, stage.options.settings.resync) = (Some(0), minutes(60 * 24));
+    let mark = stage.mark();
+    stage.restart();
+    stage.pass(minutes(1)).await;
+    assert!(calls(&stage, mark, "DescribeVpcs").is_empty());
+    stage.apply([&keys("AKIASECOND", "marlin")]).await;
+    stage.pass(minutes(1)).await;
+    assert!(calls(&stage, mark, "DescribeVpcs").iter().any(|it| it.access_key == "AKIASECOND"));
+}
