@@ -18,12 +18,15 @@ pub struct Step<A> {
     pub changes: Vec<Change>,
     /// What it must have to itself, or share, while it runs.
     pub locks: Vec<Lock>,
+    /// Whether it costs too much to repeat once the cloud has done it, even if nothing changed.
+    pub is_once_only: bool,
 }
 
 impl<A> Step<A> {
     /// An update that makes these changes.
     pub fn new(what: impl Into<String>, action: A, changes: Vec<Change>) -> Self {
-        Self { verb: Verb::Update, what: what.into(), action, changes, locks: Vec::new() }
+        let what = what.into();
+        Self { verb: Verb::Update, what, action, changes, locks: Vec::new(), is_once_only: false }
     }
 
     /// Runs only with this lock, which is held until the cloud has finished.
@@ -33,8 +36,8 @@ impl<A> Step<A> {
     }
 
     pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Step<B> {
-        let Self { verb, what, action, changes, locks } = self;
-        Step { verb, what, action: convert(action), changes, locks }
+        let Self { verb, what, action, changes, locks, is_once_only } = self;
+        Step { verb, what, action: convert(action), changes, locks, is_once_only }
     }
 }
 

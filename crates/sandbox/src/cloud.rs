@@ -211,6 +211,7 @@ pub fn on_the_wire(effect: &Effect, call: &Call) -> Option<Effect> {
         },
         Effect::CreateFails { .. }
         | Effect::UpdateFails { .. }
+        | Effect::KeepsVersion
         | Effect::Degraded { .. }
         | Effect::Patching { .. }
         | Effect::ShortPages

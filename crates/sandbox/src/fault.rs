@@ -77,6 +77,8 @@ pub enum Effect {
         /// The error's code. `PodEvictionFailure` spares updates that set `force`.
         code: String,
     },
+    /// A node group with a custom image is rolled, and still reports the version that it had.
+    KeepsVersion,
     /// Node groups and add-ons are `DEGRADED`, each until an update of it succeeds.
     /// Selects only by resource, account and region.
     Degraded {

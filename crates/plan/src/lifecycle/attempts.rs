@@ -142,11 +142,14 @@ impl<R: Resource> Planner<'_, R> {
             Progress::Done if attempt.successes < FUTILE_AFTER => {
                 let message = || format!("waiting to see the effect of: {}", step.what);
                 let settled = self.settle(attempt.at, message);
-                return self.or_wait(settled).is_some();
+                let has_settled = self.or_wait(settled).is_some();
+                if has_settled && step.is_once_only {
+                    self.wait(futile(step));
+                }
+                return has_settled && !step.is_once_only;
             }
             Progress::Done => {
-                let message = format!("the cloud agreed to {}, but nothing changed", step.what);
-                self.wait(about(Code::DifferenceRemains.because(message), step));
+                self.wait(futile(step));
                 attempt.at + FUTILE_INTERVAL
             }
             Progress::Failed(fault) => {
@@ -197,6 +200,11 @@ impl<R: Resource> Planner<'_, R> {
 /// An action's key in [`Memory::attempts`].
 fn key_of(action: &impl std::fmt::Debug) -> String {
     digest(&format!("{action:?}"))[..16].to_owned()
+}
+
+fn futile<A>(step: &Step<A>) -> Cause {
+    let message = format!("the cloud agreed to {}, but nothing changed", step.what);
+    about(Code::DifferenceRemains.because(message), step)
 }
 
 /// Points a cause at the field that a step changes, if it is only one.

@@ -23,6 +23,11 @@ async fn up(eks: &Eks, pool: &Pool, config: &Manifest) -> Stage {
     running_with(eks, pool.all().into_iter().chain([config])).await
 }
 
+fn declare_image(stage: &Stage, id: &str, name: &str) {
+    let image = json!({"kind": "image", "region": REGION, "id": id, "name": name});
+    stage.sandbox.declare(serde_json::from_value(image).unwrap()).unwrap();
+}
+
 fn operations(changes: &[String]) -> Vec<&str> {
     changes.iter().filter_map(|it| it.split(' ').next()).collect()
 }
@@ -169,22 +174,18 @@ async fn a_looked_up_image_follows_each_hop_once_it_has_left_amazon_linux_2() {
 
 #[tokio::test(start_paused = true)]
 async fn a_custom_image_waits_for_its_control_plane_or_catches_up_with_it() {
-    let declare = |stage: &Stage, id: &str, name: &str| {
-        let image = json!({"kind": "image", "region": REGION, "id": id, "name": name});
-        stage.sandbox.declare(serde_json::from_value(image).unwrap()).unwrap();
-    };
     let (eks, (pool, config)) = (Eks::new("tern"), configured("NodeadmConfig"));
     let on = |image: &str| pool.with("awsLaunchTemplate.ami.id", image);
     let at = |version: &str| eks.with("version", version).control_plane;
     let mut stage = running(eks.all()).await;
     let [first, second, third] = ["ami-00000032", "ami-00000033", "ami-00000034"];
-    declare(&stage, first, "eks-node-1.32");
-    declare(&stage, second, "eks-node-1.33");
-    declare(&stage, third, "golden");
+    declare_image(&stage, first, "eks-node-1.32");
+    declare_image(&stage, second, "eks-node-1.33");
+    declare_image(&stage, third, "golden");
     converge(&mut stage, on(first).all().into_iter().chain([&config])).await;
 
     // Its nodes would never join.
-    declare(&stage, "ami-00000002", "amazon-eks-node-1.32-v20251101");
+    declare_image(&stage, "ami-00000002", "amazon-eks-node-1.32-v20251101");
     assert_eq!(attempt(&mut stage, on("ami-00000002").all()).await, NONE);
     assert!(wait(&stage, &pool.managed_pool, "invalid-spec").await.message.contains("nodeadm"));
 
@@ -198,4 +199,28 @@ async fn a_custom_image_waits_for_its_control_plane_or_catches_up_with_it() {
     let changes = converge(&mut stage, [&pinned, &control_plane]).await;
     assert_eq!(changes, ["UpdateClusterVersion tern", ROLL]);
     assert_eq!(in_cloud(&stage, "nodegroups", "tern/general")["version"], "1.34");
+}
+
+#[tokio::test(start_paused = true)]
+async fn nodes_are_replaced_once_even_if_eks_keeps_their_old_version_on_record() {
+    let (eks, (pool, config)) = (Eks::new("tern"), configured("NodeadmConfig"));
+    let on = |minor: u8| pool.with("awsLaunchTemplate.ami.id", format!("ami-000000{minor}"));
+    let mut stage = running(eks.all()).await;
+    for minor in [32, 33] {
+        declare_image(&stage, &format!("ami-000000{minor}"), &format!("eks-node-1.{minor}"));
+    }
+    converge(&mut stage, on(32).all().into_iter().chain([&config])).await;
+
+    stage.sandbox.inject(Fault::new(Effect::KeepsVersion));
+    let mark = stage.mark();
+    stage
+        .apply(on(33).all().into_iter().chain([&eks.with("version", "v1.33.0").control_plane]))
+        .await;
+    for _ in 0..2 {
+        stage.pass(minutes(180)).await;
+        stage.restart();
+    }
+    stage.pass(minutes(5)).await;
+    assert_eq!(stage.mutations_since(mark).iter().filter(|it| *it == ROLL).count(), 1);
+    wait(&stage, &pool.managed_pool, "difference-remains").await;
 }

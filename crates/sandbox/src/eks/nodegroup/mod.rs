@@ -17,11 +17,11 @@ use super::lifecycle::{Life, Status, Target};
 use super::update::{self, Change, Work};
 use super::{Cluster, cluster, ensure, epoch, in_use, merge, name, not_found, one_of, page};
 use super::{access_entry, role, room_for_another};
-use crate::Place;
 use crate::context::Context;
 use crate::iam::InstanceProfile;
 use crate::state::{Listing, Row, World};
 use crate::wire::{Answer, Input, Result};
+use crate::{Effect, Place};
 use config::Config;
 use image::Image;
 
@@ -237,7 +237,13 @@ pub fn update_version(cx: &mut Context, input: &Input) -> Answer {
     let (key, Nodegroup { mut settings, .. }) = find(cx, input)?;
     update::ensure_idle(cx, &Target::Nodegroup(key.clone()))?;
     let (_, cluster) = cluster::find(cx, input)?;
+    let before = settings.image.version;
     let params = settings.image.update(cx, input, &cluster)?;
+    if settings.image.is_custom()
+        && cx.faults.strike(cx.call, |it| (*it == Effect::KeepsVersion).then_some(())).is_some()
+    {
+        settings.image.version = before;
+    }
     settings.ensure_one_source_of_types()?;
     settings.rolls += 1;
     settings.keeps_size = true;

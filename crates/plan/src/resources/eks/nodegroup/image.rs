@@ -168,7 +168,13 @@ impl Nodegroup {
                 None => format!("{what}, replacing its nodes"),
             };
             let action = NodegroupAction::Roll { image, force: wanted.force };
-            cx.update_in_turn(&self.life, Step::new(what, action, changes));
+            // Nodes that have their image gain nothing from a second try at EKS's record of it.
+            let is_once_only =
+                self.has_custom_image() && self.next_template(wanted, cx.terms).is_none();
+            cx.update_in_turn(
+                &self.life,
+                Step { is_once_only, ..Step::new(what, action, changes) },
+            );
         }
         Ok(())
     }
