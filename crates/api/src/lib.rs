@@ -26,5 +26,5 @@ use object::group_of;
 pub use object::{GroupKind, KeyFields, Metadata, Object, ObjectKey, OwnerReference};
 pub use packed::Packed;
 pub use path::{FieldPath, Segment};
-pub use pool::Pool;
+pub use pool::{Interned, Pool};
 pub use text::span;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Pool;
+use crate::{Interned, Pool};
 
 /// A kind, whatever its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,10 +47,10 @@ pub(crate) fn group_of(api_version: &str) -> &str {
 /// What identifies an object. It leaves out the version and the UID, so it survives both changing.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "KeyFields")]
-pub struct ObjectKey(Arc<KeyFields>);
+pub struct ObjectKey(#[schemars(with = "KeyFields")] Interned<KeyFields>);
 
 /// The fields of an [`ObjectKey`].
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct KeyFields {
     /// The API group; empty for the core group.
     pub group: String,
@@ -66,13 +65,12 @@ pub struct KeyFields {
 impl ObjectKey {
     /// The key with these fields.
     pub fn new(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
-        let [group, kind, namespace, name] = [group, kind, namespace, name].map(str::to_owned);
-        KeyFields { group, kind, namespace, name }.into()
-    }
-
-    /// Its group, kind, namespace and name.
-    pub fn fields(&self) -> [&str; 4] {
-        [&self.group, &self.kind, &self.namespace, &self.name]
+        static ALL: Pool<KeyFields> = Pool::empty();
+        let make = |fields: [&str; 4]| {
+            let [group, kind, namespace, name] = fields.map(str::to_owned);
+            KeyFields { group, kind, namespace, name }
+        };
+        Self(ALL.intern([group, kind, namespace, name], |it, fields| it.fields() == *fields, make))
     }
 
     /// Whether the object is of this kind.
@@ -81,10 +79,16 @@ impl ObjectKey {
     }
 }
 
+impl KeyFields {
+    /// The group, kind, namespace and name.
+    pub fn fields(&self) -> [&str; 4] {
+        [&self.group, &self.kind, &self.namespace, &self.name]
+    }
+}
+
 impl From<KeyFields> for ObjectKey {
-    fn from(fields: KeyFields) -> Self {
-        static ALL: Pool<KeyFields> = Pool::empty();
-        Self(ALL.share(fields))
+    fn from(KeyFields { group, kind, namespace, name }: KeyFields) -> Self {
+        Self::new(&group, &kind, &namespace, &name)
     }
 }
 
@@ -128,6 +132,13 @@ pub struct Object {
 }
 
 impl Object {
+    /// An object that has only its name.
+    pub fn named(key: &ObjectKey, api_version: &str) -> Self {
+        let [_, kind, namespace, name] = key.fields().map(str::to_owned);
+        let metadata = Metadata { namespace, name, ..Metadata::default() };
+        Self { api_version: api_version.into(), kind, metadata, body: Map::new() }
+    }
+
     /// What identifies this object.
     pub fn key(&self) -> ObjectKey {
         let group = self.api_version.rsplit_once('/').map_or("", |(group, _)| group);

@@ -59,7 +59,7 @@ impl Children {
         let missing = format!("namespaces {:?} not found", namespace.name);
         match self.store.create(object).await {
             Err(Error::Refused { reason, .. }) if reason == missing => {
-                self.store.create(&Child::blank(&Child::id(&namespace), "v1")).await?;
+                self.store.create(&Object::named(&namespace, "v1")).await?;
                 self.store.create(object).await.map(drop)
             }
             outcome => outcome.map(drop),
@@ -89,7 +89,7 @@ impl Driver<Child> for Children {
         let key = Child::key(order.id);
         let done = match action {
             ChildAction::Create(api_version, edit) => {
-                let mut object = Child::blank(order.id, api_version);
+                let mut object = Object::named(&Child::key(order.id), api_version);
                 edit.apply(&mut object, || self.entropy.token());
                 self.create(&object).await
             }

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
 use kedge_api::summary::Wait;
-use kedge_api::{ObjectKey, Pool};
+use kedge_api::{Interned, ObjectKey, Pool};
 
 use crate::{
     Access, Arn, Cause, Code, Derivation, Dynamic, Pending, Recipe, Resource, ResourceId, Tags,
@@ -92,10 +92,10 @@ pub struct Naming {
 
 /// Names a claim.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClaimKey(Arc<ClaimFields>);
+pub struct ClaimKey(Interned<ClaimFields>);
 
 /// The fields of a [`ClaimKey`].
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ClaimFields {
     /// The object that makes it.
     pub object: ObjectKey,
@@ -107,7 +107,11 @@ impl ClaimKey {
     /// The claim in this slot of an object.
     pub fn new(object: ObjectKey, slot: &str) -> Self {
         static ALL: Pool<ClaimFields> = Pool::empty();
-        Self(ALL.share(ClaimFields { object, slot: slot.into() }))
+        Self(ALL.intern(
+            (object, slot),
+            |it, (object, slot)| it.object == *object && it.slot == *slot,
+            |(object, slot)| ClaimFields { object, slot: slot.into() },
+        ))
     }
 }
 

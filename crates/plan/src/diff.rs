@@ -3,14 +3,12 @@
 //! A field that is not set, or that others manage, never differs. What is wanted is remembered
 //! before it is sent, so that it can be removed when the spec drops it.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::{Change, Code, Field, Planner, Resource, owner};
-
-/// Tags, labels, or any other text by key.
-pub type Tags = BTreeMap<String, String>;
+use crate::{Change, Code, Field, Planner, Resource, Tags, owner};
 
 /// How to bring a map into line without touching other people's keys.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,13 +96,14 @@ impl<R: Resource> Planner<'_, R> {
     /// Compares a map key by key.
     pub fn changed_keys<V: Clone + PartialEq + Serialize>(
         &mut self,
-        field: &Field<BTreeMap<String, V>>,
+        field: &Field<impl Borrow<BTreeMap<String, V>>>,
         observed: &BTreeMap<String, V>,
     ) -> MapEdit<V> {
+        let field = field.with(field.value.borrow());
         let mut edit =
             MapEdit { set: [].into(), setting: vec![], remove: vec![], removing: vec![] };
         let prefix = format!("{}.", field.path);
-        for (key, wanted) in &field.value {
+        for (key, wanted) in field.value {
             let path = format!("{prefix}{key}");
             self.remember(&path);
             if observed.get(key) != Some(wanted) && !self.terms.ignores(&path) {
@@ -150,11 +149,14 @@ impl<R: Resource> Planner<'_, R> {
     }
 
     /// The keys that a new resource gets. Adds them to `changes`.
-    pub fn initial_keys<V: Clone + PartialEq + Serialize>(
+    pub fn initial_keys<
+        V: Clone + PartialEq + Serialize,
+        M: Borrow<BTreeMap<String, V>> + Clone,
+    >(
         &mut self,
-        field: &Field<BTreeMap<String, V>>,
+        field: &Field<M>,
         changes: &mut Vec<Change>,
-    ) -> BTreeMap<String, V> {
+    ) -> M {
         changes.extend(self.changed_keys(field, &BTreeMap::new()).setting);
         field.value.clone()
     }

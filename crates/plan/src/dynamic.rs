@@ -22,7 +22,7 @@ impl Dynamic {
 
 impl PartialEq for Dynamic {
     fn eq(&self, other: &Self) -> bool {
-        self.0.equals(&*other.0)
+        Arc::ptr_eq(&self.0, &other.0) || self.0.equals(&*other.0)
     }
 }
 

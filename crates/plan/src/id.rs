@@ -2,9 +2,8 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
-use kedge_api::Pool;
+use kedge_api::{Interned, Pool};
 use serde::{Deserialize, Serialize};
 
 use crate::{Observable, resources};
@@ -44,10 +43,10 @@ impl Scope {
 /// Names one resource, whichever object or dialect asks for it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "IdFields")]
-pub struct ResourceId(Arc<IdFields>);
+pub struct ResourceId(Interned<IdFields>);
 
 /// The fields of a [`ResourceId`].
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct IdFields {
     /// Its [`Observable::KIND`].
     pub kind: String,
@@ -69,13 +68,26 @@ impl ResourceId {
 
     /// As [`new`](Self::new), for a kind that has no type.
     pub fn of_kind(kind: &str, scope: Scope, name: &str) -> Self {
-        IdFields { kind: kind.into(), scope, parent: None, name: name.into() }.into()
+        Self::intern((kind, &scope, None, name))
     }
 
     /// A part of this resource.
     pub fn part<T: Observable>(&self, name: &str) -> Self {
-        let (kind, scope, parent) = (T::KIND.into(), self.scope.clone(), Some(self.clone()));
-        IdFields { kind, scope, parent, name: name.into() }.into()
+        Self::intern((T::KIND, &self.scope, Some(self), name))
+    }
+
+    fn intern(parts: (&str, &Scope, Option<&Self>, &str)) -> Self {
+        static ALL: Pool<IdFields> = Pool::empty();
+        Self(ALL.intern(
+            parts,
+            |it, parts| (&*it.kind, &it.scope, it.parent.as_ref(), &*it.name) == *parts,
+            |(kind, scope, parent, name)| IdFields {
+                kind: kind.into(),
+                scope: scope.clone(),
+                parent: parent.cloned(),
+                name: name.into(),
+            },
+        ))
     }
 
     /// What it is a part of.
@@ -100,9 +112,8 @@ impl ResourceId {
 }
 
 impl From<IdFields> for ResourceId {
-    fn from(fields: IdFields) -> Self {
-        static ALL: Pool<IdFields> = Pool::empty();
-        Self(ALL.share(fields))
+    fn from(IdFields { kind, scope, parent, name }: IdFields) -> Self {
+        Self::intern((&kind, &scope, parent.as_ref(), &name))
     }
 }
 

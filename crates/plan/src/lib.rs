@@ -30,6 +30,7 @@ mod resource;
 pub mod resources;
 mod route;
 mod step;
+mod tags;
 mod view;
 mod waiting;
 
@@ -41,7 +42,7 @@ pub use claim::{
 };
 pub use code::Code;
 pub use declared::Declared;
-pub use diff::{MapEdit, Tags};
+pub use diff::MapEdit;
 pub use dynamic::Dynamic;
 pub use fault::{Fault, FaultKind};
 pub use id::{IdFields, ResourceId, Scope};
@@ -54,6 +55,7 @@ pub use record::Record;
 pub use resource::{Kind, Observable, Phase, Resource};
 pub use route::{PlannedStep, Route};
 pub use step::{Change, Lock, Step, Verb};
+pub use tags::Tags;
 pub use view::{Observed, View};
 
 use sha2::{Digest, Sha256};

@@ -118,12 +118,11 @@ impl Memory {
         }
     }
 
-    /// Fills in for guardians that have gone, where nobody else has a word.
-    pub fn recall_guards(&self, terms: &mut Terms) {
-        if terms.guardians == Guardians::Missing {
-            terms.protected = terms.protected.or(self.protected.then_some(true));
-            terms.retain = terms.retain.or(self.retained.then_some(true));
-        }
+    /// Whether the resource is protected, and whether it is retained. The record fills in for
+    /// guardians that have gone, where nobody else has a word.
+    pub fn guards(&self, terms: &Terms) -> (Option<bool>, Option<bool>) {
+        let recalled = |was: bool| (was && terms.guardians == Guardians::Missing).then_some(true);
+        (terms.protected.or(recalled(self.protected)), terms.retain.or(recalled(self.retained)))
     }
 
     /// Every lock that is held, whether for a step or beyond it.

@@ -46,7 +46,11 @@ async fn with_versions(
     Ok(Some(LaunchTemplate {
         template_id,
         default_version: found.default_version_number.unwrap_or(1),
-        versions: versions.into_iter().filter_map(version).collect(),
+        versions: versions
+            .into_iter()
+            .filter_map(version)
+            .map(|(number, it)| (number, it.into()))
+            .collect(),
         tags: tags_of(found.tags()),
     }))
 }

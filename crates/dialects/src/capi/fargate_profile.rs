@@ -94,7 +94,7 @@ impl CapiKind for FargateProfileSpec {
         let usual = names::joined(&format!("{}-{name}", eks.cluster_name), "fargate", names::SHORT);
         let selectors = self.selectors.iter().flatten().cloned().map(|it| Selector {
             namespace: it.namespace.unwrap_or_default(),
-            labels: it.labels.unwrap_or_default(),
+            labels: it.labels.unwrap_or_default().into(),
         });
         let profile = Profile {
             control_plane: eks.object.key(),

@@ -1,6 +1,8 @@
 //! Upstream's default names and tags. Any other default would make a second cluster beside one
 //! that upstream made.
 
+use std::collections::BTreeMap;
+
 use blake2::digest::consts::U27;
 use blake2::{Blake2b, Digest};
 use kedge_api::Object;
@@ -61,7 +63,7 @@ pub(super) fn marks(cluster: &str, name: &str, role: &str) -> Tags {
 
 impl Eks<'_> {
     /// The control plane's `additionalTags`, overlaid with those of one of its parts.
-    pub fn tags(&self, own: Option<&Tags>) -> Field<Tags> {
+    pub fn tags(&self, own: Option<&BTreeMap<String, String>>) -> Field<Tags> {
         let all = self.spec.additional_tags.iter().chain(own).flatten();
         let users = all.filter(|(key, _)| *key != owner::TAG && !key.starts_with("aws:"));
         Field::new("spec.additionalTags", users.map(|(k, v)| (k.clone(), v.clone())).collect())

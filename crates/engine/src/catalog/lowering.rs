@@ -118,31 +118,31 @@ impl<'a> Noting<'a> {
         self.catalog.get(key)
     }
 
-    fn note(&self, key: &ObjectKey, question: impl FnOnce(ObjectKey) -> Question) {
-        self.asked.borrow_mut().insert(question(key.clone()));
+    fn note(&self, question: Question) {
+        self.asked.borrow_mut().insert(question);
     }
 }
 
 impl Objects for Noting<'_> {
     fn get(&self, key: &ObjectKey) -> Option<&Object> {
-        self.note(key, Question::Whole);
+        self.note(Question::Whole(key.clone()));
         self.look(key)
     }
 
     fn manifest(&self, key: &ObjectKey) -> Option<&Object> {
-        self.note(key, Question::Manifest);
+        self.note(Question::Manifest(key.clone()));
         self.look(key)
     }
 
     fn referrers(&self, key: &ObjectKey, kind: Option<GroupKind>) -> Vec<&Object> {
-        self.note(key, |key| Question::Referrers(key, kind));
+        self.note(Question::Referrers(key.clone(), kind));
         let referrers = self.catalog.referrers.get(key).into_iter().flatten();
         let referrers = referrers.filter(|key| kind.is_none_or(|kind| key.is(kind)));
         referrers.filter_map(|key| self.look(key)).collect()
     }
 
     fn account(&self, keys: &Access) -> Option<Pending<Scope>> {
-        self.asked.borrow_mut().insert(Question::Account(keys.clone().into()));
+        self.note(Question::Account(keys.clone().into()));
         self.catalog.accounts.get(keys)?.clone()
     }
 }

@@ -3,6 +3,7 @@
 mod keyring;
 mod secrets;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -131,7 +132,7 @@ impl Vault {
     async fn mark<'a>(
         &self,
         secrets: impl IntoIterator<Item = &'a Object>,
-        edit: impl Fn(&mut kedge_plan::Tags),
+        edit: impl Fn(&mut BTreeMap<String, String>),
     ) -> Result<(), Fault> {
         for before in secrets {
             let mut secret = before.clone();
@@ -144,7 +145,8 @@ impl Vault {
     }
 
     async fn export(&self, id: &ResourceId, url: &str, has: &Secrets) -> Result<(), Fault> {
-        let note = |marks: &mut kedge_plan::Tags| drop(marks.insert(ENDPOINT.into(), url.into()));
+        let note =
+            |marks: &mut BTreeMap<String, String>| drop(marks.insert(ENDPOINT.into(), url.into()));
         self.mark(has.keys.values(), note).await?;
         if has.kubeconfig.is_some() && has.own_kubeconfig().is_none() {
             return Ok(());

@@ -10,7 +10,6 @@ use kedge_api::capi::labels;
 use kedge_api::{Object, ObjectKey};
 use kedge_pki::{Authority, Key};
 use kedge_plan::driver::Certificate;
-use kedge_plan::resources::child::Child;
 use kedge_plan::resources::kubeadm::{Cluster, Exported, Pair, Purpose};
 use kedge_plan::resources::kubeconfig::VALUE;
 use kedge_plan::{ResourceId, owner};
@@ -115,7 +114,7 @@ impl Secrets {
 }
 
 fn secret(key: &ObjectKey, id: &ResourceId, owner: &str, data: Value) -> Object {
-    let mut secret = Child::blank(&Child::id(key), "v1");
+    let mut secret = Object::named(key, "v1");
     let name = Some(Cluster::object(id).name.clone()).filter(|it| it.len() <= LONGEST);
     secret.metadata.labels.extend(name.map(|it| (labels::CLUSTER_NAME.into(), it)));
     secret.metadata.annotations.insert(owner::TAG.into(), owner.into());

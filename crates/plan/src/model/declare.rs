@@ -39,10 +39,11 @@ impl Model {
             memories.values_mut().for_each(|memory| memory.resume(now));
         }
 
+        let (usual, releasing) = (declaration.terms.clone().shared(), declaration.terms.releasing);
         for mut claim in with_remembered(declaration, &memories) {
-            let terms = claim.terms.as_deref().unwrap_or(&declaration.terms).clone();
-            let terms = Terms { releasing: declaration.terms.releasing, ..terms };
-            claim.terms = Some(terms.shared());
+            let own =
+                claim.terms.map(|it| Terms { releasing, ..Arc::unwrap_or_clone(it) }.shared());
+            claim.terms = Some(own.unwrap_or_else(|| usual.clone()));
             let key = ClaimKey::new(object.clone(), &claim.slot);
             if self.claims.get(&key).is_some_and(|it| {
                 (&it.declared, &it.access) == (&claim, access)
@@ -56,7 +57,7 @@ impl Model {
                 known: None,
                 inputs: Box::default(),
                 owner: owner.clone(),
-                terms: Default::default(),
+                terms: usual.clone(),
                 memory: memories.remove(&claim.slot).unwrap_or_default().kept(),
                 scratch: Scratch::default(),
                 standing: Standing::default(),
@@ -102,17 +103,19 @@ impl Model {
 impl Entry {
     /// Plans for this claim from now on.
     pub(super) fn take_up(&mut self, claim: Claim) {
-        let mut terms = claim.terms.as_deref().cloned().unwrap_or_default();
-        self.memory.recall_guards(&mut terms);
-        match &claim.want {
-            Want::Known(value) => self.known = Some(value.clone()),
-            // Protection and retention are about deleting the object. This is an edit of it.
-            Want::Nothing if !self.deleting => {
-                (terms.protected, terms.retain) = (Some(false), Some(false));
-            }
-            _ => {}
+        if let Want::Known(value) = &claim.want {
+            self.known = Some(value.clone());
         }
-        self.terms = terms.shared();
+        let terms = claim.terms.clone().unwrap_or_default();
+        let (protected, retain) = match claim.want {
+            // Protection and retention are about deleting the object. This is an edit of it.
+            Want::Nothing if !self.deleting => (Some(false), Some(false)),
+            _ => self.memory.guards(&terms),
+        };
+        self.terms = match (protected, retain) == (terms.protected, terms.retain) {
+            true => terms,
+            false => Terms { protected, retain, ..Terms::clone(&terms) }.shared(),
+        };
         self.claim = claim;
     }
 }

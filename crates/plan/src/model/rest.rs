@@ -71,13 +71,13 @@ impl Model {
         let objects = claims.map(|key| &key.object).filter(|object| self.rest.has(object));
         let mut objects = BTreeSet::from_iter(objects.cloned());
         if topics.iter().any(|topic| matches!(topic, Topic::Users(_))) {
-            objects.extend(self.possible_users(claim));
+            objects.extend(self.resting_beside(claim));
         }
         objects.iter().for_each(|object| self.rouse(object));
     }
 
     /// Who uses a resource that is to go may only show once all in its account have been read.
-    fn possible_users(&self, claim: &ClaimKey) -> Vec<ObjectKey> {
+    fn resting_beside(&self, claim: &ClaimKey) -> Vec<ObjectKey> {
         let going = self.claims.get(claim).filter(|it| it.is_leaving() || it.terms.releasing);
         let Some(id) = going.and_then(|entry| entry.id.as_ref()) else { return Vec::new() };
         let is_near = |object: &&ObjectKey| {

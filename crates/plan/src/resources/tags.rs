@@ -52,7 +52,7 @@ impl<R: Resource> Planner<'_, R> {
             self.step(Step::new(format!("remove tags from {}", self.id), action, edit.removing));
         }
         if !edit.set.is_empty() {
-            let action = action(Retag::Set(edit.set));
+            let action = action(Retag::Set(edit.set.into()));
             self.step(Step::new(format!("tag {}", self.id), action, edit.setting));
         }
     }

@@ -31,7 +31,7 @@ impl AckKind for FargateProfileSpec {
         let subnets = cx.ids(&Foreign::SUBNET, subnets, &mut unresolved);
         let selectors = self.selectors.iter().flatten().cloned().map(|it| Selector {
             namespace: it.namespace.unwrap_or_default(),
-            labels: it.labels.unwrap_or_default(),
+            labels: it.labels.unwrap_or_default().into(),
         });
         Ok(WantedFargateProfile {
             role: cx.required_role(Either {
@@ -52,7 +52,7 @@ impl AckKind for FargateProfileSpec {
 
     fn describe(id: &ResourceId, FargateProfile { life, pods }: &FargateProfile) -> Self {
         let selectors = pods.selectors.iter().cloned().map(|it| FargateSelector {
-            labels: unless_empty(it.labels),
+            labels: unless_empty(it.labels.into()),
             namespace: Some(it.namespace),
         });
         Self {

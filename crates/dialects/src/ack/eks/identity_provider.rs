@@ -29,7 +29,10 @@ impl AckKind for IdentityProviderConfigSpec {
             username_prefix: text_at("spec.oidc.usernamePrefix", &oidc.username_prefix),
             groups_claim: text_at("spec.oidc.groupsClaim", &oidc.groups_claim),
             groups_prefix: text_at("spec.oidc.groupsPrefix", &oidc.groups_prefix),
-            required_claims: Field::new("spec.oidc.requiredClaims", oidc.required_claims.clone()),
+            required_claims: Field::new(
+                "spec.oidc.requiredClaims",
+                oidc.required_claims.clone().map(Into::into),
+            ),
             replaces: false,
             tags: tags(&self.tags),
         })
@@ -48,7 +51,7 @@ impl AckKind for IdentityProviderConfigSpec {
                 groups_prefix: oidc.groups_prefix,
                 identity_provider_config_name: Some(id.name.clone()),
                 issuer_url: oidc.issuer,
-                required_claims: oidc.required_claims.and_then(unless_empty),
+                required_claims: oidc.required_claims.map(Into::into).and_then(unless_empty),
                 username_claim: oidc.username_claim,
                 username_prefix: oidc.username_prefix,
             },

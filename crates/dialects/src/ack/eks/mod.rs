@@ -9,6 +9,8 @@ mod identity_provider;
 mod nodegroup;
 mod pod_identity;
 
+use std::collections::BTreeMap;
+
 use kedge_api::GroupKind;
 use kedge_api::ack::eks::{ClusterSpec, Health, Issue};
 use kedge_api::ack::{KEY, Reference, SECURITY_GROUP, SUBNET};
@@ -108,12 +110,12 @@ fn text_at(path: &'static str, given: &Option<String>) -> Field<Option<String>> 
     Field::new(path, text(given))
 }
 
-fn tags(given: &Option<Tags>) -> Field<Tags> {
-    wanted_tags(given.clone().unwrap_or_default())
+fn tags(given: &Option<BTreeMap<String, String>>) -> Field<Tags> {
+    wanted_tags(given.clone().unwrap_or_default().into())
 }
 
-fn described_tags(life: &Life) -> Option<Tags> {
-    unless_empty(users_tags(&life.tags))
+fn described_tags(life: &Life) -> Option<BTreeMap<String, String>> {
+    unless_empty(users_tags(&life.tags).into())
 }
 
 fn health(life: &Life) -> Option<Health> {

@@ -124,7 +124,7 @@ impl AckKind for NodegroupSpec {
                 max_unavailable: unavailable.count,
                 max_unavailable_percentage: unavailable.percentage,
             }),
-            labels: unless_empty(labels),
+            labels: unless_empty(labels.into()),
             taints: unless_empty(taints.collect()),
             tags: described_tags(&group.life),
             ..Self::default()
@@ -167,7 +167,7 @@ fn config(spec: &NodegroupSpec) -> Pending<WantedConfig> {
             "spec.updateConfig.maxUnavailablePercentage",
             pace.max_unavailable_percentage,
         ),
-        labels: Field::new("spec.labels", spec.labels.clone().unwrap_or_default()),
+        labels: Field::new("spec.labels", spec.labels.clone().unwrap_or_default().into()),
         taints: Field::new(TAINTS, taints),
         repair: Field::new("spec.nodeRepairConfig", None),
     })

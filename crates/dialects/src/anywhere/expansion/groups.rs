@@ -1,5 +1,7 @@
 //! The objects of one group of machines: its templates, what keeps it, and its health check.
 
+use std::collections::BTreeMap;
+
 use kedge_api::anywhere::{self, HealthCheckSettings, Taint, WorkerGroup};
 use kedge_api::capi::{HealthCheckSpec, KubeadmConfigTemplateSpec, annotations, labels};
 use kedge_api::{ObjectKey, Spec};
@@ -239,7 +241,7 @@ fn deployment(config: &Config, group: &Group, own: &WorkerGroup) -> Part {
 }
 
 /// The fields of a Machine's template that Kedge keeps on its Node, with no roll.
-fn node(own: Option<&Tags>, selector: Tags, taints: &[Taint]) -> Value {
+fn node(own: Option<&BTreeMap<String, String>>, selector: Tags, taints: &[Taint]) -> Value {
     let mut labels = own.cloned().unwrap_or_default();
     let keys = Vec::from_iter(labels.keys().map(String::as_str)).join(",");
     labels.extend(selector);

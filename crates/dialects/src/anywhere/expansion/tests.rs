@@ -3,7 +3,6 @@ use std::collections::BTreeMap;
 use kedge_api::Object;
 use kedge_api::load::{self, Source};
 use kedge_plan::resources::addons::{Cilium, Image};
-use kedge_plan::resources::child::Child;
 
 use super::*;
 use crate::anywhere::installed::{Stored, labels_for};
@@ -39,9 +38,9 @@ fn parts(text: &str) -> Vec<Part> {
 fn object(part: &Part) -> Object {
     let labels = labels_for(&part_key::<ClusterSpec>("wharf"));
     let wanted = part.renewed(&labels).unwrap();
-    let mut object = Child::blank(&Child::id(&part.key), &wanted.api_version);
-    object.metadata.annotations = wanted.annotations.value;
-    object.metadata.labels = wanted.labels.value;
+    let mut object = Object::named(&part.key, &wanted.api_version);
+    object.metadata.annotations = wanted.annotations.value.into();
+    object.metadata.labels = wanted.labels.value.into();
     Object { body: wanted.fields.value, ..object }
 }
 
@@ -147,7 +146,7 @@ fn a_form_that_another_release_wrote_stays_and_one_that_was_edited_does_not() {
 
     let mut stored = Stored::of(&object(&theirs));
     assert!(ours.is_installed_as(&stored));
-    let kept = ours.kept(&BTreeMap::new(), &stored, false);
+    let kept = ours.kept(&[].into(), &stored, false);
     assert_eq!(kept.fields.value, object(&theirs).body);
 
     stored.spec["version"] = "v1.34.0".into();

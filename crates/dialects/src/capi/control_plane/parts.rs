@@ -76,7 +76,7 @@ pub(super) fn claims(cx: &Lowering, eks: &Eks) -> Vec<Claim> {
             id: eks.id.part::<IdentityProvider>(name),
             cluster: eks.id.clone(),
             wanted: identity_provider(it, eks),
-            own_tags: it.tags.clone().unwrap_or_default(),
+            own_tags: it.tags.clone().unwrap_or_default().into(),
             mark: names::kubernetes_tag(&eks.cluster_name),
         };
         Claim::new(format!("{IDENTITY_PROVIDERS}{name}"), recipe.id.clone(), Want::derived(recipe))
@@ -148,7 +148,7 @@ fn identity_provider(it: &OidcIdentityProviderConfig, eks: &Eks) -> WantedIdenti
         username_prefix: field!("usernamePrefix", text(&it.username_prefix)),
         groups_claim: field!("groupsClaim", text(&it.groups_claim)),
         groups_prefix: field!("groupsPrefix", text(&it.groups_prefix)),
-        required_claims: field!("requiredClaims", Some(claims)),
+        required_claims: field!("requiredClaims", Some(claims.into())),
         replaces: true,
         tags: field!("tags", eks.tags(it.tags.as_ref()).value),
     }

@@ -1,5 +1,7 @@
 //! A Machine's Node: it has the Machine's labels and taints, and goes after the computer has.
 
+use std::collections::BTreeMap;
+
 use jiff::SignedDuration;
 use kedge_api::annotations::NODE_LABELS;
 use kedge_api::anywhere::CLOUD_CONTROLLER;
@@ -109,7 +111,11 @@ fn marks(spec: &MachineSpec, cx: &Lowering) -> Marks {
 }
 
 /// What a Node gets of a machine's taints, labels and annotations.
-pub(in crate::capi) fn passed_on(spec: &MachineSpec, labels: &Tags, annotations: &Tags) -> Marks {
+pub(in crate::capi) fn passed_on(
+    spec: &MachineSpec,
+    labels: &BTreeMap<String, String>,
+    annotations: &BTreeMap<String, String>,
+) -> Marks {
     let taints = |are_lasting: bool| {
         let all = spec.taints.iter().flatten();
         all.filter(|it| (it.propagation == "Always") == are_lasting).map(taint).collect()
@@ -138,10 +144,10 @@ fn is_within(name: &str, domain: &str) -> bool {
     name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
-fn with_prefix(all: &Tags, is_wanted: impl Fn(&str) -> bool) -> Tags {
+fn with_prefix(all: &BTreeMap<String, String>, is_wanted: impl Fn(&str) -> bool) -> Tags {
     let mut wanted = all.clone();
     wanted.retain(|key, _| key.split('/').next().is_some_and(&is_wanted));
-    wanted
+    wanted.into()
 }
 
 /// The Node of a Machine that stays.

@@ -225,7 +225,7 @@ fn selector(group: &ObjectKey, cluster: &str) -> LabelSelector {
         true => labels.insert(labels::CONTROL_PLANE.into(), String::new()),
         false => labels.insert(labels::ETCD_CLUSTER.into(), group.name.clone()),
     };
-    LabelSelector { match_labels: Some(labels), ..LabelSelector::default() }
+    LabelSelector { match_labels: Some(labels.into()), ..LabelSelector::default() }
 }
 
 /// The group's own `kubeadmConfigSpec` stands in for a template.

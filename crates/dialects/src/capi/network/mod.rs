@@ -8,6 +8,8 @@ mod status;
 mod subnets;
 mod vpc;
 
+use std::collections::BTreeMap;
+
 use kedge_api::capi::{Network as NetworkSpec, Subnet as SubnetSpec, Vpc as VpcSpec};
 use kedge_plan::resources::ec2::network::TAG;
 use kedge_plan::resources::ec2::{Network, Part, Vpc};
@@ -116,8 +118,8 @@ fn resource_id(subnet: &SubnetSpec) -> Option<String> {
 }
 
 /// Those of some tags that are a user's to set.
-fn users(tags: Option<&Tags>) -> Tags {
+fn users(tags: Option<&BTreeMap<String, String>>) -> Tags {
     let mut tags = tags.cloned().unwrap_or_default();
     tags.retain(|key, _| !key.starts_with("kedge/") && !key.starts_with("aws:"));
-    tags
+    tags.into()
 }

@@ -58,7 +58,7 @@ pub(in crate::capi) fn status(cx: &Reporting, cluster: Option<&Cluster>) -> Opti
     let mut groups =
         BTreeMap::from_iter(layout.groups.iter().map(|it| (it.0.clone(), describe(it.1))));
     if let Some((status, own)) = groups.get_mut(group::ROLE).zip(own) {
-        status.tags = Some(own.tags.clone());
+        status.tags = Some(own.tags.clone().into());
     }
     if let Some(id) = cluster.and_then(|it| it.outputs.security_group.as_ref()) {
         groups.extend(["cluster", "node"].map(|role| (role.into(), describe(id))));

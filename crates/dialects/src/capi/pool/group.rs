@@ -166,7 +166,7 @@ impl Group {
                 "spec.updateConfig.maxUnavailablePercentage",
                 share,
             ),
-            labels: Field::new("spec.labels", spec.labels.clone().unwrap_or_default()),
+            labels: Field::new("spec.labels", spec.labels.clone().unwrap_or_default().into()),
             taints: taints(spec.taints.as_deref().unwrap_or_default())?,
             repair: Field::new("spec.nodeRepairConfig.enabled", repair),
         })

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use kedge_api::{GroupKind, Object, ObjectKey};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use self::merge::{Difference, Fields};
@@ -130,17 +131,9 @@ impl Child {
         let [group, kind, namespace, name] = [(); 4].map(|()| parts.next().unwrap_or_default());
         ObjectKey::new(group, kind, namespace, name)
     }
-
-    /// An object that has only its name.
-    pub fn blank(id: &ResourceId, api_version: &str) -> Object {
-        let [_, kind, namespace, name] = Self::key(id).fields().map(str::to_owned);
-        let mut object = Object { api_version: api_version.into(), kind, ..Object::default() };
-        (object.metadata.namespace, object.metadata.name) = (namespace, name);
-        object
-    }
 }
 
-fn with_metadata(fields: &Fields, labels: &Tags, annotations: &Tags) -> Fields {
+fn with_metadata<M: Serialize>(fields: &Fields, labels: &M, annotations: &M) -> Fields {
     let metadata = json!({"labels": labels, "annotations": annotations});
     fields.clone().into_iter().chain([("metadata".into(), metadata)]).collect()
 }
@@ -200,7 +193,7 @@ impl Resource for Child {
     }
 
     fn create(wanted: &WantedChild, cx: &mut Planner<Self>) -> Pending<Step<ChildAction>> {
-        let edit = difference(&Self::blank(cx.id, &wanted.api_version), wanted, &[]);
+        let edit = difference(&Object::named(&Self::key(cx.id), &wanted.api_version), wanted, &[]);
         let mut changes = edit.changes.clone();
         // What the object will do shows in steps of its own.
         changes.retain(|it| it.path.matches('.').count() <= 1);
@@ -232,7 +225,9 @@ impl Resource for Child {
 
     fn predict(id: &ResourceId, before: Option<Self>, action: &ChildAction) -> Option<Self> {
         let (mut object, edit) = match action {
-            ChildAction::Create(api_version, edit) => (Self::blank(id, api_version), edit),
+            ChildAction::Create(api_version, edit) => {
+                (Object::named(&Self::key(id), api_version), edit)
+            }
             ChildAction::Edit(edit) => (before?.0, edit),
             ChildAction::Delete => return None,
         };

@@ -206,9 +206,7 @@ impl KubeconfigAction {
 }
 
 fn blank(id: &ResourceId, r#type: &str, owner: &str) -> Kubeconfig {
-    let [_, kind, namespace, name] = Kubeconfig::key(id).fields().map(str::to_owned);
-    let mut object = Object { api_version: "v1".into(), kind, ..Object::default() };
-    (object.metadata.namespace, object.metadata.name) = (namespace, name);
+    let mut object = Object::named(&Kubeconfig::key(id), "v1");
     object.metadata.annotations.insert(owner::TAG.into(), owner.into());
     object.body.insert("type".into(), r#type.into());
     Kubeconfig(object)

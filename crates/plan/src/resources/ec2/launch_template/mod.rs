@@ -37,8 +37,8 @@ pub struct LaunchTemplate {
     pub template_id: String,
     /// The number of its default version.
     pub default_version: i64,
-    /// Its versions, by number.
-    pub versions: BTreeMap<i64, Version>,
+    /// Its versions, by number. A map would keep room for eleven of them if they were not boxed.
+    pub versions: BTreeMap<i64, Box<Version>>,
     /// Its tags.
     pub tags: Tags,
 }
@@ -253,7 +253,7 @@ impl Resource for LaunchTemplate {
         } else {
             let next = NewVersion::of(&wanted.launch, cx.view)?;
             let in_use = wanted.usage.and_then(|it| self.versions.get(&it.version));
-            let before = in_use.or(self.versions.values().next_back());
+            let before = in_use.or(self.versions.values().next_back()).map(Box::as_ref);
             let mut changes = next.changes(wanted.launch.path, before);
             if let Some(theirs) = before.filter(|_| self.is_foreign()) {
                 changes.extend(theirs.contents.differences(&next.launch, wanted.launch.path));
@@ -278,7 +278,7 @@ impl Resource for LaunchTemplate {
             return Some(Self {
                 template_id: format!("(the ID of {})", id.name),
                 default_version: 1,
-                versions: [(1, first.predicted())].into(),
+                versions: [(1, first.predicted().into())].into(),
                 tags: tags.clone(),
             });
         }
@@ -287,7 +287,7 @@ impl Resource for LaunchTemplate {
             LaunchTemplateAction::Create(..) | LaunchTemplateAction::Delete(_) => return None,
             LaunchTemplateAction::Extend(_, next) => {
                 let number = template.versions.keys().next_back().map_or(1, |last| last + 1);
-                template.versions.insert(number, next.predicted());
+                template.versions.insert(number, next.predicted().into());
             }
             LaunchTemplateAction::Prune(_, old) => {
                 template.versions.retain(|number, _| !old.contains(number));

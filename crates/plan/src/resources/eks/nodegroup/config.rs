@@ -158,8 +158,13 @@ impl Config {
 
         let mut untaint = self.taints.clone();
         untaint.0.retain(|slot, _| taints.remove.contains(slot));
-        let set =
-            Self { sizes, unavailable, labels: labels.set, taints: Taints(taints.set), repair };
+        let set = Self {
+            sizes,
+            unavailable,
+            labels: labels.set.into(),
+            taints: Taints(taints.set),
+            repair,
+        };
         let edit = Box::new(ConfigEdit { set, unlabel: labels.remove, untaint });
         (!changes.is_empty()).then(|| {
             Step::new(format!("update {}", cx.id), NodegroupAction::Configure(edit), changes)
