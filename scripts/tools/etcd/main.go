@@ -1,4 +1,4 @@
-// The etcd server, as its own main package has it. kubeadm needs one newer than conda-forge's.
+// The etcd server, as its own main package has it.
 package main
 
 import (
