@@ -72,7 +72,10 @@ fn lower(cluster: &Object, context: &Context) -> Lowered {
             parts =
                 claims.iter().filter_map(|it| it.id.value.as_ref().ok()).map(Child::key).collect();
             claims.push(addons::release::claim(cluster, &config.spec, context));
-            claims.extend(addons(cluster, &config, &installed, context));
+            // They must not hold up a cluster that is being deleted, and is to be made again.
+            let inside = Terms { goes_with_parent: true, ..terms.clone() };
+            let addons = addons(cluster, &config, &installed, context).into_iter();
+            claims.extend(addons.map(|claim| claim.on(inside.clone())));
             (access, claims, None)
         }
         Err(faults) => (Access::default(), broken(&faults), faults.into_iter().next()),

@@ -167,6 +167,19 @@ async fn a_renamed_group_keeps_a_worker_and_a_deletion_takes_a_new_thumbprint() 
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_cluster_that_is_applied_again_while_it_is_being_deleted_is_made_anew() {
+    let quay = Quay::small();
+    let mut stage = running(&quay.0).await;
+    let before = vms(&stage);
+    stage.delete([quay.cluster()]).await;
+    stage.pass(jiff::SignedDuration::from_secs(2)).await;
+    stage.apply([quay.cluster()]).await;
+    stage.until_ready().await.unwrap();
+    let after = vms(&stage);
+    assert!(after.len() == 2 && after.iter().all(|vm| !before.contains(vm)), "{after:?}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_upgrade_that_is_killed_again_and_again_never_puts_a_group_ahead_of_its_turn() {
     let etcd = json!({"count": 1, "machineGroupRef": {"name": "quay-etcd"}});
     let quay = Quay::small().with("Cluster", "externalEtcdConfiguration", etcd);
