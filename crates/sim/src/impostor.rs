@@ -34,9 +34,10 @@ async fn role(stage: &mut Stage, name: &str, maker: &Manifest) -> Verdict {
         return Ok(());
     }
     // The outsider's own calls must get through, and IAM has no write that is conditional on a
-    // tag: a step that is already on its way would land on whatever has the name.
+    // tag: a step that follows from an earlier read would land on whatever has the name.
     calm(stage);
     stage.pass(SignedDuration::from_mins(1)).await;
+    await_lull(stage, name).await;
     let (outsider, role) = (stage.outsider(), [("RoleName", name)]);
     let world = stage.sandbox.world();
     let policies = world[ACCOUNT]["global"]["roles"][name]["attachedPolicies"].as_array();
@@ -48,6 +49,17 @@ async fn role(stage: &mut Stage, name: &str, maker: &Manifest) -> Verdict {
     }
     stays_untouched(stage, "iam", name).await?;
     outsider.iam("DeleteRole", &role).then_some(()).ok_or_else(|| format!("{name} is gone"))
+}
+
+/// Waits for a second in which no call names the resource.
+async fn await_lull(stage: &mut Stage, name: &str) {
+    loop {
+        let mark = stage.mark();
+        stage.pass(SignedDuration::from_secs(1)).await;
+        if stage.calls_since(mark).iter().all(|call| call.resource != name) {
+            return;
+        }
+    }
 }
 
 async fn vm(stage: &mut Stage, stem: &str) -> Verdict {

@@ -4,6 +4,9 @@
 
 /// Each seed that once broke the promise, with what went wrong.
 pub const KEPT: &[(u64, &str)] = &[
+    (88, "The check counted a terminated instance as lost before its Node showed that"),
+    (96, "A deletion that was called off stuck, as the add-ons held up their own cluster"),
+    (136, "The impostor came between two calls of one read"),
     (272, "The check took the end of a deleted cluster's quorum for harm"),
     (336, "After a lost store and a lost write, an outdated Machine never got its VSphereMachine"),
     (405, "The story referred to the object of a role that another team makes"),

@@ -60,7 +60,7 @@ pub(crate) struct Bounds {
     /// Each group's limits, with the time from which they held.
     groups: BTreeMap<String, Vec<(Timestamp, Limits)>>,
     machines: BTreeMap<String, Machine>,
-    /// The serving computers that somebody else has put out of service.
+    /// The serving computers that somebody else has put out of service, and when their Nodes show it.
     losses: Vec<(Timestamp, Computer)>,
 }
 
@@ -85,8 +85,8 @@ impl Bounds {
         self.machines.values_mut().for_each(|it| it.is_stored = false);
     }
 
-    pub fn lost(&mut self, computer: Computer, now: Timestamp) {
-        self.losses.extend(computer.is_serving.then_some((now, computer)));
+    pub fn lost(&mut self, computer: Computer, shows_at: Timestamp) {
+        self.losses.extend(computer.is_serving.then_some((shows_at, computer)));
     }
 
     /// Objects if a Machine was made that there was no room for.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use jiff::SignedDuration;
 use kedge_api::{Object, ObjectKey};
 use kedge_sandbox::Sandbox;
 
@@ -81,11 +82,13 @@ impl Stage {
         self.process.state().audit.cluster = Some(cluster.into());
     }
 
-    /// Says that somebody else is about to put this instance out of service.
-    pub(crate) fn excuse_loss_of(&self, instance: &str) {
+    /// Says that somebody else is about to put this instance out of service, and how long its Node
+    /// will go on saying that it is ready.
+    pub(crate) fn excuse_loss_of(&self, instance: &str, unseen_for: SignedDuration) {
+        let shows_at = self.now() + unseen_for;
         let audit = &mut self.process.state().audit;
         let all = audit.cluster.iter().flat_map(|it| Computer::all(&self.sandbox, it));
-        all.filter(|it| it.id == instance).for_each(|it| audit.bounds.lost(it, self.now()));
+        all.filter(|it| it.id == instance).for_each(|it| audit.bounds.lost(it, shows_at));
     }
 
     /// Looks at a deletion that the owners ask for.

@@ -29,6 +29,9 @@ use crate::{ACCOUNT, REGION, Stage};
 const GENERATED: [&str; 5] =
     ["Name", "MachineName", instance::TAG, owner::TAG, "aws:ec2launchtemplate:version"];
 
+/// How long the Node of a terminated instance stays ready in the sandbox.
+const SHUTDOWN: SignedDuration = SignedDuration::from_secs(30);
+
 impl Dialect for Draft {
     fn prepare(&self, stage: &Stage) {
         let profile = format!("arn:aws:iam::{ACCOUNT}:instance-profile/{}", Workers::PROFILE);
@@ -80,8 +83,9 @@ impl Dialect for Draft {
         let Some(place) = (how as usize / 2).checked_rem(instances.len()) else { return false };
         let instance = &instances[place];
         let is_checked = self.has_health_check && check::group_of(instance) == Some(DEPLOYMENT);
-        stage.excuse_loss_of(&instance.id);
-        match instance.node.as_ref().filter(|_| is_checked && how.is_multiple_of(2)) {
+        let failing = instance.node.as_ref().filter(|_| is_checked && how.is_multiple_of(2));
+        stage.excuse_loss_of(&instance.id, failing.map_or(SHUTDOWN, |_| SignedDuration::ZERO));
+        match failing {
             Some(node) => stage.sandbox.inside(cluster).set_condition(node, "Ready", "False"),
             None => stage.sandbox.terminate_instance(&instance.id),
         }
