@@ -1,13 +1,17 @@
 //! The engine, in this process.
 
 use std::collections::BTreeMap;
+use std::pin::pin;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use futures::{FutureExt, StreamExt};
+use futures::StreamExt;
+use futures::future::select;
 use kedge_api::{annotations, kinds};
 use kedge_engine::{Clock, Engine, Options};
 use kedge_store::{Change, Store};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use crate::candidate::{Seat, watch_for_rivals};
@@ -16,6 +20,8 @@ use crate::site::{self, Site};
 
 /// A running engine, and the seat that makes it the store's only one.
 pub struct Host {
+    /// Dropping it stops the engine.
+    running: oneshot::Sender<()>,
     tasks: JoinSet<Result<()>>,
     seat: Seat,
 }
@@ -46,8 +52,9 @@ impl Host {
             tasks.spawn(watch_for_rivals(store.clone()));
         }
         let options = Options { fence: seat.fence(), ..options.clone() };
-        tasks.spawn(Engine::new(store.clone(), cloud, clock.clone(), options).run().map(Ok));
-        Ok(Self { tasks, seat })
+        let engine = Engine::new(store.clone(), cloud, clock.clone(), options);
+        let running = spawn_apart(&mut tasks, engine.run());
+        Ok(Self { running, tasks, seat })
     }
 
     /// Returns when the seat is lost. Fails on a rival, a bug or a broken disk.
@@ -62,9 +69,24 @@ impl Host {
 
     /// Stops the engine, and only then leaves the seat.
     pub async fn stop(mut self) {
+        drop(self.running);
         self.tasks.shutdown().await;
         self.seat.leave().await;
     }
+}
+
+/// Runs the engine on a thread of its own, until the result is dropped. A large fleet's start keeps
+/// it busy for seconds, and a worker of the runtime that is busy can hold up all I/O, the Lease's too.
+fn spawn_apart(
+    tasks: &mut JoinSet<Result<()>>,
+    engine: impl Future<Output = ()> + Send + 'static,
+) -> oneshot::Sender<()> {
+    let ((running, dropped), runtime) = (oneshot::channel(), Handle::current());
+    tasks.spawn_blocking(move || {
+        runtime.block_on(select(dropped, pin!(engine)));
+        Ok(())
+    });
+    running
 }
 
 /// Does for manifests that other processes apply what [`Host::start`] did for the first.
