@@ -105,6 +105,11 @@ impl ResourceId {
         resources::kind(&self.kind).is_some_and(|kind| kind.read_together)
     }
 
+    /// Whether its kind is [read in turn](crate::Resource::READ_IN_TURN).
+    pub(crate) fn is_read_in_turn(&self) -> bool {
+        resources::kind(&self.kind).is_some_and(|kind| kind.read_in_turn)
+    }
+
     /// Whether it is of this kind.
     pub fn is<T: Observable>(&self) -> bool {
         self.kind == T::KIND

@@ -25,6 +25,10 @@ pub trait Resource: Observable {
     /// Whether one call reads many, so that all in an account are best checked at the same time.
     const READ_TOGETHER: bool = false;
 
+    /// Whether each of those then takes a call of its own too. A whole account's would be a burst,
+    /// so each is checked with the other resources of its object.
+    const READ_IN_TURN: bool = false;
+
     /// Whether its [renewal](Self::renewal) may fall due within minutes, so that an engine must
     /// read it as soon as it starts.
     const SHORT_LIVED: bool = false;
@@ -214,6 +218,7 @@ pub struct Kind {
     pub noun: &'static str,
     /// Its [`Resource::READ_TOGETHER`].
     pub read_together: bool,
+    pub(crate) read_in_turn: bool,
     pub(crate) part_of: Option<&'static str>,
     pub(crate) plan: fn(Scene) -> Verdict,
     pub(crate) facts: fn(&Dynamic) -> Option<Facts>,
@@ -240,6 +245,7 @@ impl Kind {
             name: R::KIND,
             noun: R::NOUN,
             read_together: R::READ_TOGETHER,
+            read_in_turn: R::READ_IN_TURN,
             part_of: R::PART_OF,
             plan: lifecycle::plan::<R>,
             facts: |observed| {

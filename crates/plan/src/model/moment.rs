@@ -3,11 +3,12 @@
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::ObjectKey;
 
+use super::claims::Claims;
 use crate::{ResourceId, digest};
 
 /// A place in the interval, so that a fleet is not read in one burst. It follows from a name, so
 /// a restart does not move it. It is a whole second: waking up costs more than a read does.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Moment(u32);
 
 impl Moment {
@@ -19,8 +20,12 @@ impl Moment {
         Self::named(&[&whole.kind, &whole.scope.account, &whole.scope.region, name])
     }
 
-    pub fn of_object(key: &ObjectKey) -> Self {
-        Self::named(&key.fields())
+    /// That of the cluster which its resources are in, if they are in one.
+    pub fn of_object(key: &ObjectKey, claims: &Claims) -> Self {
+        let recorded = claims.of(key).filter_map(|(_, entry)| entry.memory.id.as_ref());
+        let anchor =
+            recorded.filter(|id| !id.is_read_together()).max_by_key(|id| id.parent().is_some());
+        anchor.map_or_else(|| Self::named(&key.fields()), Self::of)
     }
 
     fn named(words: &[&str]) -> Self {

@@ -117,8 +117,22 @@ impl Observations {
         let moment = Moment::of(id);
         self.add(id, Observation { is_put_off: true, moment: Some(moment), ..Default::default() });
         self.agenda.set(id, Some(moment.next(now, resync)));
-        if id.is_read_together() && id.parent().is_none() {
+        if id.is_read_together() && !id.is_read_in_turn() && id.parent().is_none() {
             self.batches.entry((id.kind.clone(), id.scope.clone())).or_default().push(id.clone());
+        }
+    }
+
+    /// Has it checked at this moment, and not at its own.
+    pub(super) fn move_to(
+        &mut self,
+        id: &ResourceId,
+        moment: Moment,
+        now: Timestamp,
+        resync: SignedDuration,
+    ) {
+        let Some(observation) = self.all.get_mut(id) else { return };
+        if observation.moment.replace(moment) != Some(moment) && observation.is_put_off {
+            self.agenda.set(id, Some(moment.next(now, resync)));
         }
     }
 

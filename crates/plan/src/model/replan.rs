@@ -7,6 +7,7 @@ use kedge_api::summary::Actor;
 
 use super::derive::Findings;
 use super::judge::stopped;
+use super::moment::Moment;
 use super::{Entry, Model, Standing, Topic};
 use crate::lifecycle::{FRESH, SETTLING, Tenure, Verdict, idle_pause};
 use crate::lookups::Operation;
@@ -215,6 +216,11 @@ impl Model {
                 Topic::Observation(id) => self.observations.watch(id, now),
                 _ => {}
             }
+        }
+        let own = self.claims.get(key).and_then(|entry| entry.id.as_ref());
+        if let Some(id) = own.filter(|id| id.is_read_in_turn()) {
+            let moment = Moment::of_object(&key.object, &self.claims);
+            self.observations.move_to(id, moment, now, self.settings.resync);
         }
         for id in &stale {
             if !self.observations.is_put_off(id) {

@@ -39,10 +39,7 @@ impl Rest {
 impl Model {
     /// Lets an object rest that was just declared. Its turn comes with that of its cluster.
     pub fn let_rest(&mut self, object: &ObjectKey, now: Timestamp) {
-        let recorded = self.claims.of(object).filter_map(|(_, entry)| entry.memory.id.as_ref());
-        let anchor =
-            recorded.filter(|id| !id.is_read_together()).max_by_key(|id| id.parent().is_some());
-        let moment = anchor.map_or_else(|| Moment::of_object(object), Moment::of);
+        let moment = Moment::of_object(object, &self.claims);
         self.rest.objects.insert(object.clone());
         self.rest.turns.set(object, Some(moment.next(now, self.settings.resync)));
     }

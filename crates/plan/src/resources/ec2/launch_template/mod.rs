@@ -199,6 +199,7 @@ impl Observable for LaunchTemplate {
 impl Resource for LaunchTemplate {
     const NOUN: &'static str = "launch template";
     const READ_TOGETHER: bool = true;
+    const READ_IN_TURN: bool = true;
     type Wanted = WantedLaunchTemplate;
     type Action = LaunchTemplateAction;
 
