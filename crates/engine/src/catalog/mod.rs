@@ -88,6 +88,24 @@ impl Catalog {
         self.objects.get(key)
     }
 
+    /// Whether such an object has changed since the last were [declared](Self::declare).
+    pub fn has_changed(&mut self, is_such: impl Fn(&Object) -> bool) -> bool {
+        self.changed.iter().any(|key| {
+            self.objects.tidy();
+            self.objects.get(key).is_some_and(&is_such)
+        })
+    }
+
+    /// Whether it has listed a large fleet, and declared none of it.
+    pub fn is_first_round(&self) -> bool {
+        self.start.is_first_round()
+    }
+
+    /// Whether an object was not ready at the start, or has been edited since.
+    pub fn stirs(&self, key: &ObjectKey) -> bool {
+        self.start.stirs(key)
+    }
+
     /// The object whose deletion takes this one along.
     pub fn goes_with(&self, key: &ObjectKey) -> Option<&ObjectKey> {
         self.doomed.get(key)

@@ -7,7 +7,7 @@ mod home;
 mod objects;
 mod secrets;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::future::{poll_fn, ready};
 use std::pin::pin;
 use std::sync::Arc;
@@ -42,6 +42,9 @@ use crate::{Clock, Cloud, Options};
 /// How many ends of tasks are taken in before planning again.
 const BURST: usize = 1024;
 
+/// How many of the backlog get in line in one round. They take about 10 ms.
+const FEW: usize = 64;
+
 /// Keeps the world as a store's objects want it.
 pub struct Engine {
     store: Arc<dyn Store>,
@@ -55,10 +58,13 @@ pub struct Engine {
     tasks: JoinSet<Option<(Event, Work)>>,
     /// The objects that may need a write, or have steps to start.
     unattended: Queue,
+    /// The objects that were ready when a large fleet was listed, and have yet to get in line. An
+    /// edit does not wait for them.
+    backlog: VecDeque<ObjectKey>,
     /// The objects with a write under way. Each has at most one.
     writing: BTreeSet<ObjectKey>,
     setbacks: BTreeMap<ObjectKey, Setback>,
-    is_identifying: bool,
+    identifying_since: Option<Timestamp>,
 }
 
 /// The end of a task.
@@ -109,9 +115,10 @@ impl Engine {
             recorder: options.metrics.record(clock.clone()),
             tasks: JoinSet::new(),
             unattended: Queue::default(),
+            backlog: VecDeque::new(),
             writing: BTreeSet::new(),
             setbacks: BTreeMap::new(),
-            is_identifying: false,
+            identifying_since: None,
             cloud: Arc::new(cloud),
             store,
             clock,
@@ -139,8 +146,13 @@ impl Engine {
                 watch.renew(&*self.store);
                 self.catalog.expect_list();
             }
-            self.advance(now);
-            let due = [self.model.next_due(), self.budget.next_opening(now), relist_at];
+            self.identify(now);
+            let held = self.awaits_home(now);
+            if held.is_none() {
+                self.advance(now);
+            }
+            let next_round = held.or((!self.backlog.is_empty()).then_some(now));
+            let due = [next_round, self.model.next_due(), self.budget.next_opening(now), relist_at];
             tokio::select! {
                 biased;
                 Some(changes) = watch.next() => {
@@ -162,13 +174,7 @@ impl Engine {
     /// Plans what has changed, and begins all that may begin.
     fn advance(&mut self, now: Timestamp) {
         self.recorder.planning(true);
-        for key in self.catalog.declare(&mut self.model, now) {
-            self.recorder.object(&key, self.catalog.get(&key));
-            self.identify_for(&key, now);
-            self.model.reread_kept_in(&key, now);
-            self.catalog.tidy();
-            self.unattended.push(key);
-        }
+        self.declare(now);
         for key in self.catalog.take_hidden(&*self.store) {
             self.fetch_at(key, now);
         }
@@ -201,6 +207,24 @@ impl Engine {
             });
         }
         self.recorder.planning(false);
+    }
+
+    /// Tells the model what has changed, and puts those objects in line, with a few of the backlog.
+    fn declare(&mut self, now: Timestamp) {
+        let is_start = self.catalog.is_first_round();
+        let mut changed = self.catalog.declare(&mut self.model, now);
+        changed.iter().for_each(|key| self.model.reread_kept_in(key, now));
+        if is_start {
+            self.model.replan(now);
+            changed.extend(self.model.take_touched());
+            self.backlog.extend(changed.extract_if(.., |key| !self.catalog.stirs(key)));
+        }
+        let few = self.backlog.drain(..self.backlog.len().min(FEW));
+        for key in changed.into_iter().chain(few) {
+            self.recorder.object(&key, self.catalog.get(&key));
+            self.catalog.tidy();
+            self.unattended.push(key);
+        }
     }
 
     fn spawn(&mut self, task: impl Future<Output = Event> + Send + 'static) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::SignedDuration;
 use kedge_sandbox::{Call, KUBERNETES};
+use kedge_sim::anywhere::Quay;
 use kedge_sim::capi::Shop;
 
 use crate::support::*;
@@ -46,6 +47,11 @@ async fn a_ready_fleet_is_read_in_turns_but_an_edit_is_acted_on_at_once() {
     }
     assert!(each_minute.values().all(|calls| *calls < all.len() / 2), "{each_minute:?}");
     assert_eq!(groups_read(&stage, mark), 4 * FLEET);
+    let mut templates = BTreeMap::<_, usize>::new();
+    for call in calls(&stage, mark, "DescribeLaunchTemplateVersions") {
+        *templates.entry(call.time.duration_since(start).as_mins()).or_default() += 1;
+    }
+    assert!(templates.len() > 2 && templates.values().sum::<usize>() == 4 * FLEET, "{templates:?}");
     assert_eq!(stage.noise_since(mark), NONE);
     assert_eq!(stage.expired_tokens().await, NONE);
 
@@ -85,4 +91,21 @@ async fn a_ready_fleet_is_read_in_turns_but_an_edit_is_acted_on_at_once() {
     stage.pass(SignedDuration::from_secs(10)).await;
     let renewed = stage.writes_since(mark).into_iter().filter(|it| it.starts_with("renew"));
     assert_eq!(renewed.count(), FLEET);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_start_waits_only_briefly_for_an_account_that_does_not_answer() {
+    let quay = Quay::small();
+    let mut stage = running(quay.0.iter().chain([&role("app")])).await;
+    stage.options.rest_above = Some(0);
+    stage.stop();
+    stage.sandbox.inject(Fault::new(Effect::Hang).operation("GetCallerIdentity"));
+    stage.apply(&quay.with_workers(0, "count", json!(2)).0).await;
+    let mark = stage.mark();
+    stage.restart();
+    stage.pass(SignedDuration::from_secs(2)).await;
+    assert_eq!(stage.writes_since(mark), NONE);
+    stage.pass(SignedDuration::from_secs(4)).await;
+    let writes = stage.writes_since(mark);
+    assert!(writes.iter().any(|it| it.contains("MachineDeployment")), "{writes:#?}");
 }
