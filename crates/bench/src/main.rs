@@ -50,9 +50,9 @@ pub struct Options {
     /// Where the figures, the plot and the logs go
     #[arg(long, value_name = "DIR", default_value = "target/bench")]
     out: PathBuf,
-    /// The least time between a restart and the interval at rest
-    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
-    lead_in: u64,
+    /// The least time between a restart and the interval at rest [default: the first drift check]
+    #[arg(long, value_name = "SECONDS")]
+    lead_in: Option<u64>,
     /// A shorter interval between drift checks, to try the benchmark itself
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(10..))]
     trial_interval: Option<u64>,

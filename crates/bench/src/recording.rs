@@ -11,12 +11,15 @@ use kedge_testbed::Write;
 
 use crate::cloud::Label;
 use crate::rig::Rig;
-use crate::{Options, say, usage};
+use crate::{say, usage};
 
 const STEP: Duration = Duration::from_secs(5);
 
 /// The share of a core above which a controller is still taken to be starting.
 const BUSY: f64 = 0.1;
+
+/// A controller that is busy for so long is measured as it is.
+const PATIENCE: Duration = Duration::from_mins(5);
 
 pub struct Recording {
     pub clusters: usize,
@@ -47,9 +50,12 @@ pub struct Rest {
 }
 
 impl Recording {
-    /// Replaces the controller that runs, and watches the new one until it has settled.
-    pub fn of_restart(rig: &mut Rig, options: &Options) -> Result<Self> {
+    /// Replaces the controller that runs, and watches the new one for the lead-in at least, and
+    /// until it has settled.
+    pub fn of_restart(rig: &mut Rig, lead_in: Duration) -> Result<Self> {
         let clusters = rig.fleet.clusters;
+        // The tokens of a kept fleet have run out, and those in production have not.
+        let mut calls = settle(rig, Instant::now())?;
         say(format!("{clusters} clusters: restarting the controller"));
         rig.stop_controller();
         let (started, began) = (Timestamp::now(), Instant::now());
@@ -58,15 +64,7 @@ impl Recording {
         rig.api.patch(&pool, &edit.patch())?;
         rig.api.await_ready(&pool)?;
 
-        let (mut calls, mut is_busy) = (Vec::new(), true);
-        let lead_in = Duration::from_secs(options.lead_in);
-        while began.elapsed() < lead_in || is_busy && began.elapsed() < options.interval() {
-            let before = usage::cpu(rig.controller()?)?;
-            sleep(STEP);
-            is_busy = usage::cpu(rig.controller()?)? - before > BUSY * STEP.as_secs_f64();
-            calls.extend(rig.cloud.news()?);
-        }
-        calls.extend(rig.cloud.news()?);
+        calls.extend(settle(rig, began + lead_in)?);
         Ok(Self { clusters, started, edit, calls, rest: None })
     }
 
@@ -104,5 +102,19 @@ impl Recording {
     /// The seconds from the restart to a time.
     pub fn seconds_to(&self, time: Timestamp) -> f64 {
         time.duration_since(self.started).as_secs_f64()
+    }
+}
+
+/// Waits until this time, and then while the controller is busy. Gives the calls of that while.
+fn settle(rig: &mut Rig, earliest: Instant) -> Result<Vec<Call>> {
+    let mut calls = Vec::new();
+    loop {
+        let before = usage::cpu(rig.controller()?)?;
+        sleep(STEP);
+        let is_busy = usage::cpu(rig.controller()?)? - before > BUSY * STEP.as_secs_f64();
+        calls.extend(rig.cloud.news()?);
+        if Instant::now() >= earliest + if is_busy { PATIENCE } else { Duration::ZERO } {
+            return Ok(calls);
+        }
     }
 }

@@ -12,6 +12,7 @@ mod writes;
 
 use std::collections::BTreeMap;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
@@ -48,6 +49,9 @@ pub enum Row {
 }
 
 const AT_REST: [Row; 4] = [Row::Memory, Row::Cpu, Row::Reads, Row::Writes];
+
+/// A controller has listed the store by then, and its first drift check has begun.
+const START: Duration = Duration::from_secs(30);
 
 /// Measures the rows that were asked for. `fleets` are in order of size.
 pub fn measure(
@@ -95,8 +99,10 @@ fn warm(kept: &Kept, options: &Options) -> Result<Rig> {
 
 /// The fleets rest side by side, as each has processes of its own.
 fn record(rigs: &mut [Rig], options: &Options, rests: bool) -> Result<Vec<Recording>> {
+    let usual = if rests { options.interval() + START } else { START };
+    let lead_in = options.lead_in.map_or(usual, Duration::from_secs);
     let record = |rig: &mut Rig| {
-        let mut recording = Recording::of_restart(rig, options)?;
+        let mut recording = Recording::of_restart(rig, lead_in)?;
         if rests {
             recording.add_rest(rig, options.interval())?;
         }
