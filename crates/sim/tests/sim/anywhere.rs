@@ -170,13 +170,13 @@ async fn a_renamed_group_keeps_a_worker_and_a_deletion_takes_a_new_thumbprint() 
 async fn a_cluster_that_is_applied_again_while_it_is_being_deleted_is_made_anew() {
     let quay = Quay::small();
     let mut stage = running(&quay.0).await;
-    let before = vms(&stage);
+    let mark = stage.mark();
     stage.delete([quay.cluster()]).await;
     stage.pass(jiff::SignedDuration::from_secs(2)).await;
     stage.apply([quay.cluster()]).await;
     stage.until_ready().await.unwrap();
-    let after = vms(&stage);
-    assert!(after.len() == 2 && after.iter().all(|vm| !before.contains(vm)), "{after:?}");
+    let counts = ["Destroy_Task", "CloneVM_Task"].map(|it| calls(&stage, mark, it).len());
+    assert_eq!((counts, vms(&stage).len()), ([2, 2], 2));
 }
 
 #[tokio::test(start_paused = true)]
