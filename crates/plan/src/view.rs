@@ -251,6 +251,15 @@ impl<'a> View<'a> {
         self.about(Topic::Users(id.clone()))
     }
 
+    /// Waits until the other objects' resources in the account have been read once. Before that,
+    /// [`users_of`](Self::users_of) lacks those whose use only the cloud knows.
+    pub(crate) fn await_users(&self) -> Pending<()> {
+        let others = self.model.claims.all().filter(|(key, _)| key.object != self.claim.object);
+        let ids = others.filter_map(|(_, entry)| entry.id.as_ref());
+        let unread = ids.filter(|id| self.access.reaches(id) && self.model.observations.awaits(id));
+        unread.max().map_or(Ok(()), |id| self.observe_any(id).known().map(drop))
+    }
+
     pub(crate) fn needing(&self, id: &ResourceId) -> impl Iterator<Item = Declared<'a>> + use<'a> {
         self.about(Topic::Needs(id.clone()))
     }

@@ -26,7 +26,7 @@ impl<R: Resource> Planner<'_, R> {
             |cx: &Self, it: &R| matches!(cx.ownership(it), Ownership::Ours | Ownership::Unmarked);
         let observed = self.look()?.filter(|it| is_ours(self, it) && it.phase() != Phase::Deleting);
         if let Some(observed) = observed {
-            match self.sharer(observed) {
+            match self.sharer(observed)? {
                 Some(user) => self.warn(format!("{} keeps its tags: {user} uses it", self.id)),
                 None => observed.unmark(self)?,
             }
@@ -35,16 +35,18 @@ impl<R: Resource> Planner<'_, R> {
     }
 
     /// An object of a cluster that stays, and has come to use this cluster's role or network.
-    fn sharer(&self, observed: &R) -> Option<String> {
+    fn sharer(&self, observed: &R) -> Pending<Option<String>> {
         if !self.terms.stays_if_shared && !R::IS_SHARED {
-            return None;
+            return Ok(None);
         }
         let (view, names) = (self.view, [observed.aliases(), vec![self.id.clone()]].concat());
         let stays = |user: &Declared| {
             let whole = user.entry.id.as_ref().and_then(|id| view.declared(id.parent()?));
             !user.terms().releasing && whole.is_none_or(|it| !it.terms().releasing)
         };
-        let user = names.iter().flat_map(|id| view.users_of(id)).find(stays)?;
-        Some(user.object().to_string())
+        match names.iter().flat_map(|id| view.users_of(id)).find(stays) {
+            Some(user) => Ok(Some(user.object().to_string())),
+            None => view.await_users().map(|()| None),
+        }
     }
 }

@@ -68,6 +68,12 @@ impl Observations {
         }
     }
 
+    /// Whether it is watched, and its first read has yet to end.
+    pub fn awaits(&self, id: &ResourceId) -> bool {
+        self.all.get(id).is_some_and(|it| it.value.is_none())
+            && matches!(self.get(id), Observed::Unknown(cause) if cause.code() == Code::Observing)
+    }
+
     /// The last value that was read, however old.
     pub fn last(&self, id: &ResourceId) -> Option<Option<&Dynamic>> {
         self.all.get(id)?.value.as_ref().map(Option::as_ref)

@@ -5,6 +5,7 @@ use kedge_sim::capi::{Eks, Pool};
 use kedge_sim::workers::Workers;
 use serde_json::Value;
 
+use crate::networks::{ids, tern};
 use crate::scaling_pools::{Fleet, new_stage};
 use crate::support::*;
 
@@ -82,6 +83,36 @@ async fn a_cluster_api_cluster_takes_its_pools_and_machines_along() {
     let interfaces = after[ACCOUNT][REGION].as_object_mut().unwrap().remove("network_interfaces");
     assert!(!interfaces.unwrap().to_string().contains("kedge/"));
     assert_eq!(after, without_our_tags(before));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_network_keeps_its_tags_for_a_cluster_that_is_read_late_after_a_start() {
+    for rest_above in [None, Some(0)] {
+        let host = tern(Value::Null);
+        let mut stage = running(host.all()).await;
+        let subnet = |zone| ids(&stage, &format!("tern-subnet-private-{REGION}{zone}"));
+        let subnets = ["a", "b"].map(|zone| json!({"id": subnet(zone)[0]}));
+        let group = &ids(&stage, "tern-node-eks-additional")[0];
+        let network = json!({
+            "vpc": {"id": ids(&stage, "tern-vpc")[0]},
+            "subnets": subnets,
+            "securityGroupOverrides": {"node-eks-additional": group},
+        });
+        converge(&mut stage, Eks::new("auk").with("network", network).all()).await;
+
+        stage.stop();
+        let mut cluster = stored(&stage, &host.cluster).await;
+        cluster.metadata.annotations.insert(RELEASING.into(), "tern".into());
+        stage.store().update(&cluster).await.unwrap();
+        let late = Fault::new(Effect::Hang).operation("DescribeCluster").resource("auk");
+        stage.sandbox.inject(late.times(1));
+        stage.options.rest_above = rest_above;
+        stage.restart();
+        stage.pass(minutes(10)).await;
+        assert!(stored(&stage, &host.control_plane).await.annotation(RELEASED).is_some());
+        let vpc = stage.sandbox.resources().into_iter().find(|it| it.arn.contains(":vpc/"));
+        assert!(vpc.unwrap().tags.keys().any(|key| key.starts_with("kedge/")));
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -51,7 +51,10 @@ impl Network {
     fn is_inhabited(&self, cx: &Planner<Self>) -> Pending<bool> {
         let subnets = self.aliases().into_iter().skip(1);
         let is_used = subnets.flat_map(|id| cx.view.users_of(&id)).next().is_some();
-        Ok(is_used || cx.view.observe::<Cluster>(&Self::cluster(cx.id)).known()?.is_some())
+        if is_used || cx.view.observe::<Cluster>(&Self::cluster(cx.id)).known()?.is_some() {
+            return Ok(true);
+        }
+        cx.view.await_users().map(|()| false)
     }
 
     /// Proposes the next steps of deleting it all, and returns the last of them.
