@@ -49,6 +49,9 @@ pub(crate) struct Catalog {
     /// While the store is being listed: the objects that have changed meanwhile, each with the UID
     /// that it had before, if it was there. The list may be older than that.
     meanwhile: Option<BTreeMap<ObjectKey, Option<String>>>,
+    /// The objects that were made meanwhile, and that the list lacks. They are newer than the list,
+    /// or they went again before it, and then no watch will say so.
+    doubted: Vec<Object>,
 }
 
 impl Catalog {
@@ -71,6 +74,7 @@ impl Catalog {
             stale,
             changed,
             meanwhile: None,
+            doubted: Vec::new(),
         }
     }
 
@@ -171,6 +175,11 @@ impl Catalog {
         self.meanwhile = Some(BTreeMap::new());
     }
 
+    /// The objects that only the store can vouch for. Its answers are to be [learnt](Self::learn).
+    pub fn take_doubted(&mut self) -> Vec<Object> {
+        std::mem::take(&mut self.doubted)
+    }
+
     /// Follows the store's watch.
     pub fn follow(&mut self, change: Change) {
         match change {
@@ -193,7 +202,6 @@ impl Catalog {
         let meanwhile = self.meanwhile.take().unwrap_or_default();
         let mut gone: BTreeSet<_> = self.objects.keys().cloned().collect();
         gone.retain(|key| !self.unlisted.has(key) && !self.hidden.contains(key));
-        gone.retain(|key| meanwhile.get(key) != Some(&None));
         self.start.list(objects.len());
         for packed in objects {
             gone.remove(packed.key());
@@ -211,7 +219,13 @@ impl Catalog {
                 self.tidy();
             }
         }
-        gone.into_iter().for_each(|key| self.set(key, None));
+        for key in gone {
+            let is_new = |it: &&Object| meanwhile.get(&key).is_some_and(|u| *u != it.metadata.uid);
+            match self.get(&key).filter(is_new).cloned() {
+                Some(new) => self.doubted.push(new),
+                None => self.set(key, None),
+            }
+        }
     }
 
     /// Takes what the store returned for `before`, which may be ahead of the watch or behind it.

@@ -70,3 +70,17 @@ fn a_slow_list_undoes_nothing_that_has_happened_since_it_began() {
     catalog.follow(Change::Reset(vec![Packed::from(&created)]));
     assert_eq!(catalog.get(&created.key()), None);
 }
+
+#[test]
+fn an_object_that_is_made_during_a_list_which_lacks_it_stays_until_the_store_denies_it() {
+    let (first, second) = (object("u", 1), object("v", 3));
+    let mut catalog = holding(&first);
+    catalog.expect_list();
+    catalog.follow(Change::Removed(first.key()));
+    catalog.follow(Change::Put(second.clone().into()));
+    catalog.follow(Change::Reset(Vec::new()));
+    assert_eq!(catalog.get(&second.key()), Some(&second));
+    assert_eq!(catalog.take_doubted(), std::slice::from_ref(&second));
+    catalog.learn(&second, None);
+    assert_eq!(catalog.get(&second.key()), None);
+}

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use jiff::Timestamp;
-use kedge_api::ObjectKey;
+use kedge_api::{Object, ObjectKey};
 use kedge_plan::driver::{Receipt, Sighting};
 use kedge_plan::resources::child::Child;
 use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Renewal, Scope};
@@ -81,6 +81,8 @@ enum Event {
     },
     Traced(Box<Traced>),
     Fetched(Box<Fetched>),
+    /// An object that was doubted, and what the store has under its name.
+    Confirmed(Box<(Object, Option<Object>)>),
     Written(Box<Written>),
     Executed {
         batch: Box<Batch>,
@@ -92,7 +94,8 @@ enum Event {
         fault: Option<Fault>,
     },
     BackedOff(ObjectKey),
-    Announced,
+    /// Nothing follows from it.
+    Done,
 }
 
 impl Engine {
@@ -177,6 +180,9 @@ impl Engine {
         self.declare(now);
         for key in self.catalog.take_hidden(&*self.store) {
             self.fetch_at(key, now);
+        }
+        for object in self.catalog.take_doubted() {
+            self.confirm(object);
         }
         for access in self.catalog.take_untraced() {
             self.trace_at(access, now, 0);
@@ -271,6 +277,7 @@ impl Engine {
             }
             Ok(Event::Traced(traced)) => self.traced(*traced, now),
             Ok(Event::Fetched(fetched)) => self.fetched(*fetched, now),
+            Ok(Event::Confirmed(answer)) => self.catalog.learn(&answer.0, answer.1),
             Ok(Event::Written(written)) => self.written(*written, now),
             Ok(Event::Executed { batch, answers, permit }) => {
                 self.budget.give_back(permit, usage(&answers), now);
@@ -281,7 +288,7 @@ impl Engine {
             // Drivers' panics are caught. Any other would leave an object stuck for good, where
             // a restart loses nothing.
             Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-            Ok(Event::Announced) | Err(_) => {}
+            Ok(Event::Done) | Err(_) => {}
         }
     }
 }

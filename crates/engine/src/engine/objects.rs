@@ -88,6 +88,15 @@ impl Engine {
         });
     }
 
+    /// Asks the store whether an object is still there. Without an answer, the next list will tell.
+    pub(super) fn confirm(&mut self, object: Object) {
+        let store = self.store.clone();
+        self.spawn(async move {
+            let answer = store.get(&object.key()).await;
+            answer.map_or(Event::Done, |stored| Event::Confirmed((object, stored).into()))
+        });
+    }
+
     fn dispatch(&mut self, key: &ObjectKey, now: Timestamp) -> Vec<(Batch, Permit)> {
         let mut batches = Vec::new();
         for (claim, id) in self.model.ready(key) {
@@ -178,7 +187,7 @@ impl Engine {
             if let Err(error) = store.announce(&after, &summary).await {
                 tracing::warn!(%object, %error, "cannot record an Event");
             }
-            Event::Announced
+            Event::Done
         });
     }
 }
