@@ -148,7 +148,7 @@ fn near_miss(name: &str, kind: &Kind) -> Option<String> {
     let candidates: Vec<_> = KNOWN
         .iter()
         .filter_map(|(known, _)| known.split_once('/'))
-        .filter(|(known, _)| is_near(known))
+        .filter(|(domain, known)| closest(word, [*known]).is_some() && is_near(domain))
         .collect();
     let word = closest(word, candidates.iter().map(|(_, word)| *word))?;
     let keeps_its_service =

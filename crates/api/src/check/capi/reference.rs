@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::FindingCode::{InvalidValue, UnknownVersion, UnservedKind};
+use crate::capi::annotations::CONVERSION_DATA;
 use crate::capi::{self, ObjectRef};
 use crate::check::field::Field;
 use crate::check::metadata;
@@ -11,7 +12,14 @@ use crate::{GroupKind, Object, kinds};
 
 /// The spec in v1beta1, which shows what the stored version has no field for.
 pub(super) fn as_written(object: &Object) -> Value {
-    let older = capi::convert(json!(object), &format!("{}/{}", capi::GROUP, capi::OLDER_VERSION));
+    let memory = object.annotation(CONVERSION_DATA).map(|it| json!({ CONVERSION_DATA: it }));
+    let needed = json!({
+        "apiVersion": object.api_version,
+        "kind": object.kind,
+        "metadata": { "annotations": memory },
+        "spec": object.spec(),
+    });
+    let older = capi::convert(needed, &format!("{}/{}", capi::GROUP, capi::OLDER_VERSION));
     older.map(|mut older| older["spec"].take()).unwrap_or_default()
 }
 
