@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::lifecycle::SETTLING;
 use crate::{Change, Code, Field, Planner, Resource, Tags, owner};
 
 /// How to bring a map into line without touching other people's keys.
@@ -60,7 +61,8 @@ impl<R: Resource> Planner<'_, R> {
             self.remember(field.path);
             return self.changed(field, observed, changes).map(Some);
         }
-        self.is_dropped(field.path, observed.is_some()).then(|| {
+        let lingers = self.may_linger(field.path) && observed.is_some();
+        (self.is_dropped(field.path, observed.is_some()) || lingers).then(|| {
             changes.push(Change::new(field.path, observed, ()));
             None
         })
@@ -193,6 +195,15 @@ impl<R: Resource> Planner<'_, R> {
             self.memory.set.remove(path);
         }
         present && self.memory.set.contains(path)
+    }
+
+    /// Whether we took a field away so lately that a read may still show it. A call that has to
+    /// repeat every field would bring it back.
+    fn may_linger(&mut self, path: &str) -> bool {
+        let removed = &mut self.scratch.removed_at;
+        removed.extend(self.memory.removed_at(path).map(|at| (path.into(), at)));
+        removed.retain(|_, at| !self.view.seen_since(self.id, *at + SETTLING));
+        !R::IS_CONSISTENT && removed.contains_key(path) && !self.terms.ignores(path)
     }
 
     fn warn_of_unexplained<'k>(&mut self, prefix: &str, extra: impl Iterator<Item = &'k String>) {

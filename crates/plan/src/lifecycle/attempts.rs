@@ -228,6 +228,12 @@ impl Memory {
         creates.any(|it| matches!(it.progress, Progress::Running(_)))
     }
 
+    /// When one of its steps last took this field away.
+    pub fn removed_at(&self, path: &str) -> Option<Timestamp> {
+        let done = self.attempts.values().filter(|it| it.progress == Progress::Done);
+        done.filter(|it| it.removes.iter().any(|it| it == path)).map(|it| it.at).max()
+    }
+
     /// Writes down that a step is about to be sent, and returns its idempotency token.
     pub fn begin(&mut self, proposal: &Proposal, new_token: String, now: Timestamp) -> String {
         let Proposal { key, step } = proposal;

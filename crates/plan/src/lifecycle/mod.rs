@@ -7,6 +7,8 @@ mod release;
 mod renewal;
 mod retire;
 
+use std::collections::BTreeMap;
+
 use jiff::{SignedDuration, Timestamp};
 
 pub(crate) use attempts::Proposal;
@@ -37,6 +39,8 @@ pub(crate) struct Scratch {
     pub edited_at: Timestamp,
     /// When one of our steps last ended.
     pub acted_at: Option<Timestamp>,
+    /// When our steps took fields away, until no read can lag behind that.
+    pub removed_at: BTreeMap<String, Timestamp>,
     /// Since when steps have been ready but for a fresh look.
     pub confirming_since: Option<Timestamp>,
     /// Since when the resource has seemed to be needed by one that was retained.

@@ -22,6 +22,17 @@ async fn a_new_description_is_sent_with_the_session_length_that_iam_would_reset(
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_read_that_lags_does_not_bring_back_a_dropped_session_length() {
+    let long = role("app").with("maxSessionDuration", 7200).with("description", "Old");
+    let new = role("app").with("description", "New");
+    let mut stage = running([&long]).await;
+    stage.pass(minutes(1)).await;
+    stage.sandbox.inject(Fault::new(Effect::StaleRead).operation("GetRole").times(3));
+    assert_eq!(converge(&mut stage, [&new]).await, ["UpdateRole app"]);
+    assert_eq!(in_cloud(&stage, "roles", "app")["maxSessionDuration"], 3600);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_policy_stays_attached_until_its_new_successor_is() {
     let mut stage = running([&policy("old"), &holding("old")]).await;
     let mut changes = converge(&mut stage, [&policy("new"), &holding("new")]).await;
