@@ -112,4 +112,9 @@ pub struct Survivor {
     pub version: Option<String>,
     /// Its [`ETCD_ENDPOINTS`](super::ETCD_ENDPOINTS), if it was given any.
     pub etcd_endpoints: Option<String>,
+    /// Its provider ID, where that is known from its launch on. A Machine that has one never gets
+    /// another computer.
+    pub provider_id: Option<String>,
+    /// Whether it has yet to get its user data, and so has never run anything.
+    pub is_blank: bool,
 }

@@ -48,6 +48,8 @@ impl Fleet {
             blueprint: first.mark(BLUEPRINT).unwrap_or_default().into(),
             version: first.mark(VERSION).map(Into::into),
             etcd_endpoints: first.mark(ETCD_ENDPOINTS).map(Into::into),
+            provider_id: None,
+            is_blank: !first.is_built(),
         };
         Ok(machines.into_iter().map(survivor).collect())
     }

@@ -95,20 +95,6 @@ async fn an_etcd_is_not_deleted_from_under_its_cluster() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_first_machine_that_never_came_up_makes_way_for_the_cure() {
-    let (wren, mut stage) = (Wren::stacked(1), Stage::new(0));
-    stage.apply(wren.all()).await;
-    vcenter(&stage).break_template("/dc/vm/ubuntu");
-    stage.pass(minutes(43)).await;
-    wait(&stage, &wren.control_plane, "backing-off").await;
-    stage.pass(minutes(5)).await;
-
-    wren.cloned_from("mended").come_up(&mut stage).await;
-    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ - + - + - +");
-    assert_whole(&stage, 1);
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_sick_cluster_gets_its_new_spec_as_far_as_the_quorum_allows() {
     let wren = Wren::stacked(3);
     let mut stage = wren.running().await;

@@ -40,6 +40,8 @@ impl Survivors {
                     blueprint,
                     version: None,
                     etcd_endpoints: None,
+                    provider_id: Some(first.computer().provider_id),
+                    is_blank: false,
                 });
             }
         }

@@ -35,11 +35,13 @@ impl Council {
         if self.has_lived { self.govern(pace).unwrap_or_else(Move::Wait) } else { self.found() }
     }
 
-    /// A first machine that never came up holds nothing, and may make way for another.
+    /// A first machine that never came up holds nothing, and may make way for another. One that
+    /// has booted may come up at any moment, and gets its time.
     fn found(&self) -> Move {
         match self.seats.first() {
             None => Move::Found,
             Some(it) if it.is_leaving || it.is_pinned => Move::Rest,
+            Some(it) if it.is_settling && it.address.is_some() && !it.is_condemned => Move::Rest,
             Some(it) if it.is_condemned || !it.is_current => Move::Dismiss(it.name.clone()),
             Some(_) => Move::Rest,
         }

@@ -110,7 +110,9 @@ fn a_cluster_is_founded_once() {
     let new = |seats: &[Seat]| Council { has_lived: false, ..stacked(3, seats) }.next(Pace::Surge);
     assert_eq!(new(&[]), Move::Found);
     assert_eq!(new(&[booting(1, true)]), Move::Rest);
-    assert_eq!(new(&[booting(1, false)]), dismiss("m1"));
+    assert_eq!(new(&[booting(1, false)]), Move::Rest);
+    assert_eq!(new(&[Seat { address: None, ..booting(1, false) }]), dismiss("m1"));
+    assert_eq!(new(&[Seat { is_settling: false, ..booting(1, false) }]), dismiss("m1"));
     assert_eq!(new(&[leaving(booting(1, false))]), Move::Rest);
     for role in [Role::Stacked, Role::ApiServers, Role::Etcd] {
         assert_eq!(code(council(role, 3, &[]).next(Pace::Surge)), Some(Code::QuorumLost));

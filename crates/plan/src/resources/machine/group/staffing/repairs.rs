@@ -5,9 +5,10 @@ use kedge_api::capi::labels;
 
 use super::{Member, Staffing, create, delete};
 use crate::resources::child::Child;
+use crate::resources::kubeadm::Cluster;
 use crate::resources::machine::group::objects::hash_of;
 use crate::resources::machine::group::{Edit, INHERITED, SEARCHED, Write};
-use crate::resources::machine::{BLUEPRINT, Blueprint, ETCD_ENDPOINTS, FOUNDER, Stage};
+use crate::resources::machine::{BLUEPRINT, Blueprint, Charter, ETCD_ENDPOINTS, FOUNDER, Stage};
 use crate::{Claim, Pending, Step, Tags};
 
 impl Staffing<'_, '_> {
@@ -22,26 +23,37 @@ impl Staffing<'_, '_> {
     pub(super) fn reattach(&mut self, blueprint: &Blueprint, set: &str) -> Pending<usize> {
         let lost =
             Vec::from_iter(self.wanted.survivors.iter().filter(|it| !self.has_machine(&it.name)));
+        let has_only_founder = self.has_found_only_a_founder()?;
         for survivor in &lost {
             let given = survivor.etcd_endpoints.clone().map(|urls| (ETCD_ENDPOINTS.into(), urls));
-            let marks = &Tags::from_iter(given);
+            let founds = has_only_founder.then(|| (FOUNDER.into(), "true".into()));
+            let marks = &Tags::from_iter(given.into_iter().chain(founds));
             let mut objects =
                 self.shop.machine(&survivor.name, set, blueprint, &survivor.blueprint, marks);
             if let Some(version) = &survivor.version {
                 objects[0].body["spec"]["version"] = version.as_str().into();
             }
+            if let Some(id) = &survivor.provider_id {
+                for place in [0, objects.len() - 1] {
+                    objects[place].body["spec"]["providerID"] = id.as_str().into();
+                }
+            }
             let remark = ", for a computer that the group made earlier";
             self.steps.push(create(objects, self.shop.set_key(set), remark));
         }
-        if self.wanted.quorum.is_some() && !self.wanted.survivors.is_empty() {
+        if self.wanted.quorum.is_some() && !self.wanted.survivors.is_empty() && !has_only_founder {
             self.cx.note(INHERITED, true);
         }
         // Until a Machine has its other objects, dismissing it would leave the computer behind.
+        // Until the watch has shown them, it seems to have no computer, and to be spare.
         let is_found = |it: &&Member| self.wanted.survivors.iter().any(|of| of.name == it.key.name);
         let mut unfinished = lost.len();
         for member in self.staying.iter().filter(is_found) {
-            let steps = self.completion(member, blueprint, set)?;
-            unfinished += usize::from(!steps.is_empty());
+            let unseen = self.unseen(member, blueprint, set);
+            let kind = &member.object.spec()["infrastructureRef"]["kind"];
+            let lacks_computer = unseen.iter().any(|it| *kind == it.kind);
+            let steps = self.completion(member, unseen)?;
+            unfinished += usize::from(lacks_computer || !steps.is_empty());
             self.steps.extend(steps);
         }
         if unfinished == 0 {
@@ -49,6 +61,20 @@ impl Staffing<'_, '_> {
             self.cx.note(SEARCHED, own.map(|it| &it.entry.uid));
         }
         Ok(unfinished)
+    }
+
+    /// Whether the store was lost while the first computer of a quorum was being built. That holds
+    /// nothing, and would wait for ever for a cluster to join.
+    fn has_found_only_a_founder(&self) -> Pending<bool> {
+        let (view, machines) = (self.cx.view, &self.group.machines);
+        let ([only], Some(_)) = (&self.wanted.survivors[..], &self.wanted.quorum) else {
+            return Ok(false);
+        };
+        if !only.is_blank || machines.iter().any(|it| it.metadata.name != only.name) {
+            return Ok(false);
+        }
+        let cluster = view.observe::<Cluster>(&self.wanted.cluster).known()?;
+        Ok(cluster.is_none_or(|it| !it.has_lived) && !Charter::of(self.shop.group, view)?.has_lived)
     }
 
     /// An outdated computer that was found again is in the set of a template that it was not made
@@ -75,20 +101,15 @@ impl Staffing<'_, '_> {
                 && it.vitals.is_some_and(|it| matches!(it.stage, Stage::Unborn | Stage::Unknown))
         };
         for member in self.staying.iter().filter(may_lack) {
-            let steps = self.completion(member, blueprint, set)?;
+            let steps = self.completion(member, self.unseen(member, blueprint, set))?;
             self.steps.extend(steps);
         }
         Ok(())
     }
 
-    /// The steps that make those of one Machine.
-    fn completion(
-        &self,
-        member: &Member,
-        blueprint: &Blueprint,
-        set: &str,
-    ) -> Pending<Vec<Step<Vec<Write>>>> {
-        let (view, spec, mut steps) = (self.cx.view, member.object.spec(), Vec::new());
+    /// The objects of a Machine that the store's watch has not shown.
+    fn unseen(&self, member: &Member, blueprint: &Blueprint, set: &str) -> Vec<Object> {
+        let (view, spec) = (self.cx.view, member.object.spec());
         let mut marks = member.object.metadata.annotations.clone();
         marks.retain(|key, _| [FOUNDER, ETCD_ENDPOINTS].contains(&key.as_str()));
         let digest = member.object.annotation(BLUEPRINT).unwrap_or(&blueprint.digest);
@@ -102,9 +123,16 @@ impl Staffing<'_, '_> {
         clones.retain(|clone| {
             named.iter().any(|it| it["kind"] == clone.kind && it["name"] == clone.metadata.name)
                 && view.claims_of(&clone.key()).next().is_none()
+                && !view.is_prediction()
         });
-        for clone in clones.into_iter().filter(|_| !view.is_prediction()) {
-            if view.observe::<Child>(&Child::id(&clone.key())).known()?.is_none() {
+        clones
+    }
+
+    /// The steps that make those of them that the store lacks.
+    fn completion(&self, member: &Member, unseen: Vec<Object>) -> Pending<Vec<Step<Vec<Write>>>> {
+        let mut steps = Vec::new();
+        for clone in unseen {
+            if self.cx.view.observe::<Child>(&Child::id(&clone.key())).known()?.is_none() {
                 steps.push(create(vec![clone], member.key.clone(), ""));
             }
         }

@@ -1,0 +1,71 @@
+//! What can happen to the first machine, before the cluster has lived.
+
+use jiff::SignedDuration;
+
+use super::plain::*;
+use crate::support::*;
+
+/// Applies it, and lets time pass until this holds.
+async fn begin(wren: &Wren, is_reached: impl Fn(&Stage) -> bool) -> Stage {
+    let mut stage = Stage::new(0);
+    stage.apply(wren.all()).await;
+    let deadline = stage.now() + minutes(20);
+    while !is_reached(&stage) {
+        assert!(stage.now() < deadline);
+        stage.pass(SignedDuration::from_millis(200)).await;
+    }
+    stage
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_machine_that_never_came_up_makes_way_for_the_cure() {
+    let (wren, mut stage) = (Wren::stacked(1), Stage::new(0));
+    stage.apply(wren.all()).await;
+    vcenter(&stage).break_template("/dc/vm/ubuntu");
+    stage.pass(minutes(43)).await;
+    wait(&stage, &wren.control_plane, "backing-off").await;
+    stage.pass(minutes(5)).await;
+
+    wren.cloned_from("mended").come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ - + - + - +");
+    assert_whole(&stage, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_just_as_the_first_machine_comes_up_is_an_ordinary_roll() {
+    let wren = Wren::stacked(1);
+    let mut stage = begin(&wren, |it| !it.sandbox.etcds().is_empty()).await;
+    wren.cloned_from("newer").come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ + -");
+    assert_whole(&stage, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_machine_that_answers_before_it_is_powered_off_stays_until_another_works() {
+    let wren = Wren::stacked(1);
+    let mut stage = begin(&wren, |it| vcenter(it).vms().iter().any(|vm| vm.is_on)).await;
+    stage.sandbox.inject(Fault::new(Effect::ErrorBefore).operation("PowerOffVM_Task"));
+    stage.delete(&machines(&stage).await).await;
+    stage.pass(minutes(3)).await;
+    assert_eq!(stage.sandbox.etcds().len(), 1);
+    stage.sandbox.clear_faults();
+
+    wren.come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ + -");
+    assert_whole(&stage, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_machine_that_was_being_cloned_when_the_store_was_lost_still_founds() {
+    for (wren, clones) in [(Wren::stacked(1), 1), (Wren::external(1), 1), (Wren::external(1), 2)] {
+        let has_begun = |it: &Stage| calls(it, Mark::default(), "CloneVM_Task").len() == clones;
+        let mut stage = begin(&wren, has_begun).await;
+        let mut keys = stage.objects().await;
+        keys.retain(|it| it.kind == "Secret" && it.body["data"].get("tls.key").is_some());
+        stage.restore(&keys).await;
+
+        wren.come_up(&mut stage).await;
+        assert_eq!(vcenter(&stage).clones(), vms(&stage).len());
+        assert_whole(&stage, 1);
+    }
+}
