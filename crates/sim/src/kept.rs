@@ -16,4 +16,17 @@ pub const KEPT: &[(u64, &str)] = &[
         592,
         "A machine that was found again stayed in the wrong MachineSet when its template came back",
     ),
+    (1153, "A read that lagged brought back a role's session length, which the spec had dropped"),
+    (
+        1328,
+        "The store was lost while the first machine was cloned, and nothing founded the cluster",
+    ),
+    (1456, "The first API server answered while its VM was powered off, and none could join"),
+    (
+        1688,
+        "The watch missed the AWSMachine of an instance that was found again, so it seemed spare",
+    ),
+    (1800, "A taint that was dropped while a node booted stayed on it"),
+    (2664, "An instance that was found again vanished, and its Machine was launched a second time"),
+    (2768, "The story lost two stores in one instant, and they gave out the same UIDs"),
 ];

@@ -143,6 +143,8 @@ impl Stage {
     pub async fn restore(&mut self, backup: &[Object]) {
         self.replace_store(&self.options.settings.instance.clone());
         self.stop();
+        // Two stores that begin in the same instant give out the same UIDs.
+        self.pass(SignedDuration::from_millis(1)).await;
         for saved in backup {
             let mut object = saved.clone();
             object.body.remove("status");

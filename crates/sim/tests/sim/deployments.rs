@@ -4,6 +4,7 @@ use kedge_api::Object;
 use kedge_api::capi::{GROUP, annotations};
 use kedge_plan::Verb;
 use kedge_sandbox::Instance;
+use kedge_sim::StoreFaults;
 use kedge_sim::capi::{Eks, object};
 use kedge_sim::workers::Workers;
 use serde_json::Value;
@@ -282,6 +283,55 @@ async fn a_lone_set_and_on_delete_replace_an_outdated_machine_only_when_it_is_de
     stage.store().delete(&keys).await.unwrap();
     stage.until_ready().await.unwrap();
     assert_eq!(Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)), [LARGER; 2]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_taint_that_is_dropped_while_a_node_boots_is_taken_off_it() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.with("replicas", 0).all()).await;
+    let taint = json!({"key": "web", "effect": "NoSchedule", "propagation": "Always"});
+    stage.apply(workers.with("template.spec.taints", [taint]).all()).await;
+    while live(&stage).is_empty() {
+        stage.pass(minutes(1) / 60).await;
+    }
+    bring_about(&mut stage, workers.all()).await;
+    let nodes = stage.sandbox.inside("tern").nodes();
+    assert_eq!((nodes.len(), nodes[0].object["spec"]["taints"].get(0)), (1, None));
+}
+
+/// Applies these to a new store, whose watch misses the AWSMachine of the instance that is there.
+async fn find_again_unwatched(stage: &mut Stage, eks: &Eks, workers: &Workers) {
+    stage.replace_store("main");
+    stage.apply(eks.all().into_iter().chain(workers.all())).await;
+    stage.pass(minutes(1) / 4).await;
+    while all(stage, "NodeadmConfig").await.is_empty() {
+        stage.pass(jiff::SignedDuration::from_millis(2)).await;
+    }
+    stage.set_store_faults(StoreFaults { lost_event: 1.0, ..StoreFaults::default() });
+    stage.pass(minutes(1) / 60).await;
+    stage.set_store_faults(StoreFaults::default());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_instance_that_was_found_again_is_not_spare_while_the_watch_misses_its_objects() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.all()).await;
+    find_again_unwatched(&mut stage, &eks, &workers.launching("instanceType", LARGER)).await;
+    stage.pass(minutes(1) / 2).await;
+    assert!(all(&stage, "Machine").await.iter().all(|it| !it.is_deleting()));
+    stage.until_at_rest().await.unwrap();
+    assert_eq!(Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)), [LARGER]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_instance_that_was_found_again_and_then_vanishes_is_not_launched_under_its_old_name() {
+    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
+    let mut stage = ready_with(&eks, workers.all()).await;
+    let first = live(&stage).remove(0);
+    find_again_unwatched(&mut stage, &eks, &workers).await;
+    assert!(stage.sandbox.terminate_instance(&first.id));
+    stage.until_at_rest().await.unwrap();
+    assert_ne!(live(&stage)[0].tags["MachineName"], first.tags["MachineName"]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -17,7 +17,7 @@ use jiff::{SignedDuration, Timestamp};
 use kedge_api::Object;
 use kedge_api::capi::{Condition, ConditionGate, MachineSpec, MachineStatus, annotations, labels};
 use kedge_plan::resources::machine::{Check, Examination, Vitals};
-use kedge_plan::resources::workload::NodeCondition;
+use kedge_plan::resources::workload::{NodeCondition, Taint};
 use kedge_plan::{Claim, Code, Pending, Report, Want};
 use serde::Deserialize;
 
@@ -60,6 +60,7 @@ impl CapiKind for MachineSpec {
             is_condemned: cx.object.annotation(annotations::REMEDIATE_MACHINE).is_some(),
             outdated_at: blueprint::outdated_at(cx),
             council: cx.family.group.map(Object::key),
+            taints: node::taints(self, true).iter().map(Taint::name).collect(),
             infrastructure,
             cluster,
             conditions,

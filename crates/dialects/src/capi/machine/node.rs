@@ -8,7 +8,7 @@ use kedge_api::anywhere::CLOUD_CONTROLLER;
 use kedge_api::capi::{MachineSpec, MachineTaint, labels};
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::resources::machine::{
-    Computer, DRAIN, DRAIN_POLL, HOOKS, Host, Marks, NODE, WantedNode, link,
+    Computer, DRAIN, DRAIN_POLL, Examination, HOOKS, Host, Marks, NODE, WantedNode, link,
 };
 use kedge_plan::resources::workload::{Node, Nodes, Taint};
 use kedge_plan::{
@@ -116,10 +116,6 @@ pub(in crate::capi) fn passed_on(
     labels: &BTreeMap<String, String>,
     annotations: &BTreeMap<String, String>,
 ) -> Marks {
-    let taints = |are_lasting: bool| {
-        let all = spec.taints.iter().flatten();
-        all.filter(|it| (it.propagation == "Always") == are_lasting).map(taint).collect()
-    };
     let is_for_node = |prefix: &str| {
         prefix == "node-role.kubernetes.io"
             || is_within(prefix, "node-restriction.kubernetes.io")
@@ -130,10 +126,16 @@ pub(in crate::capi) fn passed_on(
     Marks {
         labels: with_prefix(labels, is_for_node).into_iter().chain(listed).collect(),
         annotations: with_prefix(annotations, |prefix| is_within(prefix, DOMAIN)),
-        taints: taints(true),
-        first_taints: taints(false),
+        taints: taints(spec, true),
+        first_taints: taints(spec, false),
         ..Marks::default()
     }
+}
+
+/// A machine's taints that are kept on its Node, or else those that are set once.
+pub(super) fn taints(spec: &MachineSpec, are_lasting: bool) -> Vec<Taint> {
+    let all = spec.taints.iter().flatten();
+    all.filter(|it| (it.propagation == "Always") == are_lasting).map(taint).collect()
 }
 
 fn taint(MachineTaint { key, value, effect, .. }: &MachineTaint) -> Taint {
@@ -176,7 +178,11 @@ impl Recipe for Upkeep {
         if cx.observe::<Node>(&id).known()?.is_none() {
             return Ok(Want::Nothing);
         }
-        let mut marks = Marks { provider_id: computer.provider_id.clone(), ..self.marks.clone() };
+        let mut marks = Marks {
+            provider_id: computer.provider_id.clone(),
+            launch_taints: Examination::launch_taints(cx.object(), cx),
+            ..self.marks.clone()
+        };
         if computer.is_interruptible {
             marks.labels.insert(labels::INTERRUPTIBLE.into(), String::new());
         }

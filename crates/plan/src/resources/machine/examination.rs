@@ -1,12 +1,14 @@
 //! Working out how a Machine is doing, from its provider's word and its Node.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::ObjectKey;
 use serde_json::Value;
 
 use super::{Ailment, Check, Computer, Host, JOIN_DEADLINE, Stage, Vitals, link, service};
 use crate::resources::workload::{Node, NodeCondition, Nodes};
-use crate::{Cause, Claim, Code, Inquiry, Pending, Recipe, ResourceId, Want};
+use crate::{Cause, Claim, Code, Inquiry, Pending, Recipe, ResourceId, View, Want};
 
 /// A Node that is not ready for longer than this will not be by itself.
 const READY_WITHIN: SignedDuration = SignedDuration::from_mins(10);
@@ -17,6 +19,9 @@ const WRITTEN_WITHIN: SignedDuration = SignedDuration::from_secs(30);
 /// The notes of when a Machine was first examined, and that it has had a Node.
 const SEEN: &str = "seen";
 const JOINED: &str = "joined";
+
+/// The note of the lasting taints that it has had before then.
+const LAUNCH_TAINTS: &str = "launchTaints";
 
 /// The recipe of a Machine's [`Vitals`].
 #[derive(Debug, PartialEq)]
@@ -41,6 +46,8 @@ pub struct Examination {
     pub is_condemned: bool,
     /// From when on it is not what its group would make.
     pub outdated_at: Option<Timestamp>,
+    /// The names of the taints that are kept on its Node.
+    pub taints: Vec<String>,
 }
 
 impl Recipe for Examination {
@@ -49,6 +56,7 @@ impl Recipe for Examination {
         for key in std::iter::once(JOINED).chain(service::LASTING) {
             cx.recall::<Value>(key).into_iter().for_each(|value| cx.note(key, value));
         }
+        self.note_launch_taints(cx);
         self.outdated_at.into_iter().for_each(|time| cx.wake_at(time));
         let mut vitals = Vitals {
             seen_since: cx.since(SEEN),
@@ -81,6 +89,22 @@ impl Recipe for Examination {
 }
 
 impl Examination {
+    /// The lasting taints that a Machine's kubelet may have registered with.
+    pub fn launch_taints(machine: &ObjectKey, view: &View) -> BTreeSet<String> {
+        let claim = view.claim_in(machine, Claim::MAIN);
+        claim.and_then(|it| it.recall(LAUNCH_TAINTS)).unwrap_or_default()
+    }
+
+    fn note_launch_taints(&self, cx: &mut Inquiry) {
+        let mut taints: BTreeSet<String> = cx.recall(LAUNCH_TAINTS).unwrap_or_default();
+        if cx.recall(JOINED) != Some(true) {
+            taints.extend(self.taints.iter().cloned());
+        }
+        if !taints.is_empty() {
+            cx.note(LAUNCH_TAINTS, taints);
+        }
+    }
+
     /// Fills in as much as is known, and says what the machine waits for.
     fn examine(&self, vitals: &mut Vitals, cx: &mut Inquiry) -> Pending<()> {
         let computer = match Host::of(&self.infrastructure, cx) {

@@ -48,6 +48,8 @@ pub struct Marks {
     pub taints: Vec<Taint>,
     /// Taints that are set once, for someone else to remove.
     pub first_taints: Vec<Taint>,
+    /// The [names](Taint::name) of the lasting taints that its kubelet may have registered with.
+    pub launch_taints: BTreeSet<String>,
     /// The user has said that no cloud controller will initialise it.
     pub lacks_cloud_controller: bool,
 }
@@ -168,10 +170,12 @@ impl Marks {
         let is_stranded = self.is_stranded(node, now);
         let is_spent =
             |it: &&Taint| it.key == UNLABELLED || (it.key == UNINITIALISED && is_stranded);
-        let mut dropped = &listed(OUR_TAINTS) - &first.keys().cloned().collect();
+        let is_new = !node.annotations.contains_key(OUR_TAINTS);
+        let ours = if is_new { self.launch_taints.clone() } else { listed(OUR_TAINTS) };
+        let mut dropped = &ours - &first.keys().cloned().collect();
         dropped.extend(node.taints.iter().filter(is_spent).map(Taint::name));
         let mut taints = replacing(dropped, &lasting);
-        if !node.annotations.contains_key(OUR_TAINTS) {
+        if is_new {
             taints.extend(replacing([].into(), &first));
         }
 
