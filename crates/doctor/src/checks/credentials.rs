@@ -61,7 +61,7 @@ pub fn redact(secret: &mut Object) {
         .into_iter()
         .filter_map(|(name, time)| Some((name.to_owned(), time?.to_string())))
         .collect();
-    secret.body.retain(|field, _| field == "type");
+    secret.body.retain(|field, value| field == "type" && value.is_string());
 }
 
 fn value(secret: &Object, key: &str) -> Option<String> {
@@ -113,6 +113,7 @@ mod tests {
         });
         let mut secret = secret("auk-kubeconfig", "value", &config.to_string());
         secret.body.insert("stringData".into(), json!({"tls.crt": certificate(9), "a": "hunter2"}));
+        secret.body.insert("type".into(), json!({"misplaced": "hunter2"}));
         secret.metadata.annotations.insert("example.com/original".into(), "hunter2".into());
         let days = |days: i64| Some(now() + SignedDuration::from_hours(24 * days));
         let token = Timestamp::from_second(1_800_000_000).ok();
