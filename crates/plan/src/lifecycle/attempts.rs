@@ -181,7 +181,10 @@ impl<R: Resource> Planner<'_, R> {
         let tried = self.memory.attempts.iter().filter(|(other, _)| *other != key);
         let tried = tried.flat_map(|(_, attempt)| &attempt.locks);
         let own: Vec<_> = tried.chain(ready.iter().flat_map(|it| &it.step.locks)).collect();
-        for lock in step.locks.iter().filter(|lock| !self.holds(lock)) {
+        // A try that is in doubt has kept its locks. Records are stored one by one, so after a crash
+        // another's may show the same lock, and each would wait for the other.
+        let kept = self.memory.attempts.get(key).map_or(&[][..], |it| &it.locks);
+        for lock in step.locks.iter().filter(|lock| !self.holds(lock) && !kept.contains(lock)) {
             if matches!(lock, Lock::Exclusive(_)) && own.contains(&lock) {
                 return Ok(false);
             }

@@ -110,3 +110,28 @@ async fn a_log_that_is_dropped_while_eks_turns_it_on_is_turned_off_again() {
         assert_eq!(in_cloud(&stage, "clusters", "tern"), before);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn two_records_that_show_the_same_lock_after_a_crash_do_not_wait_for_each_other() {
+    let (mut stage, tern) = Tern::running().await;
+    let cluster = tern.cluster.with("resourcesVPCConfig.endpointPrivateAccess", true);
+    let nodes = tern.nodes.with("labels.team", "red");
+    stage.sandbox.inject(Fault { mutating_only: true, ..Fault::new(Effect::LoseRequest) });
+    attempt(&mut stage, [&cluster]).await;
+    let in_doubt = stored(&stage, &cluster).await.metadata.annotations;
+    attempt(&mut stage, [&tern.cluster, &nodes]).await;
+
+    // As if the cluster's step had been taken back, after a write of its record that seemed to fail.
+    stage.stop();
+    stage.apply([&cluster]).await;
+    let mut outdated = stored(&stage, &cluster).await;
+    outdated.metadata.annotations = in_doubt;
+    stage.store().update(&outdated).await.unwrap();
+    stage.sandbox.clear_faults();
+    stage.restart();
+
+    let mut changes = converge(&mut stage, []).await;
+    changes.sort();
+    changes.dedup();
+    assert_eq!(changes, ["UpdateClusterConfig tern", "UpdateNodegroupConfig general"]);
+}
