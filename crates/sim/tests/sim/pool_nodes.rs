@@ -175,3 +175,16 @@ async fn a_new_pool_needs_its_profile_from_the_start_and_may_have_a_short_name()
     stage.apply(all()).await;
     stage.until_ready().await.unwrap();
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_join_hook_that_a_lost_store_has_left_is_deleted() {
+    let mut stage = Fleet::new().running().await;
+    let (eks, larger) =
+        (Eks::new("tern"), Fleet::new().with("awsLaunchTemplate.instanceType", "m5.large"));
+    stage.sandbox.inject(Fault::new(Effect::ErrorBefore).operation("DeleteLifecycleHook"));
+    attempt(&mut stage, larger.all()).await;
+    stage.replace_store("main");
+    stage.sandbox.clear_faults();
+    let changes = converge(&mut stage, eks.all().into_iter().chain(larger.all())).await;
+    assert_eq!(changes, ["DeleteLifecycleHook web"]);
+}

@@ -13,6 +13,7 @@ use crate::capi::launch::lifecycle_hook;
 
 /// What their slots begin with.
 pub(super) const SLOTS: &str = "hook";
+const JOIN_SLOT: &str = "hook-join";
 
 /// The shortest and the longest that AWS lets a hook hold an instance, in seconds.
 const SHORTEST: i32 = 30;
@@ -42,7 +43,7 @@ pub(super) fn claims(pool: &Arc<Pool>, cx: &Lowering) -> Vec<Claim> {
         Claim::nameless(slot, Want::derived(Hooked(pool.clone(), hook))).on(terms.clone())
     };
     let mut claims = vec![
-        claim(format!("{SLOTS}-join"), Hook::Join, &passing),
+        claim(JOIN_SLOT.into(), Hook::Join, &passing),
         claim(format!("{SLOTS}-drain"), Hook::Drain, &passing),
     ];
     claims.extend(pool.spec.lifecycle_hooks.iter().flatten().map(|hook| {
@@ -57,7 +58,7 @@ impl Hooked {
         let Self(pool, hook) = self;
         let Some(group) = pool.own(view)? else { return Ok(None) };
         let group_id = pool.group_id(view)?;
-        let (name, is_useful, is_in_use) = match hook {
+        let (name, is_useful, is_kept) = match hook {
             Hook::Users(hook) => return Ok(Some(LifecycleHook::on(&group_id, &hook.name))),
             Hook::Drain => (DRAIN_HOOK, true, true),
             Hook::Join => {
@@ -65,13 +66,16 @@ impl Hooked {
                 let wanted = main.and_then(|it| it.wanted::<PoolGroup>());
                 let is_due = wanted.is_some_and(|wanted| group.is_due_to_roll(wanted));
                 // AWS abandons the instances that a hook holds when that is deleted.
-                (JOIN_HOOK, is_due, is_due || group.is_refreshing() || group.has_newcomers())
+                let is_in_use = is_due || group.is_refreshing() || group.has_newcomers();
+                // One that a lost store has left is adopted first, and so comes to be deleted.
+                let own = view.claim_in(view.object(), JOIN_SLOT);
+                (JOIN_HOOK, is_due, is_in_use || own.is_some_and(|it| !it.is_on_record()))
             }
         };
         let id = LifecycleHook::on(&group_id, name);
         // Kedge could not answer it for a cluster that is out of its reach.
         let is_due = (is_useful && Nodes::of(&pool.cluster, view).is_ok())
-            || (is_in_use && view.observe::<LifecycleHook>(&id).known()?.is_some());
+            || (is_kept && view.observe::<LifecycleHook>(&id).known()?.is_some());
         Ok(is_due.then_some(id))
     }
 
