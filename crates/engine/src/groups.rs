@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use kedge_api::capi::{MachineDeploymentSpec, MachineSetSpec, MachineSpec};
+use kedge_api::capi::{
+    EtcdClusterSpec, MachineDeploymentSpec, MachineSetSpec, MachineSpec, labels,
+};
 use kedge_api::{GroupKind, Object, ObjectKey, OwnerReference, Spec};
 use kedge_plan::driver::{Driver, Observer, Order, Receipt, Sighting};
-use kedge_plan::resources::machine::{Edit, Group, Write};
+use kedge_plan::resources::machine::{Edit, ExternalEtcd, Group, Write};
 use kedge_plan::{Access, Fault, ResourceId};
 use kedge_store::{Error, Store};
 
@@ -105,5 +107,23 @@ impl Observer<Group> for Snapshot {
                 && member_kinds(&key).iter().any(|kind| it.key().is(*kind))
         };
         Ok(Some(Group::of(self.0.values().filter(is_member))))
+    }
+}
+
+#[async_trait]
+impl Observer<ExternalEtcd> for Groups {
+    async fn observe(&self, _: &Access, id: &ResourceId) -> Sighting<ExternalEtcd> {
+        let cluster = ExternalEtcd::cluster(id);
+        let label = (labels::CLUSTER_NAME, cluster.name.as_str());
+        let found = self.0.select(EtcdClusterSpec::KIND, &cluster.namespace, label);
+        Ok(found.await.map_err(fault)?.first().map(|it| ExternalEtcd(it.key())))
+    }
+}
+
+#[async_trait]
+impl Observer<ExternalEtcd> for Snapshot {
+    /// A plan has no watch, and has been shown every object.
+    async fn observe(&self, _: &Access, _: &ResourceId) -> Sighting<ExternalEtcd> {
+        Ok(None)
     }
 }

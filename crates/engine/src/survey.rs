@@ -10,7 +10,7 @@ use kedge_plan::driver::{Drivers, Sighting};
 use kedge_plan::lookups::Listing;
 use kedge_plan::resources::child::Child;
 use kedge_plan::resources::hold::Hold;
-use kedge_plan::resources::machine::Group;
+use kedge_plan::resources::machine::{ExternalEtcd, Group};
 use kedge_plan::{
     Access, Dynamic, Fault, Model, Pending, Reading, ResourceId, Route, Scope, backoff, owner,
     resources,
@@ -52,6 +52,7 @@ pub async fn preview(
         .clone()
         .lookup::<Hold>(snapshot.clone())
         .lookup::<Group>(snapshot.clone())
+        .lookup::<ExternalEtcd>(snapshot.clone())
         .lookup::<Child>(snapshot)
         .lookup(targets)
         .lookup(ClusterKeys::new(vault, &cloud.admission))

@@ -200,10 +200,13 @@ impl<R: Resource> Planner<'_, R> {
     /// Whether we took a field away so lately that a read may still show it. A call that has to
     /// repeat every field would bring it back.
     fn may_linger(&mut self, path: &str) -> bool {
+        if R::IS_CONSISTENT || self.terms.ignores(path) {
+            return false;
+        }
         let removed = &mut self.scratch.removed_at;
         removed.extend(self.memory.removed_at(path).map(|at| (path.into(), at)));
         removed.retain(|_, at| !self.view.seen_since(self.id, *at + SETTLING));
-        !R::IS_CONSISTENT && removed.contains_key(path) && !self.terms.ignores(path)
+        removed.contains_key(path)
     }
 
     fn warn_of_unexplained<'k>(&mut self, prefix: &str, extra: impl Iterator<Item = &'k String>) {

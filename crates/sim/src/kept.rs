@@ -29,4 +29,17 @@ pub const KEPT: &[(u64, &str)] = &[
     (1800, "A taint that was dropped while a node booted stayed on it"),
     (2664, "An instance that was found again vanished, and its Machine was launched a second time"),
     (2768, "The story lost two stores in one instant, and they gave out the same UIDs"),
+    (3304, "The check took a Node for needed that joined just as its Machine was chosen to go"),
+    (3496, "Likewise, with a Node that joined minutes after that"),
+    (4200, "The store was lost at the end of a pool's refresh, and its join hook stayed"),
+    (
+        4478,
+        "After a crash, the records of a cluster and its node group each showed the other's lock",
+    ),
+    (4632, "A set that had been named around a namesake got another name from a new store"),
+    (5168, "The story destroyed more workers than their health check allowed to be replaced"),
+    (
+        5424,
+        "The watch missed an EtcdCluster, and its control plane was founded with a stacked etcd",
+    ),
 ];

@@ -87,7 +87,8 @@ fn cloud_fault(random: &mut StdRng) -> Fault {
 fn store_faults(random: &mut StdRng) -> StoreFaults {
     let mut chance = || if random.random() { random.random_range(0.0..0.5) } else { 0.0 };
     let (lost_write, lost_answer, lost_event) = (chance(), chance(), chance());
-    StoreFaults { lost_write, lost_answer, lost_event, refusing: random.random_ratio(1, 8) }
+    let refusing = random.random_ratio(1, 8);
+    StoreFaults { lost_write, lost_answer, lost_event, refusing, unwatched: None }
 }
 
 impl Mishap {

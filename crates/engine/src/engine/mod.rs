@@ -17,6 +17,7 @@ use jiff::Timestamp;
 use kedge_api::{Object, ObjectKey};
 use kedge_plan::driver::{Receipt, Sighting};
 use kedge_plan::resources::child::Child;
+use kedge_plan::resources::machine::ExternalEtcd;
 use kedge_plan::{Batch, Dynamic, Fault, FaultKind, Model, Renewal, Scope};
 use kedge_store::Store;
 use tokio::task::JoinSet;
@@ -103,8 +104,9 @@ impl Engine {
     pub fn new(store: Arc<dyn Store>, mut cloud: Cloud, clock: Clock, options: Options) -> Self {
         let children = Children { store: store.clone(), entropy: options.entropy.clone() };
         cloud.drivers = cloud.drivers.resource::<Child>(children).resource(Exports(store.clone()));
-        cloud.drivers =
-            cloud.drivers.resource(Holds(store.clone())).resource(Groups(store.clone()));
+        let groups = Groups(store.clone());
+        cloud.drivers = cloud.drivers.resource(Holds(store.clone())).resource(groups.clone());
+        cloud.drivers = cloud.drivers.lookup::<ExternalEtcd>(groups);
         let kubeconfigs = Kubeconfigs::new(&store, &cloud, &clock);
         let entropy = options.entropy.clone();
         let vault = Vault { store: store.clone(), proposed: None, clock: clock.clone(), entropy };

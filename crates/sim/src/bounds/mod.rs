@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use kedge_api::{Object, ObjectKey, annotations};
-use kedge_sandbox::Sandbox;
+use kedge_sandbox::{Node, Sandbox};
 
 use self::limits::Limits;
 
@@ -22,26 +22,36 @@ pub(crate) struct Computer {
     /// The Machine's name.
     pub machine: String,
     pub is_live: bool,
-    /// Whether it is live, and its Node is ready and not cordoned.
-    pub is_serving: bool,
+    /// Since when its Node has been ready, if it is live and the Node is not cordoned.
+    pub serving_since: Option<Timestamp>,
 }
 
 impl Computer {
+    fn is_serving(&self) -> bool {
+        self.serving_since.is_some()
+    }
+
     /// All that were ever launched.
     pub fn all(sandbox: &Sandbox, cluster: &str) -> Vec<Self> {
         let mut nodes = sandbox.inside(cluster).nodes();
         nodes.retain(|it| it.is_ready && !it.is_cordoned);
         let of = |it: kedge_sandbox::Instance| {
-            let has_node = nodes.iter().any(|node| Some(&node.name) == it.node.as_ref());
+            let node = nodes.iter().find(|node| Some(&node.name) == it.node.as_ref());
             Some(Self {
                 machine: it.tags.get("MachineName")?.rsplit('/').next()?.into(),
                 is_live: it.is_live(),
-                is_serving: it.is_live() && has_node,
+                serving_since: node.filter(|_| it.is_live()).map(ready_since),
                 id: it.id,
             })
         };
         sandbox.instances().into_iter().filter_map(of).collect()
     }
+}
+
+fn ready_since(node: &Node) -> Timestamp {
+    let mut conditions = node.object["status"]["conditions"].as_array().into_iter().flatten();
+    let ready = conditions.find(|it| it["type"] == "Ready");
+    ready.and_then(|it| it["lastTransitionTime"].as_str()?.parse().ok()).unwrap_or_default()
 }
 
 /// The latest Machine of one name.
@@ -62,6 +72,8 @@ pub(crate) struct Bounds {
     machines: BTreeMap<String, Machine>,
     /// The serving computers that somebody else has put out of service, and when their Nodes show it.
     losses: Vec<(Timestamp, Computer)>,
+    /// When Kedge last took a Node that it knew to serve.
+    taken_at: Option<Timestamp>,
 }
 
 impl Bounds {
@@ -86,7 +98,7 @@ impl Bounds {
     }
 
     pub fn lost(&mut self, computer: Computer, shows_at: Timestamp) {
-        self.losses.extend(computer.is_serving.then_some((shows_at, computer)));
+        self.losses.extend(computer.is_serving().then_some((shows_at, computer)));
     }
 
     /// Objects if a Machine was made that there was no room for.
@@ -122,9 +134,7 @@ impl Bounds {
         for computer in after {
             objections.extend(match before.iter().find(|it| it.id == computer.id) {
                 None => self.launched(&computer.machine, after, now),
-                Some(was) if was.is_serving && !computer.is_serving => {
-                    self.taken(&computer.machine, after, now)
-                }
+                Some(was) if !computer.is_serving() => self.taken(was, after, now),
                 Some(_) => None,
             });
         }
@@ -145,12 +155,18 @@ impl Bounds {
 
     /// A Machine that has been chosen to go is not called back, so what happens after that choice
     /// does not count against it.
-    fn taken(&self, name: &str, all: &[Computer], now: Timestamp) -> Option<String> {
-        let group = self.group_of(name)?;
+    fn taken(&mut self, was: &Computer, all: &[Computer], now: Timestamp) -> Option<String> {
+        let (name, since) = (&was.machine, was.serving_since?);
         let chosen_at = self.machines.get(name).and_then(|it| it.left_at).unwrap_or(now);
+        // It was still booting, for all that could be known, and no other has gone in its favour.
+        if since >= chosen_at - LAG && self.taken_at.is_none_or(|at| at < since) {
+            return None;
+        }
+        self.taken_at = Some(now);
+        let group = self.group_of(name)?;
         let lost = self.losses.iter().filter(|(time, _)| *time >= chosen_at - LAG).map(|it| &it.1);
         let serving =
-            all.iter().chain(lost).filter(|it| it.is_serving && is_in(&it.machine, group));
+            all.iter().chain(lost).filter(|it| it.is_serving() && is_in(&it.machine, group));
         let (count, floor) = (serving.count(), self.widest(group, chosen_at).floor);
         (count < floor).then(|| format!("{name} leaves {count} Nodes of {floor} at {now}"))
     }

@@ -14,12 +14,17 @@ fn deployment(replicas: u32) -> Object {
 }
 
 fn serving(id: &str, machine: &str) -> Computer {
-    Computer { id: id.into(), machine: machine.into(), is_live: true, is_serving: true }
+    Computer {
+        id: id.into(),
+        machine: machine.into(),
+        is_live: true,
+        serving_since: Some(minute(1)),
+    }
 }
 
 fn cordoned(all: &[Computer], place: usize) -> Vec<Computer> {
     let mut all = all.to_vec();
-    all[place].is_serving = false;
+    all[place].serving_since = None;
     all
 }
 
@@ -101,5 +106,16 @@ fn only_a_loss_that_came_too_late_to_be_seen_excuses_that() {
         bounds.lost(three[0].clone(), minute(lost_at));
         let two = cordoned(&three, 0);
         assert_eq!(bounds.called(&two, &cordoned(&two, 1), minute(5)).len(), objections);
+    }
+}
+
+#[test]
+fn a_node_that_came_too_late_to_be_seen_may_go_unless_another_has_gone_in_its_favour() {
+    for (first_gone_at, objections) in [(2, 0), (3, 1)] {
+        let (mut bounds, mut three) = surged();
+        three[1].serving_since = Some(minute(3));
+        let two = cordoned(&three, 0);
+        assert_eq!(bounds.called(&three, &two, minute(first_gone_at)), NONE);
+        assert_eq!(bounds.called(&two, &cordoned(&two, 1), minute(3)).len(), objections);
     }
 }

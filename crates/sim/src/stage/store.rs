@@ -25,6 +25,8 @@ pub struct StoreFaults {
     pub lost_answer: f64,
     /// The chance that a watch event never arrives.
     pub lost_event: f64,
+    /// No write arrives of the objects whose keys begin so, as in `Machine fleet/web`.
+    pub unwatched: Option<&'static str>,
     /// Whether every write but that of a status is refused, as by an admission policy.
     pub refusing: bool,
 }
@@ -82,8 +84,16 @@ impl Store for Connection {
     fn watch(&self) -> BoxStream<'static, Change> {
         let process = self.process.clone();
         let deliver = move |change| {
-            let chance = process.state().store_faults.lost_event;
-            let is_lost = !matches!(change, Change::Reset(_)) && process.happens(chance);
+            let StoreFaults { lost_event, unwatched, .. } = process.state().store_faults;
+            let is_lost = match &change {
+                Change::Reset(_) => false,
+                Change::Put(it)
+                    if unwatched.is_some_and(|of| it.key().to_string().starts_with(of)) =>
+                {
+                    true
+                }
+                _ => process.happens(lost_event),
+            };
             process.state().tally.extend(is_lost.then_some(Strike::MissedEvent));
             let latency = process.latency() / 2;
             async move {

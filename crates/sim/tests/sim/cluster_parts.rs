@@ -229,9 +229,7 @@ async fn an_identity_provider_that_is_deleted_before_it_shows_does_not_leak() {
     let lag = Fault::new(Effect::StaleRead).operation("DescribeIdentityProviderConfig");
     stage.sandbox.inject(lag);
     stage.apply([&provider]).await;
-    while stage.mutations_since(mark).is_empty() {
-        stage.pass(minutes(1) / 600).await;
-    }
+    until(&mut stage, 100, async |it| !it.mutations_since(mark).is_empty()).await;
     remove(&mut stage, [&provider]).await;
     assert_eq!(stage.sandbox.resources().len(), base().len());
 }

@@ -4,14 +4,13 @@ use kedge_api::Object;
 use kedge_api::capi::{GROUP, annotations};
 use kedge_plan::Verb;
 use kedge_sandbox::Instance;
-use kedge_sim::StoreFaults;
 use kedge_sim::capi::{Eks, object};
 use kedge_sim::workers::Workers;
 use serde_json::Value;
 
 use crate::support::*;
 
-const LARGER: &str = "m5.xlarge";
+pub const LARGER: &str = "m5.xlarge";
 
 /// An account that has the usual instance profile.
 pub fn with_profile() -> Stage {
@@ -45,7 +44,7 @@ pub async fn all(stage: &Stage, kind: &str) -> Vec<Object> {
     stage.objects().await.into_iter().filter(|it| it.kind == kind).collect()
 }
 
-fn pair() -> Workers {
+pub fn pair() -> Workers {
     Workers::new("web", "tern").with("replicas", 2)
 }
 
@@ -214,9 +213,7 @@ async fn a_bad_template_stalls_the_roll_with_the_old_nodes_serving_and_a_revert_
 async fn machines_that_are_still_booting_are_not_given_up_for_a_bad_template() {
     let mut stage = ready_with(&Eks::new("tern"), []).await;
     stage.apply(pair().all()).await;
-    while live(&stage).len() < 2 {
-        stage.pass(jiff::SignedDuration::from_secs(5)).await;
-    }
+    until(&mut stage, 5000, async |it| live(it).len() == 2).await;
     stage.apply(pair().launching("sshKeyName", "missing").all()).await;
     stage.pass(minutes(5)).await;
     assert_eq!(serving(&stage), 2);
@@ -291,114 +288,8 @@ async fn a_taint_that_is_dropped_while_a_node_boots_is_taken_off_it() {
     let mut stage = ready_with(&eks, workers.with("replicas", 0).all()).await;
     let taint = json!({"key": "web", "effect": "NoSchedule", "propagation": "Always"});
     stage.apply(workers.with("template.spec.taints", [taint]).all()).await;
-    while live(&stage).is_empty() {
-        stage.pass(minutes(1) / 60).await;
-    }
+    until(&mut stage, 1000, async |it| !live(it).is_empty()).await;
     bring_about(&mut stage, workers.all()).await;
     let nodes = stage.sandbox.inside("tern").nodes();
     assert_eq!((nodes.len(), nodes[0].object["spec"]["taints"].get(0)), (1, None));
-}
-
-/// Applies these to a new store, whose watch misses the AWSMachine of the instance that is there.
-async fn find_again_unwatched(stage: &mut Stage, eks: &Eks, workers: &Workers) {
-    stage.replace_store("main");
-    stage.apply(eks.all().into_iter().chain(workers.all())).await;
-    stage.pass(minutes(1) / 4).await;
-    while all(stage, "NodeadmConfig").await.is_empty() {
-        stage.pass(jiff::SignedDuration::from_millis(2)).await;
-    }
-    stage.set_store_faults(StoreFaults { lost_event: 1.0, ..StoreFaults::default() });
-    stage.pass(minutes(1) / 60).await;
-    stage.set_store_faults(StoreFaults::default());
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_instance_that_was_found_again_is_not_spare_while_the_watch_misses_its_objects() {
-    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
-    let mut stage = ready_with(&eks, workers.all()).await;
-    find_again_unwatched(&mut stage, &eks, &workers.launching("instanceType", LARGER)).await;
-    stage.pass(minutes(1) / 2).await;
-    assert!(all(&stage, "Machine").await.iter().all(|it| !it.is_deleting()));
-    stage.until_at_rest().await.unwrap();
-    assert_eq!(Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)), [LARGER]);
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_instance_that_was_found_again_and_then_vanishes_is_not_launched_under_its_old_name() {
-    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
-    let mut stage = ready_with(&eks, workers.all()).await;
-    let first = live(&stage).remove(0);
-    find_again_unwatched(&mut stage, &eks, &workers).await;
-    assert!(stage.sandbox.terminate_instance(&first.id));
-    stage.until_at_rest().await.unwrap();
-    assert_ne!(live(&stage)[0].tags["MachineName"], first.tags["MachineName"]);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_launch_that_ec2_does_not_show_yet_is_found_by_a_new_store() {
-    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
-    let mut stage = ready_with(&eks, workers.all()).await;
-    let larger = workers.launching("instanceType", LARGER);
-    stage.apply(larger.all()).await;
-    while live(&stage).len() < 2 {
-        stage.pass(minutes(1) / 600).await;
-    }
-    stage.sandbox.inject(Fault::new(Effect::StaleRead).operation("DescribeInstances"));
-    stage.replace_store("main");
-    bring_about(&mut stage, eks.all().into_iter().chain(workers.all())).await;
-    assert_eq!((live(&stage).len(), stage.sandbox.instances().len()), (1, 2));
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_outdated_instance_is_not_left_behind_by_a_crash_while_it_gets_its_machine_back() {
-    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
-    let mut stage = ready_with(&eks, workers.all()).await;
-    stage.replace_store("main");
-    stage.apply(eks.all().into_iter().chain(workers.launching("instanceType", LARGER).all())).await;
-    stage.pass(minutes(1) / 4).await;
-    while all(&stage, "Machine").await.is_empty() {
-        stage.pass(jiff::SignedDuration::from_millis(2)).await;
-    }
-    stage.restart();
-    assert_eq!(all(&stage, "AWSMachine").await, []);
-    stage.until_at_rest().await.unwrap();
-    assert_eq!(Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)), [LARGER]);
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_instance_that_was_found_again_moves_to_its_own_set_when_its_template_comes_back() {
-    let (eks, workers) = (Eks::new("tern"), Workers::new("web", "tern"));
-    let mut stage = ready_with(&eks, workers.all()).await;
-    let (before, spoiled) = (live(&stage), workers.launching("iamInstanceProfile", "no"));
-    stage.replace_store("main");
-    stage.apply(eks.all().into_iter().chain(spoiled.all())).await;
-    stage.pass(minutes(2)).await;
-    converge(&mut stage, workers.all()).await;
-    assert_eq!((ids(&live(&stage)), all(&stage, "MachineSet").await.len()), (ids(&before), 1));
-}
-
-#[tokio::test(start_paused = true)]
-async fn with_the_store_lost_the_same_manifests_find_the_same_instances() {
-    let eks = Eks::new("tern");
-    let mut stage = ready_with(&eks, pair().all()).await;
-    let larger = pair().launching("instanceType", LARGER).with("replicas", 3);
-    bring_about(&mut stage, larger.all()).await;
-    let before = live(&stage);
-
-    stage.replace_store("main");
-    let autoscaled = larger.with("replicas", ());
-    assert_eq!(converge(&mut stage, eks.all().into_iter().chain(autoscaled.all())).await, NONE);
-    assert_eq!((ids(&live(&stage)), all(&stage, "Machine").await.len()), (ids(&before), 3));
-
-    // Those of another template are rolled, and not left behind, even if a backup has kept the
-    // deployment's record.
-    let mut backup = stored(&stage, &larger.deployment).await;
-    (backup.metadata.uid, backup.metadata.resource_version) = (None, None);
-    stage.replace_store("main");
-    stage.store().create(&backup).await.unwrap();
-    bring_about(&mut stage, eks.all().into_iter().chain(pair().all())).await;
-    assert_eq!(
-        Vec::from_iter(live(&stage).into_iter().map(|it| it.instance_type)),
-        ["t3.large"; 2]
-    );
 }

@@ -69,9 +69,7 @@ async fn what_came_of_an_unanswered_create_is_ours_even_a_day_later() {
         let mut stage = Stage::new(0);
         stage.sandbox.inject(Fault::new(Effect::LoseReply).operation(create));
         stage.apply([&manifest]).await;
-        while calls(&stage, Mark::default(), create).is_empty() {
-            stage.pass(jiff::SignedDuration::from_millis(1)).await;
-        }
+        until(&mut stage, 1, async |it| !calls(it, Mark::default(), create).is_empty()).await;
         stage.stop();
         stage.pass(minutes(24 * 60)).await;
         stage.restart();

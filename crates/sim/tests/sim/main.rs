@@ -49,6 +49,7 @@ mod seeds;
 mod setbacks;
 mod starts;
 mod support;
+mod survivors;
 mod upgrades;
 mod vsphere;
 mod workload;

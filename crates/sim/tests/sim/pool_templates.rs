@@ -103,9 +103,7 @@ async fn an_edited_config_is_not_done_before_its_pools_have_taken_it_up() {
     assert_eq!(stored(&stage, &config).await.status()["ready"], true);
 
     stage.sandbox.clear_faults();
-    while summary(&stage, &config).await.state != State::Ready {
-        stage.pass(minutes(1) / 12).await;
-    }
+    until(&mut stage, 5000, async |it| summary(it, &config).await.state == State::Ready).await;
     assert_eq!(summary(&stage, &pool.managed_pool).await.state, State::Progressing);
 }
 

@@ -87,9 +87,7 @@ async fn a_clone_that_was_under_way_when_the_store_was_lost_gets_its_machine_bac
     let mut stage = running(&one.0).await;
     let backup = stage.objects().await;
     stage.apply(&two.0).await;
-    while vcenter(&stage).vms().len() < 3 {
-        stage.pass(minutes(1) / 60).await;
-    }
+    until(&mut stage, 1000, async |it| vcenter(it).vms().len() == 3).await;
     stage.restore(&backup).await;
     stage.until_at_rest().await.unwrap();
     assert_eq!((vcenter(&stage).clones(), vms(&stage).len()), (3, 2));

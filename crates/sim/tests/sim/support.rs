@@ -84,6 +84,15 @@ pub async fn remove<'a>(
     stage.mutations_since(mark)
 }
 
+/// Lets time pass in steps of so many milliseconds until this holds, which it must within an hour.
+pub async fn until(stage: &mut Stage, step: i64, holds: impl AsyncFn(&Stage) -> bool) {
+    let deadline = stage.now() + minutes(60);
+    while !holds(stage).await {
+        assert!(stage.now() < deadline, "the awaited moment never came");
+        stage.pass(SignedDuration::from_millis(step)).await;
+    }
+}
+
 pub async fn stored(stage: &Stage, manifest: &Manifest) -> Object {
     stage.get(&manifest.key()).await.unwrap_or_else(|| panic!("{} is gone", manifest.key()))
 }

@@ -181,9 +181,7 @@ async fn a_machine_that_is_deleted_while_it_is_being_cloned_leaves_no_vm() {
     let (mut stage, all) = (Stage::new(0), dock(&[host("one").with("cloneMode", "fullClone")]));
     let start = stage.mark();
     stage.apply(&all).await;
-    while calls(&stage, start, "CloneVM_Task").is_empty() {
-        stage.pass(SignedDuration::from_millis(200)).await;
-    }
+    until(&mut stage, 200, async |it| !calls(it, start, "CloneVM_Task").is_empty()).await;
     remove(&mut stage, &all).await;
     stage.pass(minutes(10)).await;
     assert_eq!((vcenter(&stage).clones(), vms(&stage).len()), (1, 0));

@@ -9,7 +9,7 @@ use kedge_api::{Object, ObjectKey, Spec};
 use kedge_plan::resources::etcd::{Duty, Membership};
 use kedge_plan::resources::kubeadm::Cluster;
 use kedge_plan::resources::machine::{
-    Blueprint, Charter, Council, Group, Quorum, Role, Roll, WantedGroup,
+    Blueprint, Charter, Council, ExternalEtcd, Group, Quorum, Role, Roll, WantedGroup,
 };
 use kedge_plan::resources::workload::Nodes;
 use kedge_plan::{Claim, Code, Inquiry, Pending, Recipe, Tags, View, Want};
@@ -147,6 +147,9 @@ impl Governing {
     /// Waits until a new machine would find all that it needs.
     fn readiness(&self, council: &Council, view: &View) -> Pending<()> {
         Cluster::keyed(&self.charter.cluster, view)?;
+        if council.role == Role::Stacked && !council.has_lived {
+            ExternalEtcd::rule_out(&self.charter.cluster, view)?;
+        }
         if let Some((etcd, object)) = council.etcd.as_ref().zip(self.charter.partner.as_ref()) {
             // The first machine would be outdated as soon as the other members had joined.
             if etcd.best().is_empty() || (etcd.settled.is_none() && !council.has_lived) {

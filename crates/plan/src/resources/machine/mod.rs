@@ -14,7 +14,7 @@ mod service;
 mod setbacks;
 mod vitals;
 
-pub use council::{Charter, Council, Endpoints, Role, Seat};
+pub use council::{Charter, Council, Endpoints, ExternalEtcd, Role, Seat};
 pub use drain::{Budget, DRAIN_POLL, Drain, DrainAction, Fate, Pod, PodId};
 pub use examination::Examination;
 pub use group::{Blueprint, Edit, Group, Quorum, Remedy, Roll, WantedGroup, Write};

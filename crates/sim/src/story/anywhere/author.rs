@@ -36,6 +36,7 @@ pub fn write(seed: u64) -> Story {
         control_plane_cpus: CPUS[0],
         worker_cpus: CPUS[0],
         spoiled: None,
+        heals_all: false,
     };
     Author { drops: pen.random.random(), pen, draft, applied: BTreeMap::new() }.write()
 }
@@ -52,6 +53,8 @@ impl Author {
             self.pen.pause(600);
             self.edit();
         }
+        // Mishaps can hit more workers than a health check allows to be replaced.
+        self.draft.heals_all = true;
         self.commit();
         self.pen.conclude(self.draft, CLUSTER, self.applied.into_values().collect(), self.drops)
     }

@@ -26,6 +26,8 @@ pub(super) struct Draft {
     pub worker_cpus: u64,
     /// The VSphereMachineConfig whose template never boots.
     pub spoiled: Option<&'static str>,
+    /// Whether the health checks have no limit.
+    pub heals_all: bool,
 }
 
 impl Draft {
@@ -40,6 +42,11 @@ impl Draft {
             .with("Cluster", "controlPlaneConfiguration.count", self.api_servers)
             .with("Cluster", "externalEtcdConfiguration", self.etcd.map(etcd))
             .with("Cluster", "identityProviderRefs", providers)
+            .with(
+                "Cluster",
+                "machineHealthCheck",
+                self.heals_all.then(|| json!({"maxUnhealthy": "100%"})),
+            )
             .with("Cluster", WORKERS, groups);
         let mut manifests = quay.edited(|it| self.sized(it)).0;
         let oidc = json!({"clientId": CLUSTER, "issuerUrl": "https://login.example.com"});

@@ -1,6 +1,6 @@
 //! What can happen to the first machine, before the cluster has lived.
 
-use jiff::SignedDuration;
+use kedge_sim::StoreFaults;
 
 use super::plain::*;
 use crate::support::*;
@@ -9,11 +9,7 @@ use crate::support::*;
 async fn begin(wren: &Wren, is_reached: impl Fn(&Stage) -> bool) -> Stage {
     let mut stage = Stage::new(0);
     stage.apply(wren.all()).await;
-    let deadline = stage.now() + minutes(20);
-    while !is_reached(&stage) {
-        assert!(stage.now() < deadline);
-        stage.pass(SignedDuration::from_millis(200)).await;
-    }
+    until(&mut stage, 200, async |it| is_reached(it)).await;
     stage
 }
 
@@ -68,4 +64,20 @@ async fn a_first_machine_that_was_being_cloned_when_the_store_was_lost_still_fou
         assert_eq!(vcenter(&stage).clones(), vms(&stage).len());
         assert_whole(&stage, 1);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_control_plane_is_not_founded_without_an_etcd_that_the_watch_has_yet_to_show() {
+    let (wren, mut stage) = (Wren::external(1), Stage::new(0));
+    stage.pass(minutes(1)).await;
+    stage
+        .set_store_faults(StoreFaults { unwatched: Some("EtcdCluster"), ..StoreFaults::default() });
+    stage.apply(wren.all()).await;
+    stage.pass(minutes(2)).await;
+    let waits = summary(&stage, &wren.control_plane).await.waits;
+    assert!(waits.iter().any(|it| it.message == "waiting for EtcdCluster fleet/wren-etcd"));
+    stage.set_store_faults(StoreFaults::default());
+
+    wren.come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+e +");
 }

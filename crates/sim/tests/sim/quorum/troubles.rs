@@ -24,9 +24,7 @@ async fn a_restart_between_removing_a_member_and_deleting_its_machine_finishes_t
     let mut stage = Wren::stacked(3).running().await;
     let (doomed, mark) = (machines(&stage).await.remove(0), stage.mark());
     stage.delete([&doomed]).await;
-    while calls(&stage, mark, "MemberRemove").is_empty() {
-        stage.pass(SignedDuration::from_millis(10)).await;
-    }
+    until(&mut stage, 10, async |it| !calls(it, mark, "MemberRemove").is_empty()).await;
     stage.stop();
     assert!(vms(&stage).contains(&doomed.key().name));
 

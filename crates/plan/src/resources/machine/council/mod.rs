@@ -4,6 +4,7 @@
 //! deleted by hand is held by the rules that a roll keeps.
 
 mod charter;
+mod external;
 mod roll_call;
 mod rules;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use kedge_api::{Object, ObjectKey};
 
 use self::charter::endpoints_of;
 pub use self::charter::{Charter, Role};
+pub use self::external::ExternalEtcd;
 pub(super) use self::roll_call::RollCall;
 pub(super) use self::rules::{Move, Pace};
 use super::group::{is_leaving, is_pinned};

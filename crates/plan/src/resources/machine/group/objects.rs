@@ -21,6 +21,9 @@ const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
 /// The fields of a Machine's spec that change in place.
 const IN_PLACE: [&str; 4] = ["deletion", "minReadySeconds", "readinessGates", "taints"];
 
+/// How many names an earlier set may have passed over, for sets of its template that were going.
+const MOST_NAMESAKES: usize = 8;
+
 type Strings = BTreeMap<String, String>;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -44,8 +47,11 @@ impl Workshop<'_> {
     pub fn set(&self, blueprint: &Blueprint, others: &[Object]) -> Object {
         let stem =
             self.group.name.get(..57).unwrap_or(&self.group.name).trim_end_matches(['-', '.']);
-        let mut names = (0..).map(|serial| format!("{stem}-{}", suffix(&blueprint.digest, serial)));
-        let name = names.find(|name| others.iter().all(|it| it.metadata.name != *name));
+        let names = (0..).map(|serial| format!("{stem}-{}", suffix(&blueprint.digest, serial)));
+        let mut free = names.filter(|name| others.iter().all(|it| it.metadata.name != *name));
+        // The Nodes of computers that are found again point to the set that they were made in.
+        let is_borne = |set: &String| self.wanted.survivors.iter().any(|it| it.name.contains(set));
+        let name = free.clone().take(MOST_NAMESAKES).find(is_borne).or_else(|| free.next());
         let spec = json!({"clusterName": blueprint.spec.cluster_name, "template": {"spec": blueprint.spec}});
         let mut set = blank(MachineSetSpec::KIND, &name.unwrap_or_default(), spec);
         self.sign(&mut set, &blueprint.digest);

@@ -34,9 +34,7 @@ impl Staffing<'_, '_> {
                 objects[0].body["spec"]["version"] = version.as_str().into();
             }
             if let Some(id) = &survivor.provider_id {
-                for place in [0, objects.len() - 1] {
-                    objects[place].body["spec"]["providerID"] = id.as_str().into();
-                }
+                tie(&mut objects, id);
             }
             let remark = ", for a computer that the group made earlier";
             self.steps.push(create(objects, self.shop.set_key(set), remark));
@@ -51,9 +49,9 @@ impl Staffing<'_, '_> {
         for member in self.staying.iter().filter(is_found) {
             let unseen = self.unseen(member, blueprint, set);
             let kind = &member.object.spec()["infrastructureRef"]["kind"];
-            let lacks_computer = unseen.iter().any(|it| *kind == it.kind);
+            let seems_empty = unseen.iter().any(|it| *kind == it.kind);
             let steps = self.completion(member, unseen)?;
-            unfinished += usize::from(lacks_computer || !steps.is_empty());
+            unfinished += usize::from(seems_empty || !steps.is_empty());
             self.steps.extend(steps);
         }
         if unfinished == 0 {
@@ -110,22 +108,22 @@ impl Staffing<'_, '_> {
     /// The objects of a Machine that the store's watch has not shown.
     fn unseen(&self, member: &Member, blueprint: &Blueprint, set: &str) -> Vec<Object> {
         let (view, spec) = (self.cx.view, member.object.spec());
+        if view.is_prediction() {
+            return Vec::new();
+        }
         let mut marks = member.object.metadata.annotations.clone();
         marks.retain(|key, _| [FOUNDER, ETCD_ENDPOINTS].contains(&key.as_str()));
         let digest = member.object.annotation(BLUEPRINT).unwrap_or(&blueprint.digest);
-        let mut clones =
-            self.shop.machine(&member.key.name, set, blueprint, digest, &marks).split_off(1);
-        // With this, the provider knows not to make a second computer.
-        if let Some((infrastructure, id)) = clones.last_mut().zip(spec.get("providerID")) {
-            infrastructure.body["spec"]["providerID"] = id.clone();
+        let mut objects = self.shop.machine(&member.key.name, set, blueprint, digest, &marks);
+        if let Some(id) = spec["providerID"].as_str() {
+            tie(&mut objects, id);
         }
         let named = [&spec["infrastructureRef"], &spec["bootstrap"]["configRef"]];
-        clones.retain(|clone| {
+        objects.retain(|clone| {
             named.iter().any(|it| it["kind"] == clone.kind && it["name"] == clone.metadata.name)
                 && view.claims_of(&clone.key()).next().is_none()
-                && !view.is_prediction()
         });
-        clones
+        objects
     }
 
     /// The steps that make those of them that the store lacks.
@@ -137,5 +135,13 @@ impl Staffing<'_, '_> {
             }
         }
         Ok(steps)
+    }
+}
+
+/// Names the computer in a Machine and in its infrastructure object, which is the last. The provider
+/// then knows not to make a second.
+fn tie(objects: &mut [Object], provider_id: &str) {
+    for place in [0, objects.len() - 1] {
+        objects[place].body["spec"]["providerID"] = provider_id.into();
     }
 }
