@@ -42,4 +42,5 @@ pub const KEPT: &[(u64, &str)] = &[
         5424,
         "The watch missed an EtcdCluster, and its control plane was founded with a stacked etcd",
     ),
+    (7980, "An upgrade waited for an add-on that lacked nodes, and their pool for the upgrade"),
 ];

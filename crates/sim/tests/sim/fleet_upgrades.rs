@@ -232,3 +232,19 @@ async fn a_pool_that_looks_up_its_next_image_is_in_no_cycle_with_its_control_pla
     converge(&mut stage, &example("v1.34.0")).await;
     assert_eq!(stage.unexplained(), NONE);
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_add_on_that_lacks_nodes_holds_up_no_hop_that_they_are_waiting_for() {
+    let at = |version, dns| {
+        Eks::new("tern").with("version", version).with("addons", [addon("coredns", dns)])
+    };
+    let (old, new) = (at("v1.31.0", "v1.11.4-eksbuild.2"), at("v1.33.0", "v1.12.3-eksbuild.1"));
+    let pool = Pool::new("general", "tern").pinned("v1.33.0");
+    for added in [&[][..], &pool.all()] {
+        let mut stage = with_pools(&old, &[]).await;
+        converge(&mut stage, new.all().into_iter().chain(added.iter().copied())).await;
+        assert_eq!(stage.unexplained(), NONE);
+        let route = ["tern 1.32", "tern 1.33", "coredns v1.12.3-eksbuild.1"];
+        assert_eq!(updates(&stage, Mark::default()), route);
+    }
+}

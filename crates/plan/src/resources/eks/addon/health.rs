@@ -28,7 +28,7 @@ impl Addon {
     }
 
     /// Whether it only lacks pods, in a cluster without nodes that is ready all the same.
-    pub(super) fn is_idle(
+    pub(in crate::resources::eks) fn is_idle(
         &self,
         wanted: &WantedAddon,
         id: &ResourceId,

@@ -172,7 +172,8 @@ impl<'a> Survey<'_, 'a> {
 /// A wait for each declared add-on that has yet to finish the last hop.
 ///
 /// Before the first hop, one that only the user can mend holds nothing up: it may be this very
-/// upgrade that it needs. Nor does one that never came up.
+/// upgrade that it needs. Nor does one that never came up, or that lacks only nodes which are not
+/// to come, or not before the upgrade is over.
 pub(super) fn unfinished_addons(running: Minor, goal: Minor, cx: &Planner<Cluster>) -> Vec<Cause> {
     let view = cx.view;
     let unfinished = |id: &ResourceId| -> Pending<()> {
@@ -184,7 +185,9 @@ pub(super) fn unfinished_addons(running: Minor, goal: Minor, cx: &Planner<Cluste
             let message = format!("{id} must be updated for {running} first");
             return Err(view.behind(declared, Code::DependencyNotReady, &message));
         }
-        addon.life.activity(id).or_else(|| addon.trouble(id, view)).map_or(Ok(()), Err)
+        let trouble = if addon.is_idle(wanted, id, view)? { None } else { addon.trouble(id, view) };
+        let trouble = trouble.filter(|cause| cause.code() != Code::DependencyCycle);
+        addon.life.activity(id).or(trouble).map_or(Ok(()), Err)
     };
     let waits =
         view.declared_parts::<Addon>(cx.id).into_iter().filter_map(|it| unfinished(it).err());
