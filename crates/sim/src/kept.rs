@@ -43,4 +43,5 @@ pub const KEPT: &[(u64, &str)] = &[
         "The watch missed an EtcdCluster, and its control plane was founded with a stacked etcd",
     ),
     (7980, "An upgrade waited for an add-on that lacked nodes, and their pool for the upgrade"),
+    (9836, "The story dropped an access policy while the store with its record was lost"),
 ];

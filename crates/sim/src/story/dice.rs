@@ -33,6 +33,12 @@ impl Dice {
         Some(self.pick(choices)).filter(|_| !self.may_drop || self.passing.random_ratio(2, 3))
     }
 
+    /// As [`pick`](Self::pick), for a key: to change it is to drop the last one.
+    pub fn swap<T: Clone>(&mut self, choices: &[T]) -> T {
+        let picked = self.pick(choices);
+        if self.may_drop { picked } else { choices[0].clone() }
+    }
+
     /// Tags or labels, as a map.
     pub fn map(&mut self) -> Map<String, Value> {
         let entry = |key: &str| Some((key.into(), self.maybe(&["red", "green"])?.into()));

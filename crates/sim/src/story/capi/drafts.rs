@@ -76,10 +76,12 @@ impl Shape {
             }
         };
         let addons = Vec::from_iter(self.addons.iter().filter_map(|it| addon(it, minor, dice)));
+        let username = dice.pick(&["ops", "oncall"]);
+        let policy = dice.swap(&["AmazonEKSViewPolicy", "AmazonEKSEditPolicy"]);
         let entry = json!({
             "principalARN": role_arn("admins"),
-            "username": dice.pick(&["ops", "oncall"]),
-            "accessPolicies": [access_policy(dice.pick(&["AmazonEKSViewPolicy", "AmazonEKSEditPolicy"]))],
+            "username": username,
+            "accessPolicies": [access_policy(policy)],
         });
         let provider = json!({
             "identityProviderConfigName": "staff",
