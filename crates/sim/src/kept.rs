@@ -42,6 +42,10 @@ pub const KEPT: &[(u64, &str)] = &[
         5424,
         "The watch missed an EtcdCluster, and its control plane was founded with a stacked etcd",
     ),
+    (
+        5824,
+        "The store was lost while the first machine failed to boot, and it passed for a lost quorum",
+    ),
     (7980, "An upgrade waited for an add-on that lacked nodes, and their pool for the upgrade"),
     (9836, "The story dropped an access policy while the store with its record was lost"),
 ];

@@ -93,6 +93,13 @@ pub async fn until(stage: &mut Stage, step: i64, holds: impl AsyncFn(&Stage) -> 
     }
 }
 
+/// Goes on with a new store, which has nothing but the keys of kubeadm clusters.
+pub async fn keep_only_keys(stage: &mut Stage) {
+    let mut keys = stage.objects().await;
+    keys.retain(|it| it.kind == "Secret" && it.body["data"].get("tls.key").is_some());
+    stage.restore(&keys).await;
+}
+
 pub async fn stored(stage: &Stage, manifest: &Manifest) -> Object {
     stage.get(&manifest.key()).await.unwrap_or_else(|| panic!("{} is gone", manifest.key()))
 }

@@ -14,9 +14,7 @@ async fn find_again<'a>(
     manifests: impl IntoIterator<Item = &'a Manifest>,
     unwatched: &'static str,
 ) {
-    let mut keys = stage.objects().await;
-    keys.retain(|it| it.kind == "Secret" && it.body["data"].get("tls.key").is_some());
-    stage.restore(&keys).await;
+    keep_only_keys(stage).await;
     stage.set_store_faults(StoreFaults { unwatched: Some(unwatched), ..StoreFaults::default() });
     stage.apply(manifests).await;
     stage.pass(minutes(2)).await;

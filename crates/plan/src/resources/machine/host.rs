@@ -115,6 +115,6 @@ pub struct Survivor {
     /// Its provider ID, where that is known from its launch on. A Machine that has one never gets
     /// another computer.
     pub provider_id: Option<String>,
-    /// Whether it has yet to get its user data, and so has never run anything.
-    pub is_blank: bool,
+    /// Whether the computer itself shows that Kedge has never seen it join.
+    pub is_untried: bool,
 }

@@ -49,7 +49,8 @@ impl Fleet {
             version: first.mark(VERSION).map(Into::into),
             etcd_endpoints: first.mark(ETCD_ENDPOINTS).map(Into::into),
             provider_id: None,
-            is_blank: !first.is_built(),
+            // Its user data is taken out as soon as it has joined.
+            is_untried: !first.is_built() || first.user_data.is_some(),
         };
         Ok(machines.into_iter().map(survivor).collect())
     }

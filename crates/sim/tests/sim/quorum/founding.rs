@@ -56,9 +56,7 @@ async fn a_first_machine_that_was_being_cloned_when_the_store_was_lost_still_fou
     for (wren, clones) in [(Wren::stacked(1), 1), (Wren::external(1), 1), (Wren::external(1), 2)] {
         let has_begun = |it: &Stage| calls(it, Mark::default(), "CloneVM_Task").len() == clones;
         let mut stage = begin(&wren, has_begun).await;
-        let mut keys = stage.objects().await;
-        keys.retain(|it| it.kind == "Secret" && it.body["data"].get("tls.key").is_some());
-        stage.restore(&keys).await;
+        keep_only_keys(&mut stage).await;
 
         wren.come_up(&mut stage).await;
         assert_eq!(vcenter(&stage).clones(), vms(&stage).len());
@@ -80,4 +78,31 @@ async fn a_control_plane_is_not_founded_without_an_etcd_that_the_watch_has_yet_t
 
     wren.come_up(&mut stage).await;
     assert_eq!(comings_and_goings(&stage, Mark::default()), "+e +");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_machine_that_never_came_up_makes_way_also_after_the_store_was_lost() {
+    let (wren, mut stage) = (Wren::stacked(1), Stage::new(0));
+    stage.apply(wren.all()).await;
+    vcenter(&stage).break_template("/dc/vm/ubuntu");
+    stage.pass(minutes(5)).await;
+    keep_only_keys(&mut stage).await;
+
+    wren.cloned_from("mended").come_up(&mut stage).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+ - +");
+    assert_whole(&stage, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_only_machine_that_has_served_stays_though_it_hangs_and_the_keys_are_from_before() {
+    let wren = Wren::stacked(1);
+    let mut stage = begin(&wren, |it| !vcenter(it).vms().is_empty()).await;
+    let mut keys = stage.objects().await;
+    keys.retain(|it| it.kind == "Secret");
+    wren.come_up(&mut stage).await;
+    assert!(vcenter(&stage).kill(&vms(&stage)[0]));
+    stage.restore(&keys).await;
+
+    attempt(&mut stage, wren.cloned_from("newer").all()).await;
+    assert_eq!(comings_and_goings(&stage, Mark::default()), "+");
 }

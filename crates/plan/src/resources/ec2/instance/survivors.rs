@@ -41,7 +41,7 @@ impl Survivors {
                     version: None,
                     etcd_endpoints: None,
                     provider_id: Some(first.computer().provider_id),
-                    is_blank: false,
+                    is_untried: false,
                 });
             }
         }

@@ -61,14 +61,14 @@ impl Staffing<'_, '_> {
         Ok(unfinished)
     }
 
-    /// Whether the store was lost while the first computer of a quorum was being built. That holds
-    /// nothing, and would wait for ever for a cluster to join.
+    /// Whether the store was lost before the first computer of a quorum had come up. That holds
+    /// nothing, and must not be taken for the remains of a cluster.
     fn has_found_only_a_founder(&self) -> Pending<bool> {
         let (view, machines) = (self.cx.view, &self.group.machines);
         let ([only], Some(_)) = (&self.wanted.survivors[..], &self.wanted.quorum) else {
             return Ok(false);
         };
-        if !only.is_blank || machines.iter().any(|it| it.metadata.name != only.name) {
+        if !only.is_untried || machines.iter().any(|it| it.metadata.name != only.name) {
             return Ok(false);
         }
         let cluster = view.observe::<Cluster>(&self.wanted.cluster).known()?;
