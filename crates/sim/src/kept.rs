@@ -11,6 +11,7 @@ pub const KEPT: &[(u64, &str)] = &[
     (336, "After a lost store and a lost write, an outdated Machine never got its VSphereMachine"),
     (405, "The story referred to the object of a role that another team makes"),
     (471, "A log that the spec dropped while EKS was turning it on stayed on"),
+    (500, "An add-on was dropped during an update, which then reset the CNI's variables unseen"),
     (568, "The store was lost before EC2 showed a launch, and the group launched one too many"),
     (
         592,

@@ -213,6 +213,28 @@ async fn the_cni_gets_its_settings_after_its_addon_and_loses_those_that_are_drop
 }
 
 #[tokio::test(start_paused = true)]
+async fn what_the_last_update_of_a_dropped_addon_puts_back_is_undone_without_a_resync() {
+    let env = json!({"env": [{"name": "ENABLE_POD_ENI", "value": "true"}]});
+    let mut found = Vec::new();
+    for cni in [&env, &json!({"disable": true})] {
+        let mut addon = json!({"name": "vpc-cni", "version": "v1.20.1-eksbuild.1"});
+        let eks = Eks::new("tern").with("addons", [&addon]).with("vpcCni", &env);
+        let mut stage = Stage::new(0);
+        converge(&mut stage, eks.all()).await;
+
+        addon["configuration"] = r#"{"env": {"WARM_IP_TARGET": "5"}}"#.into();
+        let (eks, mark) = (eks.with("addons", [&addon]), stage.mark());
+        stage.apply(eks.all()).await;
+        until(&mut stage, 1000, async |it| !calls(it, mark, "UpdateAddon").is_empty()).await;
+        stage.apply(eks.with("addons", ()).with("vpcCni", cni).all()).await;
+        until(&mut stage, 1000, async |it| !calls(it, mark, "DeleteAddon").is_empty()).await;
+        stage.pass(jiff::SignedDuration::from_secs(5)).await;
+        found.push((!get(&stage, AWS_NODE).is_null()).then(|| variable(&stage, "ENABLE_POD_ENI")));
+    }
+    assert_eq!(found, [Some(json!("true")), None]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_cluster_out_of_reach_holds_up_nothing_in_aws_and_a_foreign_one_is_not_entered() {
     let eks = Eks::new("tern").with(ROLES, [mapping("admins", &["a"])]);
     let pool = Pool::new("general", "tern");

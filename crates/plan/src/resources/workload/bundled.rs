@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{place, presuming};
+use super::{CNI_ADDON, installer, place, presuming};
 use crate::{Change, Field, Observable, Pending, Planner, Resource, ResourceId, Step};
 
 /// The kinds of the objects that are left of it. Each has the name of the resource.
@@ -39,7 +39,12 @@ impl Resource for Bundled {
     }
 
     fn update(&self, wanted: &Field<bool>, cx: &mut Planner<Self>) -> Pending<()> {
-        if wanted.value && !self.0.is_empty() {
+        if !wanted.value {
+            return Ok(());
+        }
+        let is_cni = cx.id.name == Self::CNI;
+        installer(if is_cni { CNI_ADDON } else { Self::PROXY }, cx)?;
+        if !self.0.is_empty() {
             let changes = vec![Change::new(wanted.path, false, true)];
             cx.step(Step::new(format!("remove {}", cx.id), self.0.clone(), changes));
         }

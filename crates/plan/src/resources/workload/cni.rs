@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{overlay, place, presuming};
+use super::{CNI_ADDON, installer, overlay, place, presuming};
 use crate::resources::eks::{Addon, Names};
 use crate::{Code, Field, Observable, Pending, Planner, Resource, ResourceId, Step};
 
-const ADDON: &str = "vpc-cni";
 const ENV: &str = "spec.vpcCni.env";
 const SECONDARY: &str = "spec.secondaryCidrBlock";
 
@@ -89,7 +88,9 @@ impl Resource for CniEnvironment {
         }
         if self.0.is_none() && !(addon.is_some() && cx.view.is_prediction()) {
             let cause = Code::ResourceMissing.because(format!("{} does not exist", cx.id));
-            return Err(cause.fix(format!("install the {ADDON} add-on, or remove {ENV}")).at(ENV));
+            return Err(cause
+                .fix(format!("install the {CNI_ADDON} add-on, or remove {ENV}"))
+                .at(ENV));
         }
 
         let settings = addon.map(|(_, addon)| json!(addon.configuration)).unwrap_or_default();
@@ -98,7 +99,7 @@ impl Resource for CniEnvironment {
             match (settings["env"][&name].as_str(), &after) {
                 (Some(_), None) => cx.disown(&change.path),
                 (Some(theirs), Some(ours)) if *ours != Variable::Text(theirs.into()) => {
-                    let message = format!("the {ADDON} add-on's configuration sets {name} too");
+                    let message = format!("the {CNI_ADDON} add-on's configuration sets {name} too");
                     let cause = Code::InvalidSpec.because(message).fix("set it in one place");
                     cx.wait(cause.at(ENV));
                 }
@@ -121,18 +122,10 @@ impl Resource for CniEnvironment {
     }
 }
 
-/// The add-on, if one is declared. Each change to it may reset what it installed, so that is then
-/// read again.
+/// The CNI's add-on, once it is up, if one is declared.
 fn addon<'a, R: Resource>(cx: &Planner<'a, R>) -> Pending<Option<(ResourceId, &'a Addon)>> {
-    let Some(id) = cx.id.parent().map(|cluster| cluster.part::<Addon>(ADDON)) else {
-        return Ok(None);
-    };
-    if cx.view.declared(&id).is_none_or(|it| it.is_deleting()) {
-        return Ok(None);
-    }
+    let Some(id) = installer(CNI_ADDON, cx)? else { return Ok(None) };
     let addon = cx.view.made::<Addon>(&id)?;
-    let changed_at = cx.view.model.observations.changed_at(&id);
-    changed_at.map_or(Ok(()), |time| cx.view.refresh([cx.id], time))?;
     Ok(Some((id, addon)))
 }
 
@@ -178,7 +171,7 @@ impl Resource for EniConfigs {
         }
         if self.0.is_none() && !(addon(cx)?.is_some() && cx.view.is_prediction()) {
             let cause = Code::ResourceMissing.because("the cluster has no ENIConfig kind");
-            return Err(cause.fix(format!("install the {ADDON} add-on")).at(SECONDARY));
+            return Err(cause.fix(format!("install the {CNI_ADDON} add-on")).at(SECONDARY));
         }
         let (edit, changes) =
             differences.into_iter().map(|(zone, after, change)| ((zone, after), change)).unzip();

@@ -17,7 +17,11 @@ pub use cni::{CniEnvironment, EniConfig, EniConfigs, Variable};
 pub use nodes::{Node, NodeCondition, Nodes, Taint};
 pub use static_pods::StaticPods;
 
-use crate::{Code, Pending, Planner, Resource, Step};
+use crate::resources::eks::Addon;
+use crate::{Code, Pending, Planner, Resource, ResourceId, Step};
+
+/// The add-on that installs the VPC CNI.
+const CNI_ADDON: &str = "vpc-cni";
 
 /// The part of `impl Resource` that all places share.
 macro_rules! place {
@@ -61,6 +65,19 @@ pub(super) fn presuming<R: Resource>(
         new.update(wanted, cx)?;
     }
     Err(Code::DependencyNotReady.because(format!("waiting for the cluster of {}", cx.id)))
+}
+
+/// The add-on of this name, if one is declared and is to stay. Each change to an add-on may reset
+/// what it installed, even as it goes, so this waits until the place has been read since the last.
+fn installer<R: Resource>(name: &str, cx: &Planner<R>) -> Pending<Option<ResourceId>> {
+    let Some(id) = cx.id.parent().map(|cluster| cluster.part::<Addon>(name)) else {
+        return Ok(None);
+    };
+    let Some(declared) = cx.view.declared(&id) else { return Ok(None) };
+    cx.view.observe::<Addon>(&id);
+    let changed_at = cx.view.model.observations.changed_at(&id);
+    changed_at.map_or(Ok(()), |time| cx.view.refresh([cx.id], time))?;
+    Ok((!declared.is_deleting()).then_some(id))
 }
 
 /// Sets or removes some keys.

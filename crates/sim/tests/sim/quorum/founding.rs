@@ -9,7 +9,9 @@ use crate::support::*;
 async fn begin(wren: &Wren, is_reached: impl Fn(&Stage) -> bool) -> Stage {
     let mut stage = Stage::new(0);
     stage.apply(wren.all()).await;
+    let deadline = stage.now() + minutes(20);
     until(&mut stage, 200, async |it| is_reached(it)).await;
+    assert!(stage.now() < deadline, "the founding is late");
     stage
 }
 
